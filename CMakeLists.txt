@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.21)
+project(ridgepoint VERSION 0.1.0 LANGUAGES C)
+
+option(RP_TESTS "Build the tests" OFF)
+option(RP_WERROR "Treat warnings as errors" OFF)
+set(RP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Fused multiply-adds would make results differ between processors.
+add_compile_options(-ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(RP_SANITIZE)
+  add_compile_options(-fsanitize=${RP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${RP_SANITIZE})
+endif()
+set(RP_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RP_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET libisal libzstd sqlite3 yaml-0.1 libxxhash libutf8proc)
+
+file(GLOB_RECURSE catalog_files CONFIGURE_DEPENDS catalog/*.yaml)
+add_custom_command(
+  OUTPUT embedded_catalog.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/catalog -DOUTPUT=embedded_catalog.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_catalog.cmake
+  DEPENDS ${catalog_files} cmake/embed_catalog.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c)
+target_include_directories(rp_objects PUBLIC include src)
+target_compile_definitions(rp_objects PRIVATE RP_VERSION="${PROJECT_VERSION}")
+target_compile_options(rp_objects PRIVATE ${RP_WARNINGS})
+target_link_libraries(rp_objects PUBLIC PkgConfig::DEPS Threads::Threads m ${CMAKE_DL_LIBS})
+
+# The program and the tests link this one. Users get the shared one, which exports ridgepoint.h alone.
+add_library(rp_core STATIC)
+target_link_libraries(rp_core PUBLIC rp_objects)
+add_library(rp_shared SHARED)
+target_link_libraries(rp_shared PRIVATE rp_objects)
+target_include_directories(rp_shared INTERFACE include)
+set_target_properties(rp_shared PROPERTIES OUTPUT_NAME ridgepoint VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
+add_library(rp_cli STATIC ${cli_sources})
+target_link_libraries(rp_cli PUBLIC rp_core)
+add_executable(ridgepoint src/cli/main.c)
+target_link_libraries(ridgepoint PRIVATE rp_cli)
+
+file(GLOB generator_sources CONFIGURE_DEPENDS bench/generate/*.c)
+add_executable(ridgepoint-generate ${generator_sources})
+target_include_directories(ridgepoint-generate PRIVATE bench)
+target_link_libraries(ridgepoint-generate PRIVATE rp_core)
+
+foreach(target rp_cli ridgepoint ridgepoint-generate)
+  target_compile_options(${target} PRIVATE ${RP_WARNINGS})
+endforeach()
+
+file(RELATIVE_PATH RP_PC_TO_PREFIX ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+configure_file(cmake/ridgepoint.pc.in ridgepoint.pc @ONLY)
+install(TARGETS ridgepoint rp_shared)
+install(FILES include/ridgepoint.h TYPE INCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/ridgepoint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES LICENSE NOTICE TYPE DOC)
+
+if(RP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,56 @@
+# Shortcuts over CMake. Each installs what it needs first; see scripts/install-deps.
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+DEPS := $(CURDIR)/build/deps
+export PATH := $(PATH):$(DEPS)/bin
+export PKG_CONFIG_PATH := $(if $(PKG_CONFIG_PATH),$(PKG_CONFIG_PATH):)$(DEPS)/lib/pkgconfig
+MAKEFLAGS += --no-print-directory
+
+# $(call build,PRESET,FOLDER,CMAKE FLAGS)
+build = cmake --preset $(1) $(3) $(CMAKE_FLAGS) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null && \
+	cmake --build $(2) -j $(JOBS)
+run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all demo test sanitize races lint format bench clean
+
+all:
+	@scripts/install-deps build
+	@$(call build,release,build)
+
+demo: all
+	@rm -rf build/demo
+	build/ridgepoint-generate build/demo --layout lanes --gzip
+	build/ridgepoint analyze -p build/demo -k stream_triad -b sol 17.1
+	@printf '\n%s\n' 'That workload is synthetic: six modelled kernels, each slow for its own reason. Try:' \
+		'  build/ridgepoint analyze -p build/demo -k transpose -b lds' \
+		'  build/ridgepoint explain l2.hit_rate -p build/demo -k gather'
+
+test:
+	@scripts/install-deps build test
+	@$(call build,release,build,-DRP_TESTS=ON)
+	@$(call run_tests,build)
+
+sanitize:
+	@scripts/install-deps build test
+	@$(call build,sanitize,build/sanitize)
+	@$(call run_tests,build/sanitize)
+
+races:
+	@scripts/install-deps build test
+	@$(call build,threads,build/threads)
+	@$(call run_tests,build/threads) -R threads
+
+lint:
+	@scripts/install-deps build test
+	@scripts/install-deps lint
+	@$(call build,release,build,-DRP_TESTS=ON)
+	@scripts/lint
+
+format:
+	@scripts/install-deps lint
+	@scripts/lint --fix
+
+bench: all
+	python3 bench/run.py $(BENCH_FLAGS)
+
+clean:
+	rm -rf build

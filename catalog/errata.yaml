@@ -1,0 +1,113 @@
+# Verified faults of rocprof-compute 3.3's formulas. Each is a delta, applied after the chip's own
+# unless --no-errata is given. One without `chips` holds for all.
+coalescing-guard:
+  why: >-
+    The guard compares the access count with None, so a dispatch without accesses is divided by
+    zero. 16.1.3 is the same ratio, guarded properly.
+  change:
+    chart.vl1_coalesce: {each: $vl1d_coalescing}
+
+scalar-cache-latency:
+  why: A latency in cycles is multiplied by 100, like the hit rate in the row above it.
+  change:
+    chart.sl1d_lat:
+      value: ROUND(AVG(RATIO(SQC_DCACHE_INFLIGHT_LEVEL_ACCUM, SQC_DCACHE_REQ)), 0)
+
+instruction-cache-latency:
+  why: >-
+    A latency in cycles is multiplied by 100, and the formula names no level counter, so its
+    accumulator belongs to nothing.
+  change:
+    chart.il1_lat:
+      pass: SQC_ICACHE_INFLIGHT_LEVEL
+      value: ROUND(AVG(RATIO(SQC_ICACHE_INFLIGHT_LEVEL_ACCUM, SQC_ICACHE_REQ)), 0)
+
+channel-28-twice:
+  chips: [gfx908, gfx90a]
+  why: The divisor counts the misses of channel 28 twice and those of channel 29 never.
+  change:
+    channels.l2_cache_hit_rate:
+      each: RATIO(100 * $channel_hits, $channel_lookups)
+
+first-xcd-only:
+  chips: [gfx940, gfx941, gfx942, gfx950]
+  why: The "all channels" hit rate sums channels 0 to 15, which is one XCD of up to eight.
+  terms:
+    summed_channels: $total_l2_chan
+
+max-written-as-min:
+  chips: [gfx90a]
+  why: The Max column takes the minimum.
+  change:
+    ta.spill_stack_atomic_instructions: {max: MAX($each)}
+
+l2-peak-half:
+  chips: [gfx90a]
+  why: >-
+    The value counts 128 B a request but the peak 64 B a channel and cycle, which doubles the
+    percentage. 17.1.1 uses 128 B for both.
+  change:
+    sol.l2_cache_bw: {peak: $l2_peak}
+
+read-bandwidth-as-bytes:
+  chips: [gfx908]
+  why: The bytes are divided by the normalisation unit, not by time. 17.1.3 divides by time.
+  change:
+    fabric.read_bw: {each: $fabric_read_bytes / Duration, unit: GB/s}
+
+write-bandwidth-as-bytes:
+  chips: [gfx908, gfx90a]
+  why: >-
+    The bytes are divided by the normalisation unit, not by time, and on gfx90a they come from
+    another chip's counters. 17.1.4 has neither fault.
+  change:
+    fabric.write_and_atomic_bw: {each: $fabric_write_bytes / Duration, unit: GB/s}
+
+negative-remote-share:
+  chips: [gfx908, gfx90a]
+  why: >-
+    Two counters from different passes are subtracted with no floor, so a share can be negative.
+    Table 17.6 and later chips stop the same difference at 0.
+  change:
+    fabric.remote_read_traffic:
+      each: 100 * RATIO($remote_reads, $fabric_reads)
+    fabric.remote_write_and_atomic_traffic:
+      each: 100 * RATIO($remote_writes, $fabric_writes)
+
+wide-reads-as-64:
+  chips: [gfx940, gfx941]
+  why: Fabric reads of 128 B count as 64 B ones. 2.1.23 on the same chip tells them apart.
+  terms:
+    fabric_reads_64: $bubble_reads_64
+    fabric_reads_128: TCC_BUBBLE_sum
+
+f6f4-peak-digits:
+  chips: [gfx950]
+  why: The peak is 16834 operations a CU and cycle. The series is 4096, 8192, 16384.
+  terms:
+    peak_f6f4: 16384 * $cu_ghz
+
+bubble-reads:
+  chips: [gfx950]
+  why: >-
+    Reads of 128 B are taken from TCC_BUBBLE_sum, which stays 0 on this chip, so a streaming
+    kernel shows half its bandwidth. 17.1.3 uses the right counter.
+  change:
+    sol.l2_fabric_read_bw: {each: $fabric_read_bytes / Duration}
+
+latency-per-unit:
+  chips: [gfx950]
+  why: >-
+    Summed cycles are divided by the normalisation unit, not by the requests. The memory chart
+    (3.1.25, 3.1.45, 3.1.46) divides by the requests.
+  change:
+    vl1d_access.l1_access_latency: {each: $vl1d_latency, unit: Cycles}
+    vl1d_access.l1_l2_read_latency: {each: $l2_read_latency, unit: Cycles}
+    vl1d_access.l1_l2_write_latency: {each: $l2_write_latency, unit: Cycles}
+
+old-fabric-names:
+  chips: [gfx908]
+  why: >-
+    MI100 workloads from ROCm 6.0 call the fabric counters TCC_EA_*, the formulas TCC_EA0_*, so
+    every fabric metric of such a workload is blank although it was measured.
+  old_names: {TCC_EA0_: TCC_EA_}

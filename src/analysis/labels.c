@@ -1,0 +1,137 @@
+#include "analysis/labels.h"
+
+#include "base/demangle.h"
+
+#include <regex.h>
+#include <stdlib.h>
+
+enum { LONGEST_LABEL = 120, DEEPEST = 5 };
+
+/* The brackets of "operator<<" and "->" open and close nothing. */
+static size_t operator_size(const char *name, const char *at)
+{
+    if (at[0] == '-' && at[1] == '>')
+        return 2;
+    return at - name >= 8 && !memcmp(at - 8, "operator", 8) ? rp_min(strspn(at, "<>="), 2) : 0;
+}
+
+void rp_shorten_templates(rp_buf *out, const char *name, int depth)
+{
+    int level = 0;
+    for (const char *at = name; *at;) {
+        size_t size = operator_size(name, at);
+        bool opens = !size && *at == '<', closes = !size && *at == '>' && level;
+        level += opens;
+        if (level < depth)
+            rp_buf_add(out, at, rp_max(size, 1));
+        else if (level == depth && opens && depth > 1)
+            rp_buf_put(out, "<...>");
+        level -= closes;
+        at += rp_max(size, 1);
+    }
+}
+
+static const char *without_signature(rp_buf *name)
+{
+    size_t open = name->size;
+    for (int depth = 0; open && name->at[name->size - 1] == ')';) {
+        char c = name->at[--open];
+        depth += (c == ')') - (c == '(');
+        if (!depth)
+            break;
+    }
+    name->size = open ? open : name->size;
+    const char *text = rp_buf_text(name);
+    return rp_starts_with(text, "void ") ? text + strlen("void ") : text;
+}
+
+static bool starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+/* Gives up template arguments from the inside out, and then the middle. */
+static void make_label(rp_buf *label, const char *plain, int depth)
+{
+    label->size = 0;
+    rp_shorten_templates(label, plain, depth ? depth : INT32_MAX);
+    for (depth = depth ? depth : DEEPEST; label->size > LONGEST_LABEL && depth > 1;) {
+        label->size = 0;
+        rp_shorten_templates(label, plain, --depth);
+    }
+    if (label->size <= LONGEST_LABEL || label->failed)
+        return;
+    size_t head = LONGEST_LABEL * 2 / 3, tail = label->size - LONGEST_LABEL / 4;
+    while (!starts_character(label->at[head]))
+        head--;
+    while (tail < label->size && !starts_character(label->at[tail]))
+        tail++;
+    memset(label->at + head, '.', 3);
+    memmove(label->at + head + 3, label->at + tail, label->size - tail);
+    label->size = head + 3 + label->size - tail;
+}
+
+typedef struct {
+    regex_t pattern;
+    const char *label;
+} rule;
+
+typedef RP_VEC(rule) rules;
+
+static void rules_deinit(rules *all)
+{
+    RP_EACH (r, all)
+        regfree(&r->pattern);
+    free(all->at);
+}
+
+static rp_error *compile_rules(const rp_strings *renames, rules *all)
+{
+    RP_NEED(rp_vec_reserve(all, renames->count));
+    RP_EACH (text, renames) {
+        const char *equals = strrchr(*text, '=');
+        if (!equals || equals == *text || !equals[1])
+            return rp_bad_usage("--rename takes PATTERN=LABEL, not \"%s\"", *text);
+        RP_AUTO(rp_free_at) char *pattern = strndup(*text, (size_t)(equals - *text));
+        RP_NEED(pattern);
+        if (regcomp(&all->at[all->count].pattern, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+            return rp_bad_usage("--rename: \"%s\" is not a regular expression", pattern);
+        all->at[all->count++].label = equals + 1;
+    }
+    return NULL;
+}
+
+static const char *renamed(const rules *all, const char *name, const char *plain)
+{
+    RP_EACH (r, all)
+        if (!regexec(&r->pattern, plain, 0, NULL, 0) || !regexec(&r->pattern, name, 0, NULL, 0))
+            return r->label;
+    return NULL;
+}
+
+rp_error *rp_labels_init(rp_intern *labels, const rp_intern *kernels, const rp_options *options,
+                         bool brief)
+{
+    RP_AUTO(rules_deinit) rules all = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf plain = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf label = {0};
+    RP_AUTO(rp_vec_deinit) rp_u32s uses = {0}; /* By label: how many kernels wanted it. */
+    RP_TRY(compile_rules(&options->renames, &all));
+    RP_EACH (name, &kernels->keys) {
+        plain.size = 0;
+        rp_demangle(&plain, name->at);
+        const char *chosen = renamed(&all, name->at, rp_buf_text(&plain));
+        const char *text = brief ? without_signature(&plain) : rp_buf_text(&plain);
+        make_label(&label, chosen ? chosen : text, chosen ? 0 : options->name_depth);
+        size_t size = label.size;
+        uint32_t first = rp_intern_find_text(labels, rp_buf_text(&label));
+        while (first != RP_NONE && rp_intern_find_text(labels, rp_buf_text(&label)) != RP_NONE) {
+            label.size = size;
+            rp_buf_printf(&label, " #%u", ++uses.at[first]);
+            RP_NEED(!label.failed);
+        }
+        RP_NEED(!plain.failed && !label.failed && rp_vec_push(&uses, 1) &&
+                rp_intern_add_text(labels, rp_buf_text(&label)) != RP_NONE);
+    }
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Memory for objects that die together. A zeroed arena is empty. Not for several threads. */
+#ifndef RP_ARENA_H
+#define RP_ARENA_H
+
+#include "base/base.h"
+
+typedef struct {
+    struct rp_chunk *chunks;
+    char *next;
+    size_t left, total;
+} rp_arena;
+
+void rp_arena_deinit(rp_arena *arena);
+
+/* All give NULL when memory runs out. `take` leaves the bytes as they are; `new` zeroes them. */
+void *rp_arena_take(rp_arena *arena, size_t size);
+void *rp_arena_new(rp_arena *arena, size_t count, size_t item_size);
+char *rp_arena_copy(rp_arena *arena, const char *text, size_t size);
+char *rp_arena_printf(rp_arena *arena, const char *format, ...) RP_PRINTF(2, 3);
+char *rp_arena_vprintf(rp_arena *arena, const char *format, va_list args) RP_PRINTF(2, 0);
+
+#endif

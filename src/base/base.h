@@ -1,0 +1,78 @@
+/* What every file needs: fixed-width types, scope guards and errors. */
+#ifndef RP_BASE_H
+#define RP_BASE_H
+
+#include <ridgepoint.h>
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RP_NONE UINT32_MAX /* An index that refers to nothing. */
+#define RP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define RP_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* Calls `release` with the variable's address when it leaves scope. */
+#define RP_AUTO(release) __attribute__((cleanup(release)))
+
+/* RP_AUTO's function for a pointer from malloc. */
+void rp_free_at(void *pointer_address);
+
+typedef enum {
+    RP_ERROR_INPUT,   /* A file is wrong, or a filter matches nothing in it. */
+    RP_ERROR_CUT_OFF, /* A stream ended early. What it gave before is sound. */
+    RP_ERROR_USAGE,   /* The request is wrong, whatever the files hold. */
+    RP_ERROR_MEMORY,
+    RP_ERROR_CANCELLED,
+} rp_error_kind;
+
+struct rp_error {
+    rp_error_kind kind;
+    const char *message;
+};
+
+rp_error *rp_error_new(rp_error_kind kind, const char *format, ...) RP_PRINTF(2, 3)
+    __attribute__((returns_nonnull));
+
+/* Allocates nothing. */
+rp_error *rp_error_memory(void) __attribute__((returns_nonnull));
+
+/* Consumes `error` and puts "context: " before its message. NULL stays NULL. */
+rp_error *rp_error_wrap(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
+
+/* "`path`: cannot `verb`: " and the text of errno. */
+rp_error *rp_error_system(const char *path, const char *verb) __attribute__((returns_nonnull));
+
+#define rp_bad_input(...) rp_error_new(RP_ERROR_INPUT, __VA_ARGS__)
+#define rp_bad_usage(...) rp_error_new(RP_ERROR_USAGE, __VA_ARGS__)
+
+/* Passes a callee's error up. */
+#define RP_TRY(call)                                                                               \
+    do {                                                                                           \
+        rp_error *rp_try_error = (call);                                                           \
+        if (rp_try_error)                                                                          \
+            return rp_try_error;                                                                   \
+    } while (0)
+
+/* Fails with "out of memory" unless an allocation's result is true. */
+#define RP_NEED(allocated)                                                                         \
+    do {                                                                                           \
+        if (!(allocated))                                                                          \
+            return rp_error_memory();                                                              \
+    } while (0)
+
+static inline size_t rp_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t rp_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* For comparators: -1, 0 or 1. */
+#define RP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

@@ -1,0 +1,66 @@
+/* Hashing: an index over items that live elsewhere, and a set that numbers byte strings. */
+#ifndef RP_INTERN_H
+#define RP_INTERN_H
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+uint32_t rp_hash(const void *bytes, size_t size);
+
+/* Maps hashes to item numbers; the caller compares the items. A zeroed index is empty. */
+typedef struct {
+    struct rp_slot *slots;
+    uint32_t mask, count;
+} rp_index;
+
+void rp_index_deinit(rp_index *index);
+bool rp_index_add(rp_index *index, uint32_t hash, uint32_t item);
+
+/* The next item with this hash, or RP_NONE. `cursor` starts at 0. */
+uint32_t rp_index_next(const rp_index *index, uint32_t hash, uint32_t *cursor);
+
+/*
+ * Gives each distinct key the next number from 0, and keeps a NUL-terminated, aligned copy that
+ * never moves. A struct used as a key must have no padding. A zeroed set is empty.
+ */
+typedef struct {
+    RP_VEC(rp_str) keys;
+    rp_index index;
+    rp_arena arena;
+} rp_intern;
+
+void rp_intern_deinit(rp_intern *set);
+
+/* The key's number; RP_NONE when memory runs out. */
+uint32_t rp_intern_add(rp_intern *set, const void *key, size_t size);
+
+/* The key's number; RP_NONE when it is absent. */
+uint32_t rp_intern_find(const rp_intern *set, const void *key, size_t size);
+
+static inline uint32_t rp_intern_add_text(rp_intern *set, const char *text)
+{
+    return rp_intern_add(set, text, strlen(text));
+}
+
+static inline uint32_t rp_intern_find_text(const rp_intern *set, const char *text)
+{
+    return rp_intern_find(set, text, strlen(text));
+}
+
+static inline const char *rp_intern_text(const rp_intern *set, size_t number)
+{
+    return set->keys.at[number].at;
+}
+
+static inline const void *rp_intern_key(const rp_intern *set, size_t number)
+{
+    return set->keys.at[number].at;
+}
+
+static inline uint32_t rp_intern_count(const rp_intern *set)
+{
+    return (uint32_t)set->keys.count;
+}
+
+#endif

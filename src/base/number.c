@@ -1,0 +1,99 @@
+#include "base/number.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool rp_parse_i64(rp_str text, int64_t *value)
+{
+    bool negative = text.size && text.at[0] == '-';
+    size_t i = negative || (text.size && text.at[0] == '+');
+    int64_t total = 0;
+    if (i == text.size)
+        return false;
+    for (; i < text.size; i++)
+        if (!rp_is_digit(text.at[i]) || __builtin_mul_overflow(total, 10, &total) ||
+            __builtin_add_overflow(total, text.at[i] - '0', &total))
+            return false;
+    *value = negative ? -total : total;
+    return true;
+}
+
+bool rp_parse_double(rp_str text, double *value)
+{
+    int64_t whole;
+    if (rp_parse_i64(text, &whole)) {
+        *value = (double)whole;
+        return true;
+    }
+    char copy[400], *end;
+    if (!text.size || text.size >= sizeof copy)
+        return false;
+    memcpy(copy, text.at, text.size);
+    copy[text.size] = '\0';
+    if (strspn(copy, "0123456789+-.eE") != text.size)
+        return false;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* Static in glibc and musl. */
+    if (!plain)
+        return false;
+    *value = strtod_l(copy, &end, plain);
+    freelocale(plain);
+    return end == copy + text.size && isfinite(*value);
+}
+
+bool rp_is_whole(double value)
+{
+    return fabs(value) <= 0x1p53 && value == (double)(int64_t)value;
+}
+
+void rp_buf_int(rp_buf *buf, int64_t value)
+{
+    char digits[24], *at = digits + sizeof digits;
+    uint64_t left = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do
+        *--at = (char)('0' + left % 10);
+    while (left /= 10);
+    if (value < 0)
+        *--at = '-';
+    rp_buf_add(buf, at, (size_t)(digits + sizeof digits - at));
+}
+
+/* A program that embeds the library may have set a locale with a decimal comma. */
+static void restore_point(char *text)
+{
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+}
+
+void rp_buf_double(rp_buf *buf, double value)
+{
+    if (rp_is_whole(value)) {
+        rp_buf_int(buf, (int64_t)value);
+        return;
+    }
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        double back;
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        restore_point(text);
+        if (digits == 17 || (rp_parse_double(rp_str_of(text), &back) && back == value))
+            break;
+    }
+    rp_buf_put(buf, text);
+}
+
+void rp_buf_fixed(rp_buf *buf, double value, int decimals)
+{
+    if (rp_is_whole(value)) {
+        rp_buf_int(buf, (int64_t)value);
+        rp_buf_repeat(buf, ".", decimals > 0);
+        rp_buf_repeat(buf, "0", (size_t)decimals);
+        return;
+    }
+    char text[400];
+    snprintf(text, sizeof text, "%.*f", decimals, value);
+    restore_point(text);
+    rp_buf_put(buf, text);
+}

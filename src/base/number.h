@@ -1,0 +1,84 @@
+/* Numbers to and from text, the same under any locale. */
+#ifndef RP_NUMBER_H
+#define RP_NUMBER_H
+
+#include "base/text.h"
+
+/* Each takes the whole text or fails. No spaces, and no words such as "inf". */
+bool rp_parse_i64(rp_str text, int64_t *value);
+bool rp_parse_double(rp_str text, double *value);
+
+/* True for a whole number that a double holds exactly. */
+bool rp_is_whole(double value);
+
+void rp_buf_int(rp_buf *buf, int64_t value);
+
+/* Few digits that read back as the same double. The value must be finite. */
+void rp_buf_double(rp_buf *buf, double value);
+
+/* Like "%.*f". */
+void rp_buf_fixed(rp_buf *buf, double value, int decimals);
+
+/*
+ * The rest is the inner loop of the counter readers, which take eight digits in one word. Both
+ * functions take a count of up to 16 digits, with or without ".0", and may read 24 bytes.
+ */
+
+/* Eight bytes as digits, the first in the lowest. Any other byte is over 9. */
+static inline uint64_t rp_load_digits(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word ^ 0x3030303030303030U;
+}
+
+/* The top bit of the first byte that is no digit, and perhaps of later ones. */
+static inline uint64_t rp_non_digits(uint64_t word)
+{
+    return (word | (word + 0x7676767676767676U)) & 0x8080808080808080U;
+}
+
+static inline uint64_t rp_join_digits(uint64_t word)
+{
+    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ffU;
+    word = (word * 6553601 >> 16) & 0x0000ffff0000ffffU;
+    return word * 42949672960001U >> 32;
+}
+
+/* False unless all `size` bytes are the count. */
+static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
+{
+    if (size > 2 && at[size - 2] == '.' && at[size - 1] == '0')
+        size -= 2;
+    if (size - 1 < 8) {
+        uint64_t word = rp_load_digits(at) << (64 - 8 * size);
+        *count = rp_join_digits(word);
+        return !rp_non_digits(word);
+    }
+    if (size - 1 >= 16)
+        return false;
+    uint64_t high = rp_load_digits(at) << (128 - 8 * size), low = rp_load_digits(at + size - 8);
+    *count = rp_join_digits(high) * 100000000 + rp_join_digits(low);
+    return !(rp_non_digits(high) | rp_non_digits(low));
+}
+
+/* Moves past the count at `*cursor`. Where the number goes on it stops short: check the next byte.
+ */
+static inline bool rp_scan_count(const char **cursor, uint64_t *count)
+{
+    const char *at = *cursor;
+    size_t size = 0;
+    uint64_t stops = rp_non_digits(rp_load_digits(at));
+    if (!stops) {
+        size = 8;
+        stops = rp_non_digits(rp_load_digits(at + 8));
+    }
+    size += stops ? (size_t)__builtin_ctzll(stops) / 8 : 8;
+    *cursor = at + size + (at[size] == '.' && at[size + 1] == '0' ? 2 : 0);
+    return rp_parse_count(at, size, count);
+}
+
+#endif

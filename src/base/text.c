@@ -1,0 +1,236 @@
+#include "base/text.h"
+
+#include "base/vec.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+static bool is_no_break_space(const char *at)
+{
+    return at[0] == '\xc2' && at[1] == '\xa0';
+}
+
+rp_str rp_str_trim(rp_str text)
+{
+    const char *at = text.at, *end = text.at + text.size;
+    while (at < end) {
+        if (*at == ' ' || *at == '\t')
+            at++;
+        else if (end[-1] == ' ' || end[-1] == '\t')
+            end--;
+        else if (end - at > 1 && is_no_break_space(at))
+            at += 2;
+        else if (end - at > 1 && is_no_break_space(end - 2))
+            end -= 2;
+        else
+            break;
+    }
+    return (rp_str){at, (size_t)(end - at)};
+}
+
+bool rp_str_is(rp_str text, const char *other)
+{
+    return strlen(other) == text.size && memcmp(text.at, other, text.size) == 0;
+}
+
+static bool is_alnum(char c)
+{
+    return rp_is_alpha(c) || rp_is_digit(c);
+}
+
+bool rp_str_like(rp_str text, const char *other)
+{
+    for (size_t i = 0;; i++, other++) {
+        while (i < text.size && !is_alnum(text.at[i]))
+            i++;
+        while (*other && !is_alnum(*other))
+            other++;
+        if (i == text.size || !*other)
+            return i == text.size && !*other;
+        if (rp_lower(text.at[i]) != rp_lower(*other))
+            return false;
+    }
+}
+
+bool rp_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool rp_ends_with(const char *text, const char *suffix)
+{
+    size_t size = strlen(text), tail = strlen(suffix);
+    return size >= tail && rp_equal(text + size - tail, suffix);
+}
+
+int rp_compare_natural(const char *a, const char *b)
+{
+    while (*a && *b) {
+        size_t digits_a = strspn(a, "0123456789"), digits_b = strspn(b, "0123456789");
+        if (digits_a && digits_b && digits_a != digits_b)
+            return RP_ORDER(digits_a, digits_b);
+        size_t step = digits_a && digits_b ? digits_a : 1;
+        int order = memcmp(a, b, step);
+        if (order)
+            return order;
+        a += step;
+        b += step;
+    }
+    return RP_ORDER((unsigned char)*a, (unsigned char)*b);
+}
+
+const char *rp_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+enum { LONGEST_WORD = 63 };
+
+/* Edits from one word to the other, in any case. Swapping two neighbours is one edit. */
+static size_t edit_distance(const char *a, size_t size_a, const char *b, size_t size_b)
+{
+    size_t rows[3][LONGEST_WORD + 1] = {{0}};
+    for (size_t i = 0; i <= size_a; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= size_b; j++) {
+            if (!i || !j) {
+                row[j] = i + j;
+                continue;
+            }
+            size_t change = rp_lower(a[i - 1]) != rp_lower(b[j - 1]);
+            row[j] = rp_min(rp_min(above[j], row[j - 1]) + 1, above[j - 1] + change);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = rp_min(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[size_a % 3][size_b];
+}
+
+void rp_suggest(rp_suggestion *suggestion, const char *candidate)
+{
+    size_t typed = strlen(suggestion->typed), size = strlen(candidate);
+    if (typed > LONGEST_WORD || size > LONGEST_WORD)
+        return;
+    size_t distance = edit_distance(suggestion->typed, typed, candidate, size);
+    if (typed >= 4 && rp_starts_with(candidate, suggestion->typed))
+        distance = rp_min(distance, 1);
+    if (distance <= (typed + 2) / 4 && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+void rp_buf_deinit(rp_buf *buf)
+{
+    free(buf->at);
+    *buf = (rp_buf){0};
+}
+
+/* Makes room for `more` bytes and a NUL. */
+static bool reserve(rp_buf *buf, size_t more)
+{
+    if (!buf->failed && !rp_vec_reserve(buf, buf->size + more + 1))
+        buf->failed = true;
+    return !buf->failed;
+}
+
+void rp_buf_add(rp_buf *buf, const char *bytes, size_t size)
+{
+    if (size && reserve(buf, size)) {
+        memcpy(buf->at + buf->size, bytes, size);
+        buf->size += size;
+    }
+}
+
+void rp_buf_put(rp_buf *buf, const char *text)
+{
+    rp_buf_add(buf, text, strlen(text));
+}
+
+void rp_buf_char(rp_buf *buf, char c)
+{
+    if (reserve(buf, 1))
+        buf->at[buf->size++] = c;
+}
+
+void rp_buf_repeat(rp_buf *buf, const char *text, size_t times)
+{
+    size_t size = strlen(text);
+    if (!reserve(buf, size * times))
+        return;
+    for (; times; times--)
+        for (size_t i = 0; i < size; i++)
+            buf->at[buf->size++] = text[i];
+}
+
+void rp_buf_printf(rp_buf *buf, const char *format, ...)
+{
+    for (size_t wanted = 64; reserve(buf, wanted);) {
+        va_list args;
+        va_start(args, format);
+        int length = vsnprintf(buf->at + buf->size, buf->capacity - buf->size, format, args);
+        va_end(args);
+        wanted = length > 0 ? (size_t)length : 0;
+        if (wanted < buf->capacity - buf->size) {
+            buf->size += wanted;
+            return;
+        }
+    }
+}
+
+void rp_buf_join(rp_buf *buf, const char *separator, const char *item)
+{
+    if (buf->size)
+        rp_buf_put(buf, separator);
+    rp_buf_put(buf, item);
+}
+
+static int32_t from_windows_1252(uint8_t byte)
+{
+    static const uint16_t high[32] = {
+        0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178};
+    if (!byte)
+        return 0xfffd;
+    return byte >= 0x80 && byte < 0xa0 ? high[byte - 0x80] : byte;
+}
+
+void rp_buf_add_utf8(rp_buf *buf, rp_str text)
+{
+    const uint8_t *at = (const uint8_t *)text.at;
+    size_t sound = 0;
+    for (size_t i = 0; i < text.size;) {
+        int32_t point = at[i];
+        ptrdiff_t size =
+            point < 0x80 ? 1 : utf8proc_iterate(at + i, (ptrdiff_t)(text.size - i), &point);
+        if (size > 0 && point) {
+            i += (size_t)size;
+            continue;
+        }
+        uint8_t encoded[4];
+        rp_buf_add(buf, text.at + sound, i - sound);
+        size = utf8proc_encode_char(from_windows_1252(at[i]), encoded);
+        rp_buf_add(buf, (const char *)encoded, (size_t)size);
+        sound = ++i;
+    }
+    rp_buf_add(buf, text.at + sound, text.size - sound);
+}
+
+void rp_buf_replace(rp_buf *buf, const char *text, const char *from, const char *to)
+{
+    for (const char *hit; *from && (hit = strstr(text, from)); text = hit + strlen(from)) {
+        rp_buf_add(buf, text, (size_t)(hit - text));
+        rp_buf_put(buf, to);
+    }
+    rp_buf_put(buf, text);
+}
+
+const char *rp_buf_text(rp_buf *buf)
+{
+    if (!reserve(buf, 0))
+        return "";
+    buf->at[buf->size] = '\0';
+    return buf->at;
+}

@@ -1,0 +1,108 @@
+/* Views of text, a growing buffer, and comparisons. Nothing here depends on the locale. */
+#ifndef RP_TEXT_H
+#define RP_TEXT_H
+
+#include "base/base.h"
+
+#include <string.h>
+
+/* Bytes that someone else owns, with no NUL at the end. */
+typedef struct {
+    const char *at;
+    size_t size;
+} rp_str;
+
+/* For "%.*s" in a message: no more of the text than a person would read. */
+#define RP_SHOW(str) (int)rp_min((str).size, 60), (str).at
+
+static inline rp_str rp_str_of(const char *text)
+{
+    return (rp_str){text, strlen(text)};
+}
+
+static inline bool rp_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static inline bool rp_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool rp_is_alpha(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool rp_is_word(char c)
+{
+    return rp_is_alpha(c) || rp_is_digit(c) || c == '_';
+}
+
+static inline char rp_lower(char c)
+{
+    return (char)(rp_is_alpha(c) ? c | 0x20 : c);
+}
+
+static inline char rp_upper(char c)
+{
+    return (char)(rp_is_alpha(c) ? c & ~0x20 : c);
+}
+
+/* Drops spaces, tabs and no-break spaces from both ends. */
+rp_str rp_str_trim(rp_str text);
+bool rp_str_is(rp_str text, const char *other);
+
+/* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
+bool rp_str_like(rp_str text, const char *other);
+
+bool rp_starts_with(const char *text, const char *prefix);
+bool rp_ends_with(const char *text, const char *suffix);
+
+/* Like strcmp, but runs of digits compare as numbers: "pass_2" is before "pass_10". */
+int rp_compare_natural(const char *a, const char *b);
+
+/* "s" unless `count` is 1. */
+const char *rp_plural(size_t count);
+
+/* Finds the likeliest meaning of a mistyped word: set `typed`, offer each candidate, read `best`.
+ */
+typedef struct {
+    const char *typed;
+    const char *best; /* NULL while nothing is close. */
+    size_t distance;
+} rp_suggestion;
+
+void rp_suggest(rp_suggestion *suggestion, const char *candidate);
+
+/*
+ * Text that grows. A zeroed one is empty. Once memory runs out `failed` stays set and further
+ * writes do nothing, so check it once, at the end.
+ */
+typedef struct {
+    char *at;
+    size_t size, capacity;
+    bool failed;
+} rp_buf;
+
+void rp_buf_deinit(rp_buf *buf);
+void rp_buf_add(rp_buf *buf, const char *bytes, size_t size);
+void rp_buf_put(rp_buf *buf, const char *text);
+void rp_buf_char(rp_buf *buf, char c);
+void rp_buf_repeat(rp_buf *buf, const char *text, size_t times);
+void rp_buf_printf(rp_buf *buf, const char *format, ...) RP_PRINTF(2, 3);
+
+/* Adds `item` to a list, after `separator` unless it is the first. */
+void rp_buf_join(rp_buf *buf, const char *separator, const char *item);
+
+/* Adds `text` as valid UTF-8 with no NUL, reading any stray byte as Windows-1252. */
+void rp_buf_add_utf8(rp_buf *buf, rp_str text);
+
+/* Adds `text` with every `from` replaced by `to`. */
+void rp_buf_replace(rp_buf *buf, const char *text, const char *from, const char *to);
+
+/* The content with a NUL at its end, valid until the next write. Never NULL. */
+const char *rp_buf_text(rp_buf *buf);
+
+#endif

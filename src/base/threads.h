@@ -1,0 +1,35 @@
+/* Threads, and the choice of instruction set. No thread outlives the call that starts it. */
+#ifndef RP_THREADS_H
+#define RP_THREADS_H
+
+#include "base/base.h"
+
+/* `wanted`, or for 0 the cores that this process may use, within what a shared login node bears. */
+size_t rp_thread_count(size_t wanted);
+
+bool rp_cpu_has_avx2(void);
+
+/* `worker` is below the thread count, and no two running calls share one. */
+typedef rp_error *rp_task(void *context, size_t worker, size_t index);
+
+/* Runs `task` for each index below `count`, and returns the error of the lowest that failed. */
+rp_error *rp_parallel(size_t threads, size_t count, rp_task *task, void *context);
+
+/* Hears how far a long read has come, from one thread at a time. Returning false cancels it. */
+typedef struct {
+    bool (*report)(void *context, uint64_t done, uint64_t total);
+    void *context;
+} rp_progress;
+
+/* Does a little of job `index`, and sets `*left` to its remaining work: 0 once it is done. */
+typedef rp_error *rp_step(void *context, size_t index, uint64_t *left);
+
+/*
+ * Runs jobs that cannot be split, such as gzip streams, in slices. A free thread takes the job
+ * with most work left, so that all threads finish together; three equal files on two threads take
+ * the time of one and a half, not two. At most four jobs a thread are open at once.
+ */
+rp_error *rp_run_sliced(size_t threads, size_t count, const uint64_t *sizes, rp_step *step,
+                        void *context, rp_progress progress);
+
+#endif

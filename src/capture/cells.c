@@ -1,0 +1,141 @@
+#include "capture/cells.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/*
+ * Tiles hold 16, 16, 32, 64 and 128 rows, then 256 each, so that a thousand small files stay small.
+ * A full block gets one spare cache line: a row's cells would otherwise all fall in the same sets.
+ */
+enum { FIRST_ROWS = 16, FULL_ROWS = 256, SMALL_TILES = 5, SPARE_BYTES = 64 };
+
+typedef struct {
+    uint32_t tile, at, tile_rows;
+} place;
+
+static place locate(uint32_t row)
+{
+    if (row >= FULL_ROWS)
+        return (place){row / FULL_ROWS + SMALL_TILES - 1, row % FULL_ROWS, FULL_ROWS};
+    if (row < FIRST_ROWS)
+        return (place){0, row, FIRST_ROWS};
+    uint32_t bit = 31 - (uint32_t)__builtin_clz(row);
+    return (place){bit - 3, row - (1U << bit), 1U << bit};
+}
+
+void rp_cells_deinit(rp_cells *cells)
+{
+    RP_EACH (tile, &cells->tiles)
+        free(tile->blocks);
+    free(cells->tiles.at);
+    free(cells->needs_reals.at);
+    rp_arena_deinit(&cells->arena);
+    *cells = (rp_cells){0};
+}
+
+bool rp_cells_add_column(rp_cells *cells)
+{
+    return rp_vec_push(&cells->needs_reals, false);
+}
+
+bool rp_cells_add_row(rp_cells *cells)
+{
+    if (cells->row_count == RP_NONE - 1 ||
+        (locate(cells->row_count).at == 0 && !rp_vec_push(&cells->tiles, (rp_tile){0})))
+        return false;
+    cells->row_count++;
+    return true;
+}
+
+rp_cell_row rp_cells_open_row(rp_cells *cells, uint32_t row)
+{
+    place p = locate(row);
+    return (rp_cell_row){&cells->tiles.at[p.tile], p.at, p.tile_rows};
+}
+
+static bool widen(const rp_cells *cells, rp_tile *tile)
+{
+    size_t width = rp_max(cells->needs_reals.count, (size_t)tile->width * 2);
+    rp_block *blocks = realloc(tile->blocks, width * sizeof *blocks);
+    if (!blocks)
+        return false;
+    memset(blocks + tile->width, 0, (width - tile->width) * sizeof *blocks);
+    *tile = (rp_tile){blocks, (uint32_t)width};
+    return true;
+}
+
+/* All bits set is missing as a count and as a double. */
+static void *new_block(rp_cells *cells, size_t rows, size_t cell_size)
+{
+    void *block = rp_arena_take(&cells->arena, rows * cell_size + (rows >= 64 ? SPARE_BYTES : 0));
+    return block ? memset(block, 0xff, rows * cell_size) : NULL;
+}
+
+static void copy_out(rp_block block, size_t at, size_t count, double *restrict out)
+{
+    if (block.reals) {
+        memcpy(out, block.reals + at, count * sizeof *out);
+    } else if (block.counts) {
+        const uint32_t *counts = block.counts + at;
+        uint32_t any_high = 0;
+        for (size_t i = 0; i < count; i++) { /* Signed conversion is the one that vectorises. */
+            out[i] = (int32_t)counts[i];
+            any_high |= counts[i];
+        }
+        for (size_t i = 0; any_high > INT32_MAX && i < count; i++)
+            out[i] = counts[i] == UINT32_MAX ? NAN : (double)counts[i];
+    } else {
+        memset(out, 0xff, count * sizeof *out);
+    }
+}
+
+bool rp_cells_put(rp_cells *cells, rp_cell_row row, uint32_t column, double value)
+{
+    if (column >= row.tile->width && !widen(cells, row.tile))
+        return false;
+    rp_block *block = &row.tile->blocks[column];
+    bool is_count = isnan(value) || (value >= 0 && value < UINT32_MAX && rp_is_whole(value));
+    if (!block->reals && (!is_count || (!block->counts && cells->needs_reals.at[column]))) {
+        double *reals = new_block(cells, row.tile_rows, sizeof *reals);
+        if (!reals)
+            return false;
+        if (block->counts)
+            copy_out(*block, 0, row.tile_rows, reals);
+        *block = (rp_block){NULL, reals};
+        cells->needs_reals.at[column] = true;
+    }
+    if (block->reals) {
+        block->reals[row.at] = value;
+        return true;
+    }
+    if (!block->counts && !(block->counts = new_block(cells, row.tile_rows, sizeof(uint32_t))))
+        return false;
+    block->counts[row.at] = isnan(value) ? UINT32_MAX : (uint32_t)value;
+    return true;
+}
+
+static rp_block block_of(const rp_tile *tile, uint32_t column)
+{
+    return column < tile->width ? tile->blocks[column] : (rp_block){0};
+}
+
+bool rp_cells_add(rp_cells *cells, rp_cell_row row, uint32_t column, double value)
+{
+    double before;
+    copy_out(block_of(row.tile, column), row.at, 1, &before);
+    return rp_cells_put(cells, row, column, isnan(before) ? value : before + value);
+}
+
+void rp_cells_get(const rp_cells *cells, uint32_t column, uint32_t row, size_t count, double *out)
+{
+    while (count) {
+        place p = locate(row);
+        size_t some = rp_min(count, p.tile_rows - p.at);
+        copy_out(block_of(&cells->tiles.at[p.tile], column), p.at, some, out);
+        out += some;
+        row += (uint32_t)some;
+        count -= some;
+    }
+}

@@ -1,0 +1,194 @@
+#include "cli/command.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+void rp_invocation_deinit(rp_invocation *invocation)
+{
+    rp_options *options = &invocation->inquiry.options;
+    free((void *)options->blocks.at);
+    free((void *)options->filter.dispatches.at);
+    free((void *)options->filter.gpus.at);
+    free(invocation->style.columns.at);
+    rp_arena_deinit(&invocation->arena);
+}
+
+/* Lists of ids may also be written with commas. Kernel names may not: they hold commas. */
+static rp_error *split_commas(const rp_strings *values, rp_arena *arena, rp_strings *items)
+{
+    RP_EACH (value, values)
+        for (const char *at = *value;; at++) {
+            const char *item = rp_arena_copy(arena, at, strcspn(at, ","));
+            RP_NEED(item && rp_vec_push(items, item));
+            if (!*(at += strcspn(at, ",")))
+                break;
+        }
+    return NULL;
+}
+
+static rp_error *parse_within(const char *flag, const char *text, int64_t least, int64_t most,
+                              int64_t *value)
+{
+    if (rp_parse_i64(rp_str_of(text), value) && *value >= least && *value <= most)
+        return NULL;
+    return rp_bad_usage("--%s takes a whole number from %d to %d, not \"%s\"", flag, (int)least,
+                        (int)most, text);
+}
+
+/* Leaves `value` as it is if the flag was not given. */
+static rp_error *read_number(const rp_arguments *a, rp_flag_id id, int64_t least, int64_t most,
+                             int64_t *value)
+{
+    return a->given[id] ? parse_within(a->given[id], rp_argument(a, id, ""), least, most, value)
+                        : NULL;
+}
+
+static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options *options)
+{
+    enum { ALL_TEMPLATES = 5 };
+    int64_t most_rows = 0, name_depth = ALL_TEMPLATES, threads = 0;
+    RP_TRY(read_number(a, RP_FLAG_MAX_STAT_NUM, 1, INT32_MAX, &most_rows));
+    RP_TRY(read_number(a, RP_FLAG_KERNEL_VERBOSE, 1, ALL_TEMPLATES, &name_depth));
+    RP_TRY(read_number(a, RP_FLAG_THREADS, 1, 256, &threads));
+    *options = (rp_options){
+        .blocks_by_name = a->command == RP_EXPLAIN,
+        .filter = {.kernels = a->values[RP_FLAG_KERNEL], .shapes = a->values[RP_FLAG_SHAPE]},
+        .normal_unit = rp_argument(a, RP_FLAG_NORMAL_UNIT, NULL),
+        .mean = rp_equal(rp_argument(a, RP_FLAG_AVERAGE, ""), "mean"),
+        .no_errata = a->given[RP_FLAG_NO_ERRATA],
+        .corrections = rp_argument(a, RP_FLAG_CORRECTION, NULL),
+        .arch = rp_argument(
+            a, RP_FLAG_ARCH,
+            rp_argument(a, RP_FLAG_LIST_METRICS, rp_argument(a, RP_FLAG_LIST_BLOCKS, NULL))),
+        .most_rows = (size_t)most_rows,
+        .name_depth = name_depth == ALL_TEMPLATES ? 0 : (int)name_depth,
+        .renames = a->values[RP_FLAG_RENAME],
+        .threads = (size_t)threads,
+        .no_simd = a->given[RP_FLAG_NO_SIMD]};
+    RP_TRY(split_commas(&a->values[RP_FLAG_DISPATCH], arena, &options->filter.dispatches));
+    RP_TRY(split_commas(&a->values[RP_FLAG_GPU], arena, &options->filter.gpus));
+    return split_commas(a->command == RP_EXPLAIN ? &a->operands : &a->values[RP_FLAG_BLOCK], arena,
+                        &options->blocks);
+}
+
+static rp_error *read_style(const rp_arguments *a, rp_page_style *style)
+{
+    int64_t decimals = 2, column;
+    RP_TRY(read_number(a, RP_FLAG_DECIMAL, 0, 17, &decimals));
+    *style = (rp_page_style){.decimals = (int)decimals,
+                             .time_unit = rp_argument(a, RP_FLAG_TIME_UNIT, "ns"),
+                             .on_request = a->values[RP_FLAG_INCLUDE_COLS],
+                             .bars = !a->given[RP_FLAG_TABLE_VIEW] &&
+                                     !rp_equal(rp_argument(a, RP_FLAG_VIEW, ""), "table")};
+    RP_EACH (title, &style->on_request)
+        if (!rp_str_like(rp_str_of(*title), "Description"))
+            return rp_bad_usage("--include-cols: the one hidden column is Description, not \"%s\"",
+                                *title);
+    RP_EACH (text, &a->values[RP_FLAG_COLS]) {
+        RP_TRY(parse_within("cols", *text, 0, 99, &column));
+        RP_NEED(rp_vec_push(&style->columns, (uint32_t)column));
+    }
+    return NULL;
+}
+
+static rp_error *read_question(const rp_arguments *a, rp_question *question)
+{
+    static const struct {
+        rp_flag_id flag;
+        rp_question question;
+    } others[] = {{RP_FLAG_LIST_STATS, RP_ASK_STATS},
+                  {RP_FLAG_LIST_METRICS, RP_ASK_METRICS},
+                  {RP_FLAG_LIST_BLOCKS, RP_ASK_BLOCKS},
+                  {RP_FLAG_LIST_AVAILABLE, RP_ASK_AVAILABLE_METRICS},
+                  {RP_FLAG_LIST_NODES, RP_ASK_NODES},
+                  {RP_FLAG_SPECS, RP_ASK_SYSTEM},
+                  {RP_FLAG_DEBUG_METRIC, RP_ASK_EXPLANATION}};
+    const char *chosen = NULL;
+    *question = a->command == RP_INFO      ? RP_ASK_INFO
+                : a->command == RP_EXPLAIN ? RP_ASK_EXPLANATION
+                                           : RP_ASK_PANELS;
+    for (size_t i = 0; i < RP_COUNT(others); i++) {
+        const char *given = a->given[others[i].flag];
+        if (given && chosen)
+            return rp_bad_usage("--%s and --%s cannot be given together", chosen, given);
+        if (given) {
+            chosen = given;
+            *question = others[i].question;
+        }
+    }
+    if (a->given[RP_FLAG_GEN_PMC] && *question != RP_ASK_PANELS && *question != RP_ASK_STATS)
+        return rp_bad_usage("--gen-pmc and --%s cannot be given together", chosen);
+    return NULL;
+}
+
+static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
+{
+    const rp_strings *flagged = &a->values[RP_FLAG_PATH];
+    const rp_inquiry *inquiry = &invocation->inquiry;
+    size_t operands = a->command == RP_EXPLAIN ? 0 : a->operands.count;
+    if (inquiry->question == RP_ASK_EXPLANATION && !inquiry->options.blocks.count)
+        return rp_bad_usage("%s",
+                            a->command == RP_EXPLAIN
+                                ? "name a metric first, as in `ridgepoint explain 2.1.0 -p PATH`"
+                                : "-g explains the metrics that -b names, as in -g -b 2.1.0");
+    if (flagged->count + operands > 1)
+        return rp_bad_usage("%zu workloads are given, but this release does not compare them; give "
+                            "one at a time",
+                            flagged->count + operands);
+    invocation->path = operands ? a->operands.at[0] : rp_argument(a, RP_FLAG_PATH, NULL);
+    if (inquiry->options.arch && invocation->path && a->command == RP_EXPLAIN)
+        return rp_bad_usage("--arch is for use without -p; a workload names its own chip");
+    if (inquiry->options.arch)
+        invocation->path = NULL;
+    if (!invocation->path && inquiry->question < RP_ASK_EXPLANATION)
+        return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
+                            "workloads/app/MI300X_A1`",
+                            rp_command_name(a->command));
+    return NULL;
+}
+
+static rp_error *read_outputs(const rp_arguments *a, rp_invocation *invocation)
+{
+    const char *format = rp_argument(a, RP_FLAG_FORMAT, "stdout");
+    const char *name = rp_argument(a, RP_FLAG_OUTPUT_NAME, NULL);
+    invocation->json = rp_equal(format, "json");
+    invocation->output_path = rp_argument(a, RP_FLAG_OUTPUT, NULL);
+    invocation->tables_folder = rp_argument(a, RP_FLAG_SAVE_DFS, NULL);
+    if (a->given[RP_FLAG_GEN_PMC])
+        invocation->counter_table_path = rp_argument(a, RP_FLAG_GEN_PMC, "pmc_perf.csv");
+    if (name && (!rp_equal(format, "txt") || invocation->output_path))
+        invocation->flag_without_effect = a->given[RP_FLAG_OUTPUT_NAME];
+    if (rp_equal(format, "txt") && !invocation->output_path)
+        RP_NEED(invocation->output_path =
+                    name ? rp_arena_printf(&invocation->arena, "%s.txt", name)
+                         : rp_arena_printf(&invocation->arena, "rocprof_compute_%lx%05lx.txt",
+                                           (unsigned long)time(NULL), (unsigned long)getpid()));
+    return NULL;
+}
+
+rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *arguments)
+{
+    const char *const *given = arguments->given;
+    if (given[RP_FLAG_UNAVAILABLE])
+        return rp_bad_usage("--%s is a rocprof-compute feature that this release does not have",
+                            given[RP_FLAG_UNAVAILABLE]);
+    rp_inquiry *inquiry = &invocation->inquiry;
+    invocation->flag_without_effect = given[RP_FLAG_NO_EFFECT];
+    invocation->strict = given[RP_FLAG_STRICT];
+    invocation->quiet = given[RP_FLAG_QUIET];
+    invocation->verbose = given[RP_FLAG_VERBOSE];
+    invocation->nodes =
+        (rp_nodes){given[RP_FLAG_NODES] || given[RP_FLAG_LIST_NODES] || given[RP_FLAG_SPATIAL],
+                   arguments->values[RP_FLAG_NODES]};
+    inquiry->across_devices = given[RP_FLAG_SPATIAL];
+    RP_TRY(read_question(arguments, &inquiry->question));
+    RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
+    RP_TRY(read_style(arguments, &invocation->style));
+    RP_TRY(read_path(arguments, invocation));
+    RP_TRY(read_outputs(arguments, invocation));
+    inquiry->with_fingerprint = invocation->json || inquiry->question == RP_ASK_INFO;
+    return NULL;
+}

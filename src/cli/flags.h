@@ -1,0 +1,94 @@
+/* The command line: its commands and flags, and what a user gave for each. */
+#ifndef RP_FLAGS_H
+#define RP_FLAGS_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+typedef enum { RP_ANALYZE = 1, RP_INFO = 2, RP_EXPLAIN = 4 } rp_command;
+
+typedef enum {
+    RP_FLAG_PATH,
+    RP_FLAG_KERNEL,
+    RP_FLAG_DISPATCH,
+    RP_FLAG_GPU,
+    RP_FLAG_SHAPE,
+    RP_FLAG_BLOCK,
+    RP_FLAG_NODES,
+    RP_FLAG_NORMAL_UNIT,
+    RP_FLAG_AVERAGE,
+    RP_FLAG_NO_ERRATA,
+    RP_FLAG_CORRECTION,
+    RP_FLAG_SPATIAL,
+    RP_FLAG_ARCH,
+    RP_FLAG_LIST_STATS,
+    RP_FLAG_LIST_METRICS,
+    RP_FLAG_LIST_AVAILABLE,
+    RP_FLAG_LIST_BLOCKS,
+    RP_FLAG_LIST_NODES,
+    RP_FLAG_SPECS,
+    RP_FLAG_DEBUG_METRIC,
+    RP_FLAG_TIME_UNIT,
+    RP_FLAG_DECIMAL,
+    RP_FLAG_COLS,
+    RP_FLAG_INCLUDE_COLS,
+    RP_FLAG_MAX_STAT_NUM,
+    RP_FLAG_KERNEL_VERBOSE,
+    RP_FLAG_RENAME,
+    RP_FLAG_VIEW,
+    RP_FLAG_FORMAT,
+    RP_FLAG_OUTPUT_NAME,
+    RP_FLAG_OUTPUT,
+    RP_FLAG_SAVE_DFS,
+    RP_FLAG_GEN_PMC,
+    RP_FLAG_STRICT,
+    RP_FLAG_THREADS,
+    RP_FLAG_NO_SIMD,
+    RP_FLAG_QUIET,
+    RP_FLAG_VERBOSE,
+    RP_FLAG_VERSION,
+    RP_FLAG_HELP,
+    RP_FLAG_DEPENDENCY,
+    RP_FLAG_TABLE_VIEW,
+    RP_FLAG_NEEDLESS,    /* Upstream's, for what is always on here. */
+    RP_FLAG_NO_EFFECT,   /* Upstream's, for details of output that is not made here. */
+    RP_FLAG_UNAVAILABLE, /* Upstream's, for a job that this release does not do. */
+    RP_FLAGS,
+} rp_flag_id;
+
+typedef enum { RP_TAKES_NONE, RP_TAKES_ONE, RP_TAKES_MAYBE, RP_TAKES_MANY, RP_TAKES_ANY } rp_arity;
+
+typedef struct {
+    rp_flag_id id;
+    char letter;
+    const char *name;
+    rp_arity arity;
+    unsigned commands;
+    const char *value;   /* What help calls its value. With a "|", the only values allowed. */
+    const char *help;    /* NULL keeps it out of the help. */
+    const char *heading; /* Starts a group in the help. */
+} rp_flag;
+
+/* The last has no name. */
+extern const rp_flag rp_flags[];
+
+typedef struct {
+    rp_command command;          /* 0 if none was named. */
+    const char *given[RP_FLAGS]; /* The flag as it was typed, or NULL. */
+    rp_strings values[RP_FLAGS];
+    rp_strings operands;
+} rp_arguments;
+
+/* `arguments` starts zeroed and borrows `argv`, which is without the program's name. */
+rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *const *argv);
+void rp_arguments_deinit(rp_arguments *arguments);
+
+/* The flag's last value, or `fallback`. */
+const char *rp_argument(const rp_arguments *arguments, rp_flag_id id, const char *fallback);
+
+const char *rp_command_name(rp_command command);
+
+/* help.c */
+void rp_help(rp_command command, rp_buf *out);
+
+#endif

@@ -1,0 +1,61 @@
+/*
+ * The only way into a capture's files. Opening finds the format and reads what is small; reading
+ * takes a request and decodes no more than it needs. Neither writes anything.
+ */
+#ifndef RP_IMPORT_H
+#define RP_IMPORT_H
+
+#include "base/facts.h"
+#include "base/threads.h"
+#include "capture/capture.h"
+#include "io/files.h"
+
+typedef struct {
+    bool chosen;      /* Merge sub-folders that are named for nodes, not only for ranks. */
+    rp_strings names; /* Only these; empty for all. */
+} rp_nodes;
+
+typedef struct {
+    const rp_intern *counters; /* Whose values are wanted; NULL for all. */
+    rp_filter filter;
+    bool across_devices; /* Passes ran on different GPUs, so pair launches regardless of the GPU. */
+    size_t threads;
+    rp_progress progress;
+} rp_import_request;
+
+typedef struct rp_importer rp_importer;
+
+/* An opened capture. It does not change afterwards, so several threads may read through it. */
+typedef struct {
+    const rp_importer *importer;
+    const char *path;
+    const char *folder;      /* The capture owns all under it. NULL for a single file. */
+    const char *layout;      /* Which form of the format, in words. */
+    rp_files files;          /* Those that reading uses. */
+    const char *system_path; /* Where `system` came from, or should have. */
+    rp_facts system;
+    rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
+    rp_strings ranks;
+    rp_warnings warnings;
+    rp_arena arena;
+    void *state; /* The importer's. */
+} rp_input;
+
+struct rp_importer {
+    const char *name;
+    const char *looks_like; /* For the message that lists what can be opened. */
+    bool (*sniff)(const rp_file *file);
+    rp_error *(*open)(rp_input *input, const rp_file *file, const rp_nodes *nodes);
+    rp_error *(*read)(const rp_input *input, const rp_import_request *request, rp_capture *capture);
+    void (*close)(rp_input *input);
+};
+
+/* `input` starts zeroed. Deinit it after a failure too. */
+rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes);
+void rp_input_deinit(rp_input *input);
+
+/* `capture` starts zeroed. Deinit it after a failure too. */
+rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
+                        rp_capture *capture);
+
+#endif

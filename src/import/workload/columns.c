@@ -1,0 +1,212 @@
+#include "import/workload/columns.h"
+
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The first name is today's. The others are from rocprof v1 and v2, and rocprofv3. */
+static const char *const role_names[RP_ROLES][4] = {
+    [RP_GRID] = {"Grid_Size", "grd"},
+    [RP_WORKGROUP] = {"Workgroup_Size", "wgr"},
+    [RP_LDS_BYTES] = {"LDS_Per_Workgroup", "lds", "LDS_Block_Size"},
+    [RP_SCRATCH_BYTES] = {"Scratch_Per_Workitem", "scr", "Scratch_Size"},
+    [RP_ARCH_VGPRS] = {"Arch_VGPR", "vgpr", "VGPR_Count"},
+    [RP_ACCUM_VGPRS] = {"Accum_VGPR", "Accum_VGPR_Count"},
+    [RP_SGPRS] = {"SGPR", "SGPR_Count"},
+    [RP_ROLE_DISPATCH] = {"Dispatch_ID", "Index"},
+    [RP_ROLE_GPU] = {"GPU_ID", "Agent_Id"},
+    [RP_ROLE_KERNEL_NAME] = {"Kernel_Name"},
+    [RP_ROLE_KERNEL_ID] = {"Kernel_ID"},
+    [RP_ROLE_START] = {"Start_Timestamp", "BeginNs"},
+    [RP_ROLE_END] = {"End_Timestamp", "EndNs"},
+    [RP_ROLE_PID] = {"PID", "Process_Id"},
+    [RP_ROLE_GUID] = {"GUID"},
+    [RP_ROLE_COUNTER_ID] = {"Counter_ID"},
+    [RP_ROLE_COUNTER_NAME] = {"Counter_Name"},
+    [RP_ROLE_COUNTER_VALUE] = {"Counter_Value"},
+};
+
+static const char *const ignored_names[] = {
+    "Queue_ID",   "Queue_Index", "TID",       "Thread_Id", "Wave_Size",         "Correlation_ID",
+    "XCC_Index",  "sig",         "obj",       "fbar",      "DispatchNs",        "CompleteNs",
+    "DurationNs", "Node",        "Stream_Id", "Rank",      "Kernel_Short_Name", ""};
+
+static rp_role exact_role(rp_str name)
+{
+    for (size_t role = 0; role < RP_ROLES; role++)
+        for (const char *const *known = role_names[role]; *known; known++)
+            if (rp_str_like(name, *known))
+                return (rp_role)role;
+    for (size_t i = 0; i < RP_COUNT(ignored_names); i++)
+        if (rp_str_like(name, ignored_names[i]))
+            return RP_ROLE_IGNORED;
+    return RP_ROLE_COUNTER;
+}
+
+rp_role rp_role_of(rp_str name)
+{
+    if (name.size && name.at[name.size - 1] == ']') /* Nine in ten of a wide header. */
+        return RP_ROLE_COUNTER;
+    rp_str stem = name;
+    while (stem.size && rp_is_digit(stem.at[stem.size - 1]))
+        stem.size--;
+    if (stem.size == name.size)
+        return exact_role(name);
+    /* Joining passes leaves copies such as "Wave_Size_3". */
+    return exact_role(stem) == RP_ROLE_COUNTER ? RP_ROLE_COUNTER : RP_ROLE_IGNORED;
+}
+
+static bool has_role(rp_str name)
+{
+    return rp_role_of(name) < RP_ROLES;
+}
+
+rp_error *rp_header_read(rp_header *header, rp_csv *csv, const char *path)
+{
+    *header = (rp_header){.path = path};
+    memset(header->at, 0xff, sizeof header->at);
+    RP_TRY(rp_csv_find_header(csv, has_role, 2));
+    if (!csv->fields.count && csv->cut_off)
+        return rp_bad_input("line 1: %s", csv->cut_off->message);
+    if (!csv->fields.count)
+        return rp_bad_input("%s", csv->lines_read ? "no line is a header with columns such as "
+                                                    "Dispatch_ID and Kernel_Name"
+                                                  : "the file is empty");
+    while (!rp_vec_last(&csv->fields)->text.size)
+        csv->fields.count--;
+    header->width = csv->fields.count;
+    for (uint32_t column = (uint32_t)header->width; column--;) {
+        rp_role role = rp_role_of(csv->fields.at[column].text);
+        if (role < RP_ROLES)
+            header->at[role] = column;
+    }
+    return NULL;
+}
+
+rp_error *rp_header_require(const rp_header *header, const rp_csv *csv, size_t role)
+{
+    if (rp_header_has(header, role))
+        return NULL;
+    return rp_bad_input("line %" PRIu64 ": the header has no %s column", csv->line,
+                        role_names[role][0]);
+}
+
+/* Files that were concatenated repeat it. */
+static bool is_header_again(const rp_csv *csv, const rp_header *header)
+{
+    if (!rp_header_has(header, RP_ROLE_DISPATCH))
+        return false;
+    rp_str id = csv->fields.at[header->at[RP_ROLE_DISPATCH]].text;
+    return id.size && !rp_is_digit(id.at[0]) && rp_role_of(id) == RP_ROLE_DISPATCH;
+}
+
+rp_error *rp_row_next(rp_csv *csv, const rp_header *header, rp_part *part, bool *usable)
+{
+    *usable = false;
+    RP_TRY(rp_csv_next(csv));
+    if (!csv->fields.count)
+        return NULL;
+    if (rp_csv_has_width(csv, header->width))
+        *usable = !is_header_again(csv, header);
+    else if (csv->open_quote)
+        rp_part_fault(part, &part->bad_rows, header->path, csv->line, ": a quote is never closed");
+    else
+        rp_part_fault(part, &part->bad_rows, header->path, csv->line,
+                      ": a ragged row, with %zu field%s where the header has %zu",
+                      csv->fields.count, rp_plural(csv->fields.count), header->width);
+    return NULL;
+}
+
+void rp_row_text_init(rp_row_text *text, const rp_header *header, const rp_csv *csv)
+{
+    for (size_t role = 0; role < RP_ROLES; role++)
+        text->of[role] =
+            rp_header_has(header, role) ? csv->fields.at[header->at[role]].text : (rp_str){0};
+}
+
+rp_error *rp_value_parse(double *value, rp_str text, const char *counter, const rp_csv *csv,
+                         const rp_header *header, rp_part *part)
+{
+    rp_csv_cell cell = rp_csv_number(csv, text, value);
+    if (cell == RP_CELL_AMBIGUOUS)
+        return rp_csv_ambiguous(csv, counter, text);
+    if (cell != RP_CELL_NUMBER)
+        rp_part_fault(part, &part->bad_cells, header->path, csv->line,
+                      ", %s: \"%.*s\" is not a number", counter, RP_SHOW(text));
+    return NULL;
+}
+
+typedef struct {
+    const rp_row_text *text;
+    const rp_csv *csv;
+    const rp_header *header;
+    rp_part *part;
+} row;
+
+static rp_error *parse_real(const row *r, size_t role, double *value)
+{
+    *value = NAN;
+    if (!r->text->of[role].at)
+        return NULL;
+    return rp_value_parse(value, r->text->of[role], role_names[role][0], r->csv, r->header,
+                          r->part);
+}
+
+/* Whole times pass 2^53, so they are subtracted as integers. Old files hold reals. */
+static rp_error *parse_times(const row *r, rp_record *record)
+{
+    rp_str start = r->text->of[RP_ROLE_START], end = r->text->of[RP_ROLE_END];
+    int64_t end_ns, duration_ns;
+    if (start.at && end.at && rp_csv_integer(r->csv, start, &record->start_ns) &&
+        rp_csv_integer(r->csv, end, &end_ns) &&
+        !__builtin_sub_overflow(end_ns, record->start_ns, &duration_ns)) {
+        record->duration_ns = (double)duration_ns;
+        return NULL;
+    }
+    double real_start, real_end;
+    RP_TRY(parse_real(r, RP_ROLE_START, &real_start));
+    RP_TRY(parse_real(r, RP_ROLE_END, &real_end));
+    record->start_ns = fabs(real_start) < 0x1p63 ? (int64_t)real_start : RP_UNKNOWN;
+    record->duration_ns = isfinite(real_end - real_start) ? real_end - real_start : NAN;
+    return NULL;
+}
+
+/* rocprofv3 writes "Agent 4". */
+static rp_error *parse_gpu(const row *r, int64_t *gpu)
+{
+    rp_str text = r->text->of[RP_ROLE_GPU];
+    while (text.size && rp_is_alpha(text.at[0]))
+        text = (rp_str){text.at + 1, text.size - 1};
+    if (text.at && rp_csv_integer(r->csv, text, gpu))
+        return NULL;
+    double unused;
+    *gpu = RP_UNKNOWN;
+    return parse_real(r, RP_ROLE_GPU, &unused);
+}
+
+rp_error *rp_record_parse(rp_record *record, const rp_row_text *text, const rp_csv *csv,
+                          const rp_header *header, rp_part *part, bool *usable)
+{
+    const row r = {text, csv, header, part};
+    rp_str id = text->of[RP_ROLE_DISPATCH];
+    *record = (rp_record){.id = (int64_t)part->sightings.count,
+                          .kernel = text->of[RP_ROLE_KERNEL_NAME],
+                          .process = text->of[RP_ROLE_PID].at ? text->of[RP_ROLE_PID]
+                                                              : text->of[RP_ROLE_GUID]};
+    if (!record->process.at)
+        record->process = rp_str_of("");
+    *usable = !id.at || (rp_csv_integer(csv, id, &record->id) && record->id >= 0);
+    if (!*usable) {
+        double unused;
+        if (rp_csv_number(csv, id, &unused) == RP_CELL_AMBIGUOUS)
+            return rp_csv_ambiguous(csv, "Dispatch_ID", id);
+        rp_part_fault(part, &part->bad_rows, header->path, csv->line,
+                      ", Dispatch_ID: \"%.*s\" is not an id", RP_SHOW(id));
+        return NULL;
+    }
+    for (size_t field = 0; field < RP_LAUNCH_FIELDS; field++)
+        RP_TRY(parse_real(&r, field, &record->launch.fields[field]));
+    RP_TRY(parse_gpu(&r, &record->launch.gpu));
+    return parse_times(&r, record);
+}

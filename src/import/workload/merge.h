@@ -1,0 +1,62 @@
+/* Joins the parts of a workload into one capture. No disk is touched, and no value is copied. */
+#ifndef RP_MERGE_H
+#define RP_MERGE_H
+
+#include "base/group.h"
+#include "import/workload/part.h"
+
+/*
+ * Takes the cells of `parts`, which are in the order of their units. Adds to `selected` the
+ * launches that the filter keeps, and sets `*complete` if the values of all those had been stored.
+ */
+rp_error *rp_merge(const rp_workload *workload, const rp_import_request *request, rp_part *parts,
+                   size_t part_count, rp_capture *capture, rp_intern *selected, bool *complete);
+
+/* What the steps of rp_merge share. An "entry" is a sighting that has counters. */
+typedef struct {
+    const rp_workload *workload;
+    const rp_import_request *request;
+    rp_part *parts;
+    size_t part_count;
+    rp_capture *capture;
+
+    /* passes.c fills these, by entry: pass after pass, and within a pass in launch order. */
+    size_t count;
+    uint32_t *pass, *part, *sighting;
+
+    /* match.c fills these. */
+    uint32_t *launch; /* By entry. */
+    size_t launch_count;
+    rp_groups entries_of_launch;
+
+    /* numbering.c fills this. */
+    uint32_t *launch_of_row; /* By dispatch. */
+    rp_arena arena;
+} rp_merger;
+
+static inline const rp_sighting *rp_entry(const rp_merger *m, size_t entry)
+{
+    return &m->parts[m->part[entry]].sightings.at[m->sighting[entry]];
+}
+
+static inline const rp_site *rp_entry_site(const rp_merger *m, size_t entry)
+{
+    return rp_intern_key(&m->parts[m->part[entry]].sites, rp_entry(m, entry)->site);
+}
+
+/* Finds the passes and their counters, and moves the parts' cells into the capture. */
+rp_error *rp_merge_passes(rp_merger *m);
+
+/* Pairs the entries of different passes, and reports those that do not line up. */
+rp_error *rp_merge_match(rp_merger *m);
+
+/* Makes the dispatch table: its order, ids and durations, as the workload's own tool would. */
+rp_error *rp_merge_number(rp_merger *m);
+
+/* Whether the layout has a row for each counter, and so ids that analysis numbers afresh. */
+static inline bool rp_layout_is_long(rp_layout layout)
+{
+    return layout != RP_LAYOUT_WIDE_JOINED && layout != RP_LAYOUT_PER_PASS;
+}
+
+#endif

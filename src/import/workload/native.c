@@ -1,0 +1,100 @@
+/* Reads the launches of the database-free layout: a dispatch CSV, joined to a symbol CSV. */
+#include "import/workload/readers.h"
+
+#include <math.h>
+
+enum { FIRST_REGISTER = RP_ARCH_VGPRS, REGISTER_FIELDS = RP_LAUNCH_FIELDS - FIRST_REGISTER };
+
+typedef struct {
+    rp_str name;
+    double registers[REGISTER_FIELDS];
+} symbol;
+
+typedef struct {
+    rp_intern ids; /* As text. */
+    RP_VEC(symbol) list;
+    rp_arena arena;
+} symbols;
+
+static void symbols_deinit(symbols *s)
+{
+    rp_intern_deinit(&s->ids);
+    rp_vec_deinit(&s->list);
+    rp_arena_deinit(&s->arena);
+}
+
+static rp_error *add_symbol(symbols *s, rp_str id, const rp_record *record, rp_part *part)
+{
+    (void)part;
+    uint32_t number = rp_intern_add(&s->ids, id.at, id.size);
+    symbol added = {.name = {rp_arena_copy(&s->arena, record->kernel.at, record->kernel.size),
+                             record->kernel.size}};
+    memcpy(added.registers, record->launch.fields + FIRST_REGISTER, sizeof added.registers);
+    RP_NEED(number != RP_NONE && added.name.at);
+    RP_NEED(number < s->list.count || rp_vec_push(&s->list, added));
+    return NULL;
+}
+
+static rp_error *add_launch(symbols *s, rp_str id, const rp_record *record, rp_part *part)
+{
+    rp_record named = *record;
+    uint32_t number = rp_intern_find(&s->ids, id.at, id.size), sighting;
+    if (number == RP_NONE) {
+        const char *name = rp_arena_printf(&s->arena, "kernel %.*s", RP_SHOW(id));
+        RP_NEED(name);
+        named.kernel = rp_str_of(name);
+        rp_warn_damage(&part->warnings, "missing_symbol",
+                       "%s: kernel %.*s is not in the symbol file, so it has no name or register "
+                       "counts; profile that pass again",
+                       part->unit->launches.path, RP_SHOW(id));
+        RP_TRY(add_symbol(s, id, &named, part));
+    } else {
+        named.kernel = s->list.at[number].name;
+        memcpy(named.launch.fields + FIRST_REGISTER, s->list.at[number].registers,
+               sizeof s->list.at->registers);
+    }
+    return rp_part_add(part, &named, false, &sighting);
+}
+
+typedef rp_error *row_handler(symbols *s, rp_str kernel_id, const rp_record *record, rp_part *part);
+
+static rp_error *read_rows(rp_csv *csv, const char *path, rp_role needed, row_handler *handle,
+                           symbols *s, rp_part *part)
+{
+    rp_header header;
+    RP_TRY(rp_header_read(&header, csv, path));
+    RP_TRY(rp_header_require(&header, csv, RP_ROLE_KERNEL_ID));
+    RP_TRY(rp_header_require(&header, csv, needed));
+    while (csv->fields.count) {
+        rp_row_text text;
+        rp_record record;
+        bool usable;
+        RP_TRY(rp_row_next(csv, &header, part, &usable));
+        if (!usable)
+            continue;
+        rp_row_text_init(&text, &header, csv);
+        RP_TRY(rp_record_parse(&record, &text, csv, &header, part, &usable));
+        if (usable)
+            RP_TRY(handle(s, text.of[RP_ROLE_KERNEL_ID], &record, part));
+    }
+    rp_part_report_cut_off(part, csv, path);
+    return NULL;
+}
+
+static rp_error *read_file(const char *path, rp_role needed, row_handler *handle, symbols *s,
+                           rp_part *part)
+{
+    RP_AUTO(rp_csv_deinit) rp_csv csv = {0};
+    RP_TRY(rp_csv_open(&csv, path));
+    return rp_error_wrap(read_rows(&csv, path, needed, handle, s, part), "%s", path);
+}
+
+rp_error *rp_native_read_launches(const char *launches_path, const char *symbols_path,
+                                  rp_part *part)
+{
+    RP_AUTO(symbols_deinit) symbols s = {0};
+    part->has_process = true;
+    if (symbols_path)
+        RP_TRY(read_file(symbols_path, RP_ROLE_KERNEL_NAME, add_symbol, &s, part));
+    return read_file(launches_path, RP_ROLE_DISPATCH, add_launch, &s, part);
+}

@@ -1,0 +1,155 @@
+#include "import/workload/part.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void rp_part_clear(rp_part *part)
+{
+    rp_intern_deinit(&part->kernels);
+    rp_intern_deinit(&part->processes);
+    rp_intern_deinit(&part->sites);
+    rp_intern_deinit(&part->columns);
+    rp_index_deinit(&part->by_identity);
+    rp_cells_deinit(&part->cells);
+    rp_buf_deinit(&part->scratch);
+    free(part->sightings.at);
+    free(part->stored.at);
+    *part = (rp_part){.unit = part->unit,
+                      .wanted_counters = part->wanted_counters,
+                      .wanted_launches = part->wanted_launches,
+                      .warnings = part->warnings};
+}
+
+void rp_part_deinit(rp_part *part)
+{
+    rp_part_clear(part);
+    rp_warnings_deinit(&part->warnings);
+}
+
+/* Capitals and underscores, but for the reductions "_sum" and "_avr". */
+static const char *usual_spelling(rp_buf *out, rp_str name)
+{
+    out->size = 0;
+    rp_buf_add_utf8(out, rp_str_trim(name));
+    for (size_t i = 0; i < out->size; i++)
+        out->at[i] = (char)(out->at[i] == ' ' ? '_' : rp_upper(out->at[i]));
+    const char *text = rp_buf_text(out);
+    if (rp_ends_with(text, "_SUM") || rp_ends_with(text, "_AVR"))
+        for (size_t i = out->size - 3; i < out->size; i++)
+            out->at[i] = rp_lower(out->at[i]);
+    return text;
+}
+
+uint32_t rp_part_column(rp_part *part, rp_str name)
+{
+    uint32_t column = rp_intern_find(&part->columns, name.at, name.size);
+    if (column != RP_NONE)
+        return column;
+    const char *usual = usual_spelling(&part->scratch, name);
+    column = part->scratch.failed ? RP_NONE : rp_intern_add_text(&part->columns, usual);
+    if (column != part->stored.count)
+        return column;
+    const rp_intern *wanted = part->wanted_counters;
+    /* Which level the old accumulator belongs to is known only once the pass has been read. */
+    bool stored = !wanted || rp_intern_find_text(wanted, usual) != RP_NONE ||
+                  (rp_intern_count(wanted) && rp_equal(usual, "SQ_ACCUM_PREV_HIRES"));
+    return rp_vec_push(&part->stored, stored) && rp_cells_add_column(&part->cells) ? column
+                                                                                   : RP_NONE;
+}
+
+static uint32_t mix(int64_t id, int64_t start_ns, uint32_t site)
+{
+    uint64_t word =
+        ((uint64_t)id * 0x9e3779b97f4a7c15U) ^ (uint64_t)start_ns ^ (uint64_t)site << 40;
+    return (uint32_t)(word * 0xd6e8feb86659fd93U >> 32);
+}
+
+rp_error *rp_part_add(rp_part *part, const rp_record *record, bool unique, uint32_t *sighting)
+{
+    rp_site site = {record->launch,
+                    rp_intern_add(&part->processes, record->process.at, record->process.size)};
+    site.launch.kernel = rp_intern_add(&part->kernels, record->kernel.at, record->kernel.size);
+    site.launch.rank = part->unit->rank;
+    rp_sighting added = {.id = record->id,
+                         .start_ns = record->start_ns,
+                         .duration_ns = record->duration_ns,
+                         .site = rp_intern_add(&part->sites, &site, sizeof site),
+                         .row = RP_NONE};
+    RP_NEED(site.process != RP_NONE && site.launch.kernel != RP_NONE && added.site != RP_NONE);
+    uint32_t hash = mix(added.id, added.start_ns, added.site), cursor = 0;
+    while (unique && (*sighting = rp_index_next(&part->by_identity, hash, &cursor)) != RP_NONE) {
+        const rp_sighting *known = &part->sightings.at[*sighting];
+        if (known->id == added.id && known->start_ns == added.start_ns && known->site == added.site)
+            return NULL;
+    }
+    *sighting = (uint32_t)part->sightings.count;
+    RP_NEED(*sighting != RP_NONE && rp_vec_push(&part->sightings, added));
+    RP_NEED(!unique || rp_index_add(&part->by_identity, hash, *sighting));
+    return NULL;
+}
+
+rp_error *rp_part_index_ids(rp_part *part)
+{
+    for (uint32_t i = 0; i < part->sightings.count; i++)
+        RP_NEED(rp_index_add(&part->by_identity, mix(part->sightings.at[i].id, 0, 0), i));
+    return NULL;
+}
+
+uint32_t rp_part_find(const rp_part *part, int64_t id)
+{
+    uint32_t cursor = 0, found;
+    do
+        found = rp_index_next(&part->by_identity, mix(id, 0, 0), &cursor);
+    while (found != RP_NONE && part->sightings.at[found].id != id);
+    return found;
+}
+
+rp_error *rp_part_open_row(rp_part *part, uint32_t sighting, rp_cell_row *row)
+{
+    rp_sighting *s = &part->sightings.at[sighting];
+    rp_launch_key key = {s->id, part->unit->rank};
+    if (s->row == RP_NONE) {
+        if (part->wanted_launches &&
+            rp_intern_find(part->wanted_launches, &key, sizeof key) == RP_NONE) {
+            *row = (rp_cell_row){0};
+            return NULL;
+        }
+        RP_NEED(rp_cells_add_row(&part->cells));
+        s->row = part->cells.row_count - 1;
+    }
+    *row = rp_cells_open_row(&part->cells, s->row);
+    return NULL;
+}
+
+void rp_part_fault(rp_part *part, size_t *count, const char *path, uint64_t line,
+                   const char *format, ...)
+{
+    ++*count;
+    if (part->first_fault)
+        return;
+    rp_arena *arena = &part->warnings.arena;
+    va_list args;
+    va_start(args, format);
+    const char *cause = rp_arena_vprintf(arena, format, args);
+    va_end(args);
+    part->first_fault =
+        cause ? rp_arena_printf(arena, "%s: line %" PRIu64 "%s", path, line, cause) : NULL;
+    part->warnings.failed |= !part->first_fault;
+}
+
+void rp_part_report_faults(rp_part *part)
+{
+    if (part->first_fault)
+        rp_warn_damage(&part->warnings, part->bad_rows ? "bad_row" : "bad_value",
+                       "%s; %zu row%s left out and %zu value%s shown as missing. Mend the file, or "
+                       "profile that pass again",
+                       part->first_fault, part->bad_rows, rp_plural(part->bad_rows),
+                       part->bad_cells, rp_plural(part->bad_cells));
+    if (part->orphan_lines)
+        rp_warn_damage(
+            &part->warnings, "orphan_counters",
+            "%s: %zu counter line%s left out, for dispatches that %s does not list. "
+            "The process may have been killed; profile that pass again",
+            part->unit->counters.path ? part->unit->counters.path : part->unit->launches.path,
+            part->orphan_lines, rp_plural(part->orphan_lines), part->unit->launches.path);
+}

@@ -1,0 +1,97 @@
+/*
+ * Finds all the separators of a long line at once, 64 bytes at a time.
+ *
+ * Walking a row field by field makes each step wait for the length of the last: 9 ns a cell on a
+ * wide counter table. With the ends known first, cells parse independently, and unwanted ones not
+ * at all.
+ */
+#include "io/csv.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+enum { WINDOW = 64 };
+
+rp_csv_marks rp_csv_mark_portably(const char *at, char separator)
+{
+    rp_csv_marks marks = {0};
+    for (unsigned i = 0; i < WINDOW; i++) {
+        marks.separators |= (uint64_t)(at[i] == separator) << i;
+        marks.stops |= (uint64_t)(at[i] == '"' || at[i] == '\n' || at[i] == '\r') << i;
+    }
+    return marks;
+}
+
+#if defined(__SSE2__) /* Part of every x86-64, so there is nothing to choose at run time. */
+
+static inline rp_csv_marks mark(const char *at, char separator)
+{
+    rp_csv_marks marks = {0};
+    for (unsigned i = 0; i < WINDOW; i += 16) {
+        __m128i bytes = _mm_loadu_si128((const void *)(at + i));
+        __m128i ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
+                                    _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
+        __m128i stops = _mm_or_si128(ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
+        marks.separators |=
+            (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator))) << i;
+        marks.stops |= (uint64_t)_mm_movemask_epi8(stops) << i;
+    }
+    return marks;
+}
+
+#else
+#define mark rp_csv_mark_portably
+#endif
+
+rp_csv_marks rp_csv_mark(const char *at, char separator)
+{
+    return mark(at, separator);
+}
+
+/* Writes in batches of eight, past the count, because a loop of exact length mispredicts its end.
+ */
+static inline uint32_t *put_offsets(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    uint32_t *end = out;
+    for (; bits; out += 8)
+        for (size_t i = 0; i < 8; i++) {
+            out[i] = base + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+            end += bits != 0;
+            bits &= bits - 1;
+        }
+    return end;
+}
+
+const char *rp_csv_scan_line(const rp_csv *csv, size_t width, uint32_t *starts)
+{
+    const char *line = csv->next, *at = line;
+    uint32_t *out = starts + 1, *last = starts + width;
+    starts[0] = 0;
+    while (out <= last) {
+        rp_csv_marks marks = mark(at, csv->separator);
+        uint64_t before_stop = ~marks.stops & (marks.stops - 1);
+        out = put_offsets(out, (uint32_t)(at - line) + 1, marks.separators & before_stop);
+        at += marks.stops ? __builtin_ctzll(marks.stops) : WINDOW;
+        if (!marks.stops)
+            continue;
+        if (*at != '"')
+            break;
+        if (at != line + out[-1])
+            return NULL;
+        at += 1 + strcspn(at + 1, "\"\n\r");
+        if (*at++ != '"' || (*at != csv->separator && *at != '\n' && *at != '\r'))
+            return NULL;
+    }
+    if (out != last)
+        return NULL;
+    *last = (uint32_t)(at - line) + 1;
+    return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
+}
+
+rp_str rp_csv_scanned_text(const char *line, const uint32_t *starts, size_t field)
+{
+    rp_str text = {line + starts[field], starts[field + 1] - starts[field] - 1};
+    return text.size && text.at[0] == '"' ? (rp_str){text.at + 1, text.size - 2}
+                                          : rp_str_trim(text);
+}

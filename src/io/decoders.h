@@ -1,0 +1,13 @@
+/* The decoders behind rp_source_decode. Each puts itself on top of `*source` if it succeeds. */
+#ifndef RP_DECODERS_H
+#define RP_DECODERS_H
+
+#include "io/source.h"
+
+enum { RP_DECODER_INPUT = 64 << 10 };
+
+rp_error *rp_decode_gzip(rp_source **source);
+rp_error *rp_decode_zstd(rp_source **source);
+rp_error *rp_decode_utf16(rp_source **source, bool big_endian);
+
+#endif

@@ -1,0 +1,165 @@
+#include "io/files.h"
+
+#include "base/threads.h"
+#include "io/source.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+static rp_file describe(const char *path, const struct stat *status)
+{
+    const char *slash = strrchr(path, '/');
+    return (rp_file){path, slash ? slash + 1 : path, (uint64_t)status->st_size,
+                     S_ISDIR(status->st_mode)};
+}
+
+rp_error *rp_file_stat(const char *path, rp_file *file)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return rp_error_system(path, "open");
+    *file = describe(path, &status);
+    return NULL;
+}
+
+static int by_name(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    return rp_compare_natural(((const rp_file *)a)->name, ((const rp_file *)b)->name);
+}
+
+static void close_folder(DIR **folder)
+{
+    if (*folder)
+        closedir(*folder);
+}
+
+rp_error *rp_folder_list(const char *path, rp_arena *arena, rp_files *entries)
+{
+    RP_AUTO(close_folder) DIR *folder = opendir(path);
+    if (!folder)
+        return rp_error_system(path, "list");
+    size_t first = entries->count;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        const char *child = rp_path_join(arena, path, entry->d_name);
+        RP_NEED(child);
+        struct stat status;
+        if (stat(child, &status) != 0) /* A broken link is listed; opening it will say why. */
+            status = (struct stat){0};
+        RP_NEED(rp_vec_push(entries, describe(child, &status)));
+    }
+    if (entries->count > first)
+        rp_sort(entries->at + first, entries->count - first, sizeof(rp_file), by_name, NULL);
+    return NULL;
+}
+
+rp_error *rp_folder_create(const char *path)
+{
+    RP_AUTO(rp_free_at) char *partial = strdup(path);
+    RP_NEED(partial);
+    for (char *slash = partial; *partial && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial, 0777); /* The last step reports whatever is wrong. */
+        *slash = '/';
+    }
+    return mkdir(path, 0777) == 0 || errno == EEXIST ? NULL : rp_error_system(path, "create");
+}
+
+rp_error *rp_file_read(const char *path, size_t limit, rp_buf *content)
+{
+    RP_AUTO(rp_source_close) rp_source *source = NULL;
+    RP_TRY(rp_source_open_file(path, 0, &source));
+    RP_TRY(rp_error_wrap(rp_source_decode(&source), "%s", path));
+    char block[8192];
+    for (size_t got = sizeof block; got == sizeof block;) {
+        RP_TRY(rp_error_wrap(rp_source_fill(source, block, sizeof block, &got), "%s", path));
+        rp_buf_add(content, block, got);
+        RP_NEED(!content->failed);
+        if (content->size > limit)
+            return rp_bad_input("%s: over %zu bytes, too large for a file of its kind", path,
+                                limit);
+    }
+    return NULL;
+}
+
+const char *rp_path_join(rp_arena *arena, const char *folder, const char *name)
+{
+    return rp_arena_printf(arena, "%s%s%s", folder, rp_ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *rp_path_parent(rp_arena *arena, const char *path)
+{
+    size_t size = strlen(path);
+    while (size > 1 && path[size - 1] == '/')
+        size--;
+    while (size && path[size - 1] != '/')
+        size--;
+    return size ? rp_arena_copy(arena, path, rp_max(size - 1, 1)) : ".";
+}
+
+bool rp_path_is_within(const char *path, const char *folder)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_free_at) char *outer = realpath(folder, NULL);
+    RP_AUTO(rp_free_at) char *inner = NULL;
+    while (path && !(inner = realpath(path, NULL)) && !rp_equal(path, ".") && !rp_equal(path, "/"))
+        path = rp_path_parent(&arena, path);
+    if (!outer || !inner || !rp_starts_with(inner, outer))
+        return false;
+    char after = inner[strlen(outer)];
+    return !after || after == '/' || rp_equal(outer, "/");
+}
+
+/* Files are hashed in pieces of a fixed size, so that threads can share one large file. */
+enum { HASH_BLOCK = 128 << 10, HASH_PIECE = 64 * HASH_BLOCK };
+
+typedef struct {
+    const rp_file *file;
+    uint64_t offset, hash;
+} piece;
+
+static rp_error *hash_piece(void *pieces, size_t worker, size_t index)
+{
+    (void)worker;
+    piece *p = (piece *)pieces + index;
+    RP_AUTO(rp_source_close) rp_source *source = NULL;
+    RP_AUTO(rp_free_at) char *block = malloc(HASH_BLOCK);
+    RP_NEED(block);
+    p->hash = XXH3_64bits(p->file->name, strlen(p->file->name));
+    rp_error *error = rp_source_open_file(p->file->path, p->offset, &source);
+    for (size_t done = 0, got = HASH_BLOCK; !error && got == HASH_BLOCK && done < HASH_PIECE;
+         done += got) {
+        error = rp_source_fill(source, block, HASH_BLOCK, &got);
+        p->hash = XXH3_64bits_withSeed(block, got, p->hash);
+    }
+    if (error && error->kind == RP_ERROR_MEMORY)
+        return error;
+    rp_error_free(error); /* An unreadable file counts by its name; its reader reports it. */
+    return NULL;
+}
+
+rp_error *rp_files_fingerprint(const rp_files *files, size_t threads, rp_fingerprint *fingerprint)
+{
+    RP_AUTO(rp_vec_deinit) RP_VEC(piece) pieces = {0};
+    RP_EACH (file, files)
+        for (uint64_t offset = 0; offset <= file->size; offset += HASH_PIECE)
+            RP_NEED(rp_vec_push(&pieces, (piece){file, offset, 0}));
+    RP_TRY(rp_parallel(threads, pieces.count, hash_piece, pieces.at));
+    uint64_t state[3] = {0};
+    RP_EACH (p, &pieces) {
+        state[2] = p->hash;
+        XXH128_hash_t mixed = XXH3_128bits(state, sizeof state);
+        state[0] = mixed.high64;
+        state[1] = mixed.low64;
+    }
+    snprintf(fingerprint->hex, sizeof fingerprint->hex, "%016" PRIx64 "%016" PRIx64, state[0],
+             state[1]);
+    return NULL;
+}

@@ -1,0 +1,38 @@
+/* Streams of bytes to write. A file appears whole, on commit, or not at all. */
+#ifndef RP_SINK_H
+#define RP_SINK_H
+
+#include "base/text.h"
+
+typedef struct rp_sink rp_sink;
+
+struct rp_sink {
+    rp_error *(*write)(rp_sink *sink, const void *bytes, size_t size);
+    rp_error *(*finish)(rp_sink *sink);
+    void (*release)(rp_sink *sink);
+    rp_sink *inner; /* What an encoder writes to, and owns. */
+};
+
+/* A device or a pipe, such as /dev/stdout, is written directly. */
+rp_error *rp_sink_open_file(const char *path, rp_sink **sink);
+
+/* Appends to `buf`, which must outlive the sink. */
+rp_error *rp_sink_open_memory(rp_buf *buf, rp_sink **sink);
+
+/* Puts gzip compression on top of `*sink`. */
+rp_error *rp_sink_compress(rp_sink **sink);
+
+rp_error *rp_sink_write(rp_sink *sink, const void *bytes, size_t size);
+
+/* Writes `buf` out and empties it, if it holds at least `threshold` bytes. */
+rp_error *rp_sink_drain(rp_sink *sink, rp_buf *buf, size_t threshold);
+
+rp_error *rp_sink_commit(rp_sink *sink);
+
+/* Frees `*sink`, which may be NULL, and discards what was not committed. */
+void rp_sink_close(rp_sink **sink);
+
+/* Opens, writes and commits in one step. */
+rp_error *rp_write_file(const char *path, rp_buf *content);
+
+#endif

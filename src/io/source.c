@@ -1,0 +1,125 @@
+#include "io/source.h"
+
+#include "io/decoders.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    rp_source base;
+    int descriptor;
+} file_source;
+
+static rp_error *read_file(rp_source *source, void *into, size_t size, size_t *got)
+{
+    ssize_t count;
+    do
+        count = pread(((file_source *)source)->descriptor, into, size, (off_t)source->offset);
+    while (count < 0 && errno == EINTR);
+    *got = count < 0 ? 0 : (size_t)count;
+    source->offset += *got;
+    return count < 0 ? rp_error_system("the file", "be read") : NULL;
+}
+
+static void release_file(rp_source *source)
+{
+    close(((file_source *)source)->descriptor);
+}
+
+rp_error *rp_source_open_file(const char *path, uint64_t offset, rp_source **source)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A pipe must not hang us. */
+    if (descriptor < 0)
+        return rp_error_system(path, "open");
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(descriptor);
+        return rp_bad_input("%s: not a regular file", path);
+    }
+    file_source *file = malloc(sizeof *file);
+    if (!file) {
+        close(descriptor);
+        return rp_error_memory();
+    }
+    *file = (file_source){{read_file, release_file, NULL, offset}, descriptor};
+    *source = &file->base;
+    return NULL;
+}
+
+typedef struct {
+    rp_source base;
+    const char *bytes;
+    size_t size;
+} memory_source;
+
+static rp_error *read_memory(rp_source *source, void *into, size_t size, size_t *got)
+{
+    const memory_source *memory = (const memory_source *)source;
+    *got = rp_min(size, memory->size - (size_t)source->offset);
+    if (*got)
+        memcpy(into, memory->bytes + source->offset, *got);
+    source->offset += *got;
+    return NULL;
+}
+
+rp_error *rp_source_open_memory(const void *bytes, size_t size, rp_source **source)
+{
+    memory_source *memory = malloc(sizeof *memory);
+    RP_NEED(memory);
+    *memory = (memory_source){{read_memory, NULL, NULL, 0}, bytes, size};
+    *source = &memory->base;
+    return NULL;
+}
+
+rp_error *rp_source_fill(rp_source *source, void *into, size_t size, size_t *got)
+{
+    *got = 0;
+    for (size_t more = 1; more && *got < size;) {
+        rp_error *error = source->read(source, (char *)into + *got, size - *got, &more);
+        *got += more;
+        if (error)
+            return error;
+    }
+    return NULL;
+}
+
+rp_error *rp_source_decode(rp_source **source)
+{
+    uint8_t magic[4] = {0};
+    size_t got;
+    RP_TRY(rp_source_fill(*source, magic, sizeof magic, &got));
+    (*source)->offset -= got;
+    bool skippable_frame = (magic[0] & 0xf0) == 0x50 && !memcmp(magic + 1, "\x2a\x4d\x18", 3);
+    if (!memcmp(magic, "\x1f\x8b", 2))
+        return rp_decode_gzip(source);
+    if (!memcmp(magic, "\x28\xb5\x2f\xfd", 4) || skippable_frame)
+        return rp_decode_zstd(source);
+    if (!memcmp(magic, "\xff\xfe", 2) ||
+        (got == 4 && magic[0] && magic[2] && !magic[1] && !magic[3]))
+        return rp_decode_utf16(source, false);
+    if (!memcmp(magic, "\xfe\xff", 2) || (!magic[0] && !magic[2] && magic[1] && magic[3]))
+        return rp_decode_utf16(source, true);
+    return NULL;
+}
+
+uint64_t rp_source_stored_offset(const rp_source *source)
+{
+    while (source->inner)
+        source = source->inner;
+    return source->offset;
+}
+
+void rp_source_close(rp_source **source)
+{
+    for (rp_source *layer = *source, *inner; layer; layer = inner) {
+        inner = layer->inner;
+        if (layer->release)
+            layer->release(layer);
+        free(layer);
+    }
+    *source = NULL;
+}

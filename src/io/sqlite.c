@@ -1,0 +1,177 @@
+#include "io/sqlite.h"
+
+#include "io/files.h"
+#include "io/sink.h"
+#include "io/source.h"
+
+#include <math.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const companions[] = {"", "-wal", "-journal", "-shm"};
+
+static rp_error *failure(sqlite3 *handle)
+{
+    int code = sqlite3_errcode(handle);
+    RP_NEED(code != SQLITE_NOMEM);
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+        return rp_bad_input("the database is cut off or corrupt (%s)", sqlite3_errmsg(handle));
+    return rp_bad_input("cannot read the database (%s)", sqlite3_errmsg(handle));
+}
+
+static bool has_content(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+static rp_error *copy_file(const char *from, const char *to)
+{
+    RP_AUTO(rp_source_close) rp_source *source = NULL;
+    RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
+    RP_TRY(rp_source_open_file(from, 0, &source));
+    RP_TRY(rp_sink_open_file(to, &sink));
+    char block[32 << 10];
+    for (size_t got = 1; got;) {
+        RP_TRY(rp_source_fill(source, block, sizeof block, &got));
+        RP_TRY(rp_sink_write(sink, block, got));
+    }
+    return rp_sink_commit(sink);
+}
+
+static const char *copy_path(rp_db *db, size_t companion)
+{
+    return rp_arena_printf(&db->arena, "%s/db%s", db->copy_folder, companions[companion]);
+}
+
+/* A killed writer leaves a log or a journal, and SQLite can only replay one by writing. */
+static rp_error *copy_if_unfinished(rp_db *db, const char *path)
+{
+    const char *from[3];
+    for (size_t i = 0; i < RP_COUNT(from); i++)
+        RP_NEED(from[i] = rp_arena_printf(&db->arena, "%s%s", path, companions[i]));
+    if (!has_content(from[1]) && !has_content(from[2]))
+        return NULL;
+    const char *temporary = getenv("TMPDIR");
+    char *folder = rp_arena_printf(&db->arena, "%s/ridgepoint-XXXXXX",
+                                   temporary && *temporary ? temporary : "/tmp");
+    RP_NEED(folder);
+    if (!mkdtemp(folder))
+        return rp_error_system(folder, "create");
+    db->copy_folder = folder;
+    for (size_t i = 0; i < RP_COUNT(from); i++) {
+        const char *to = copy_path(db, i);
+        RP_NEED(to);
+        if (has_content(from[i]))
+            RP_TRY(copy_file(from[i], to));
+    }
+    return NULL;
+}
+
+rp_error *rp_db_open(rp_db *db, const char *path)
+{
+    RP_TRY(copy_if_unfinished(db, path));
+    RP_AUTO(rp_buf_deinit) rp_buf uri = {0};
+    int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    if (db->copy_folder)
+        RP_NEED(path = copy_path(db, 0));
+    rp_buf_put(&uri, "file:");
+    for (; *path; path++)
+        rp_buf_printf(&uri, "%%%02x", (unsigned char)*path);
+    rp_buf_put(&uri, db->copy_folder ? "" : "?immutable=1"); /* No locks, no -shm file. */
+    flags |= db->copy_folder ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    const char *name = rp_buf_text(&uri);
+    RP_NEED(!uri.failed);
+    if (sqlite3_open_v2(name, &db->handle, flags, NULL) != SQLITE_OK)
+        return failure(db->handle);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    return NULL;
+}
+
+void rp_db_close(rp_db *db)
+{
+    sqlite3_close(db->handle);
+    if (db->copy_folder) {
+        for (size_t i = 0; i < RP_COUNT(companions); i++) {
+            const char *path = copy_path(db, i);
+            if (path)
+                unlink(path);
+        }
+        rmdir(db->copy_folder);
+    }
+    rp_arena_deinit(&db->arena);
+    *db = (rp_db){0};
+}
+
+rp_error *rp_db_tables(rp_db *db, const char *prefix, rp_strings *names)
+{
+    RP_AUTO(rp_query_deinit) rp_query query = {0};
+    RP_TRY(rp_query_start(&query, db, "SELECT name FROM sqlite_master WHERE type = 'table'"));
+    while (rp_query_next(&query)) {
+        rp_str name = rp_query_text(&query, 0);
+        if (!rp_starts_with(name.at, prefix))
+            continue;
+        const char *copy = rp_arena_copy(&db->arena, name.at, name.size);
+        RP_NEED(copy && rp_vec_push(names, copy));
+    }
+    return rp_query_finish(&query);
+}
+
+rp_error *rp_query_start(rp_query *query, const rp_db *db, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *sql = sqlite3_vmprintf(format, args);
+    va_end(args);
+    RP_NEED(sql);
+    int status = sqlite3_prepare_v2(db->handle, sql, -1, &query->statement, NULL);
+    sqlite3_free(sql);
+    return status == SQLITE_OK ? NULL : failure(db->handle);
+}
+
+void rp_query_deinit(rp_query *query)
+{
+    sqlite3_finalize(query->statement);
+    rp_error_free(query->error);
+    *query = (rp_query){0};
+}
+
+bool rp_query_next(rp_query *query)
+{
+    int status = sqlite3_step(query->statement);
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        query->error = failure(sqlite3_db_handle(query->statement));
+    return status == SQLITE_ROW;
+}
+
+rp_error *rp_query_finish(rp_query *query)
+{
+    rp_error *error = query->error;
+    query->error = NULL;
+    return error;
+}
+
+static bool is_number(const rp_query *query, int column)
+{
+    int type = sqlite3_column_type(query->statement, column);
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+}
+
+int64_t rp_query_int(const rp_query *query, int column, int64_t fallback)
+{
+    return is_number(query, column) ? sqlite3_column_int64(query->statement, column) : fallback;
+}
+
+double rp_query_double(const rp_query *query, int column)
+{
+    return is_number(query, column) ? sqlite3_column_double(query->statement, column) : NAN;
+}
+
+rp_str rp_query_text(const rp_query *query, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(query->statement, column);
+    return text ? (rp_str){text, (size_t)sqlite3_column_bytes(query->statement, column)}
+                : (rp_str){"", 0};
+}

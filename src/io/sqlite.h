@@ -1,0 +1,40 @@
+/* Reads SQLite files without changing them or their folder. Errors do not name the path. */
+#ifndef RP_SQLITE_H
+#define RP_SQLITE_H
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+typedef struct {
+    struct sqlite3 *handle;
+    const char *copy_folder; /* A private copy, made when a journal or log has to be replayed. */
+    rp_arena arena;
+} rp_db;
+
+/* Close `db`, which starts zeroed, after a failure too. One thread may use it at a time. */
+rp_error *rp_db_open(rp_db *db, const char *path);
+void rp_db_close(rp_db *db);
+
+/* Appends the names of the tables, not views, that start with `prefix`. They belong to `db`. */
+rp_error *rp_db_tables(rp_db *db, const char *prefix, rp_strings *names);
+
+typedef struct {
+    struct sqlite3_stmt *statement;
+    rp_error *error;
+} rp_query;
+
+/* In `format`, "%w" stands for an identifier inside double quotes, and is escaped. */
+rp_error *rp_query_start(rp_query *query, const rp_db *db, const char *format, ...);
+void rp_query_deinit(rp_query *query);
+
+/* Moves to the next row. After false, rp_query_finish tells a failure from the end. */
+bool rp_query_next(rp_query *query);
+rp_error *rp_query_finish(rp_query *query);
+
+/* NULL, and text in a numeric column, give `fallback` or NaN. Text lasts until the next row. */
+int64_t rp_query_int(const rp_query *query, int column, int64_t fallback);
+double rp_query_double(const rp_query *query, int column);
+rp_str rp_query_text(const rp_query *query, int column);
+
+#endif

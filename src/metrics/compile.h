@@ -1,0 +1,46 @@
+/* Compiles the catalog's formulas into one graph, for one machine and one set of options. */
+#ifndef RP_COMPILE_H
+#define RP_COMPILE_H
+
+#include "base/facts.h"
+#include "metrics/catalog.h"
+#include "metrics/formula.h"
+
+/* Something that a row's formulas named. */
+typedef struct {
+    const char *name;
+    const rp_definition *definition; /* NULL for a fact of the machine. */
+    uint32_t node;
+    bool exact; /* `node` is what the name means anywhere at the top of the row. */
+} rp_mention;
+
+typedef struct {
+    const rp_catalog *catalog;
+    const rp_facts *machine;
+    bool pooled;
+    rp_definition denominator;
+    rp_graph graph;
+    RP_VEC(rp_mention) mentions; /* Of the last row, each once, inner ones first. */
+    rp_intern parsed_texts;      /* By address. */
+    RP_VEC(const rp_expr *) parsed;
+    rp_arena arena;
+} rp_compiler;
+
+/* `normal_unit` names one of the catalog's denominators. Deinit after a failure too. */
+rp_error *rp_compiler_init(rp_compiler *compiler, const rp_catalog *catalog,
+                           const rp_facts *machine, const char *normal_unit, bool pooled);
+void rp_compiler_deinit(rp_compiler *compiler);
+
+/* How many rows a table has; 0 for one of channels whose count is unknown. */
+rp_error *rp_compile_row_count(rp_compiler *compiler, const rp_metric_table *table, size_t *count);
+
+static inline const rp_metric *rp_table_metric(const rp_metric_table *table, size_t row)
+{
+    return &table->metrics.at[table->channels ? 0 : row];
+}
+
+/* Gives a scalar node for each of the table's columns. */
+rp_error *rp_compile_row(rp_compiler *compiler, const rp_metric_table *table, size_t row,
+                         uint32_t *nodes);
+
+#endif

@@ -1,0 +1,23 @@
+/* Evaluates a graph over columns. The bits of a result depend on neither threads nor kernels. */
+#ifndef RP_EVALUATE_H
+#define RP_EVALUATE_H
+
+#include "metrics/graph.h"
+
+typedef struct {
+    size_t row_count;
+    /* Copies `count` values of an input from row `first`. Called from several threads. */
+    void (*get)(const void *context, size_t input, size_t first, size_t count, double *out);
+    const void *context;
+    size_t threads;
+    bool no_simd;
+} rp_data;
+
+/*
+ * Fills `values`, by node, for every scalar. One that is `absent`, by node, because an input is not
+ * there, gives NaN and costs nothing.
+ */
+rp_error *rp_evaluate(const rp_graph *graph, const rp_data *data, const uint8_t *absent,
+                      double *values);
+
+#endif

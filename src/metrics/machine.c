@@ -1,0 +1,176 @@
+#include "metrics/machine.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { NEWEST_SYSINFO = 3 };
+
+const char *const rp_machine_facts[] = {
+    "se_per_gpu",       "pipes_per_gpu",    "cu_per_gpu",       "simd_per_cu",
+    "sqc_per_gpu",      "lds_banks_per_cu", "max_waves_per_cu", "wave_size",
+    "num_xcd",          "total_l2_chan",    "max_sclk",         "max_mclk",
+    "num_hbm_channels", "cur_sclk",         "cur_mclk",         NULL};
+
+/* The member whose key is like `name`, as a number; NaN if there is none. */
+static double number_under(const rp_yaml *map, const char *name)
+{
+    double value;
+    RP_EACH_MEMBER (member, map)
+        if (member->key && rp_str_like(rp_str_of(name), member->key) &&
+            rp_parse_double(rp_str_of(member->text), &value))
+            return value;
+    return NAN;
+}
+
+static rp_error *set_number(rp_facts *machine, const char *name, double value)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    if (isfinite(value))
+        rp_buf_double(&text, value);
+    RP_NEED(!text.failed && rp_facts_set(machine, rp_str_of(name), rp_str_of(rp_buf_text(&text))));
+    return NULL;
+}
+
+static rp_error *set_default(rp_facts *machine, const char *name, double value)
+{
+    return isnan(rp_facts_number(machine, name)) && isfinite(value)
+               ? set_number(machine, name, value)
+               : NULL;
+}
+
+/* By PCI id where there is one; some releases record a series in place of the model. */
+static const rp_yaml *find_model(const rp_facts *machine, const rp_catalog *catalog)
+{
+    const rp_yaml *named = NULL;
+    double chip_id = rp_facts_number(machine, "gpu_chip_id");
+    RP_EACH_MEMBER (model, rp_yaml_get(catalog->chips, "models")) {
+        const char *arch = rp_yaml_text(model, "arch");
+        if (!arch || !rp_equal(arch, catalog->architecture->key))
+            continue;
+        RP_EACH_MEMBER (id, rp_yaml_get(model, "ids"))
+            if ((double)strtol(id->text, NULL, 0) == chip_id)
+                return model;
+        if (rp_str_like(rp_str_of(rp_facts_text(machine, "gpu_model")), model->key))
+            named = model;
+    }
+    return named;
+}
+
+static rp_error *complete_dies(rp_facts *machine, const rp_machine_rules *rules)
+{
+    const rp_yaml *chip = rules->catalog->architecture,
+                  *model = find_model(machine, rules->catalog);
+    const char *mode = rp_facts_text(machine, "compute_partition");
+    double per_xcd = number_under(chip, "l2_channels_per_xcd");
+    double recorded = rp_facts_number(machine, "num_xcd");
+    double expected =
+        rp_yaml_get(chip, "memory_modes") ? number_under(rp_yaml_get(model, "xcds"), mode) : 1;
+    if (model && (recorded < expected || recorded > expected) &&
+        !rp_facts_get(rules->corrections, "num_xcd"))
+        rp_warn(rules->warnings, "partition_mismatch",
+                "%s: num_xcd is %g, but an %s in mode %.20s has %g, so utilisations may be off by "
+                "that factor. If the file is wrong, add --specs-correction num_xcd:%g",
+                rules->path, recorded, model->key, mode, expected, expected);
+    RP_TRY(set_default(machine, "num_xcd", expected));
+    RP_TRY(set_default(machine, "num_xcd", rp_facts_number(machine, "total_l2_chan") / per_xcd));
+    return set_default(machine, "total_l2_chan", rp_facts_number(machine, "num_xcd") * per_xcd);
+}
+
+/* rocprof-compute records the whole package's channels in NPS2, and guesses for an unknown mode. */
+static rp_error *complete_memory(rp_facts *machine, const rp_machine_rules *rules)
+{
+    static const char name[] = "num_hbm_channels";
+    const rp_yaml *chip = rules->catalog->architecture, *modes = rp_yaml_get(chip, "memory_modes");
+    const char *mode = rp_facts_text(machine, "memory_partition");
+    double shares = modes ? number_under(modes, mode) : 1,
+           whole = number_under(chip, "hbm_channels");
+    double recorded = rp_facts_number(machine, name);
+    if (rules->with_errata && !rp_facts_get(rules->corrections, name)) {
+        if (isnan(shares)) {
+            rp_warn(rules->warnings, "unknown_partition",
+                    "%s: memory_partition \"%.20s\" is not a known mode, so the memory's peak is "
+                    "unknown. Give it with --specs-correction memory_partition:NPS1, or "
+                    "num_hbm_channels:N",
+                    rules->path, mode);
+            return set_number(machine, name, NAN);
+        }
+        if (shares > 1 && recorded == whole) {
+            rp_warn(rules->warnings, "partition_corrected",
+                    "%s: num_hbm_channels is the whole package's %g, but in mode %.20s a partition "
+                    "has %g, which the memory's peak uses",
+                    rules->path, whole, mode, whole / shares);
+            return set_number(machine, name, whole / shares);
+        }
+    }
+    return set_default(machine, name, whole / shares);
+}
+
+static rp_error *check_values(rp_facts *machine, const rp_machine_rules *rules)
+{
+    for (const char *const *name = rp_machine_facts; *name; name++) {
+        double value = rp_facts_number(machine, *name);
+        if (rp_equal(*name, "total_l2_chan") && !isnan(value) &&
+            !(rp_is_whole(value) && value >= 0 && value <= RP_MOST_CHANNELS))
+            return rp_bad_input("%s: total_l2_chan is %g, but must be a whole number up to %d; "
+                                "correct it with --specs-correction total_l2_chan:N",
+                                rules->path, value, RP_MOST_CHANNELS);
+        if (value <= 0 && rules->with_errata) /* A failed probe records 0, which is no peak. */
+            RP_TRY(set_number(machine, *name, NAN));
+    }
+    return NULL;
+}
+
+rp_error *rp_machine_complete(rp_facts *machine, const rp_machine_rules *rules)
+{
+    if (rp_facts_number(machine, "version") > NEWEST_SYSINFO)
+        rp_warn(rules->warnings, "newer_format",
+                "%s: version %s is newer than %d, the newest that Ridgepoint knows; its fields are "
+                "read by name, but check for a later release",
+                rules->path, rp_facts_text(machine, "version"), NEWEST_SYSINFO);
+    RP_TRY(check_values(machine, rules));
+    RP_TRY(complete_dies(machine, rules));
+    RP_TRY(complete_memory(machine, rules));
+    return check_values(machine, rules);
+}
+
+static rp_error *check_correction(const char *name, const char *value, const rp_facts *recorded)
+{
+    static const char *const texts[] = {"gpu_arch", "gpu_model", "compute_partition",
+                                        "memory_partition"};
+    rp_suggestion suggestion = {.typed = name};
+    double number;
+    for (const char *const *fact = rp_machine_facts; *fact; fact++) {
+        if (rp_equal(*fact, name))
+            return rp_parse_double(rp_str_of(value), &number)
+                       ? NULL
+                       : rp_bad_usage("--specs-correction: %s takes a number, not \"%s\"", name,
+                                      value);
+        rp_suggest(&suggestion, *fact);
+    }
+    for (size_t i = 0; i < RP_COUNT(texts); i++)
+        rp_suggest(&suggestion, texts[i]);
+    if (rp_facts_get(recorded, name) || (suggestion.best && rp_equal(suggestion.best, name)))
+        return NULL;
+    return rp_bad_usage("--specs-correction: sysinfo.csv has no field \"%s\"; %s %s", name,
+                        suggestion.best ? "did you mean" : "its fields are listed by",
+                        suggestion.best ? suggestion.best : "-b 1");
+}
+
+rp_error *rp_machine_parse_corrections(const char *text, const rp_facts *recorded,
+                                       rp_facts *corrections)
+{
+    for (const char *at = text; at && *at; at += *at == ',') {
+        size_t size = strcspn(at, ","), name_size = strcspn(at, ":=,");
+        if (name_size == size)
+            return rp_bad_usage("--specs-correction takes name:value pairs, not \"%.*s\"",
+                                (int)size, at);
+        RP_NEED(rp_facts_set(corrections, rp_str_trim((rp_str){at, name_size}),
+                             rp_str_trim((rp_str){at + name_size + 1, size - name_size - 1})));
+        at += size;
+    }
+    RP_EACH (fact, &corrections->list)
+        RP_TRY(check_correction(fact->name, fact->value, recorded));
+    return NULL;
+}

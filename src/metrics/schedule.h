@@ -1,0 +1,53 @@
+/*
+ * Turns one stage of a graph into straight-line programs over registers, each a block of rows.
+ *
+ * All running sums share the first program, so a common term is computed once for them. A vector
+ * with quantiles has to be held whole, so each has a program of its own: memory is then one vector
+ * a thread, not one a metric.
+ */
+#ifndef RP_SCHEDULE_H
+#define RP_SCHEDULE_H
+
+#include "metrics/graph.h"
+
+typedef enum {
+    RP_STEP_LOAD,  /* The input `subject`. */
+    RP_STEP_FILL,  /* With the scalar node `subject`. */
+    RP_STEP_APPLY, /* The operation `subject`. */
+    RP_STEP_STATS, /* From here on, feeds the reducer `subject`. */
+    RP_STEP_POOL,
+} rp_step_kind;
+
+typedef struct {
+    rp_step_kind kind;
+    uint32_t subject;
+    uint32_t out, args[3]; /* Registers. */
+} rp_instruction;
+
+typedef struct {
+    size_t first, count; /* In the schedule's instructions. */
+    uint32_t reducer;    /* The one whose vector it gathers; RP_NONE for the shared program. */
+} rp_program;
+
+/* What is kept about one vector, or for one pooled average. */
+typedef struct {
+    uint32_t node;
+    bool is_pool, needs_deviation;
+    uint32_t first_quantile; /* A node; the others follow through `next_quantile`. */
+} rp_reducer;
+
+typedef struct {
+    RP_VEC(rp_instruction) instructions;
+    RP_VEC(rp_program) programs;
+    RP_VEC(rp_reducer) reducers;
+    uint32_t *reducer_of;    /* By node: of a vector, or of a pooled average. */
+    uint32_t *next_quantile; /* By node. */
+    size_t register_count;
+} rp_schedule;
+
+/* Schedules the aggregates of `stage` that are not `absent`. */
+rp_error *rp_schedule_init(rp_schedule *schedule, const rp_graph *graph, uint32_t stage,
+                           const uint8_t *absent);
+void rp_schedule_deinit(rp_schedule *schedule);
+
+#endif

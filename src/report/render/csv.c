@@ -1,0 +1,48 @@
+/* One table as CSV, under its columns' titles. A missing cell is empty. */
+#include "report/render/render.h"
+
+#include "base/number.h"
+#include "io/csv.h"
+
+#include <math.h>
+
+bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style)
+{
+    if (!(column->flags & RP_ON_REQUEST))
+        return !(column->flags & RP_STAND_IN);
+    RP_EACH (title, &style->on_request)
+        if (rp_str_like(rp_str_of(*title), column->title))
+            return true;
+    return false;
+}
+
+static void put_value(rp_buf *out, rp_value value)
+{
+    if (value.kind == RP_VALUE_TEXT)
+        rp_csv_put_text(out, value.text);
+    else if (value.kind == RP_VALUE_NUMBER && isfinite(value.number))
+        rp_buf_double(out, value.number);
+    else if (value.kind == RP_VALUE_INTEGER || value.kind == RP_VALUE_FLAG)
+        rp_buf_int(out, value.integer);
+}
+
+void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *out)
+{
+    rp_buf_put(out, "Id");
+    RP_EACH (column, &table->columns)
+        if (rp_column_is_wanted(column, style)) {
+            rp_buf_char(out, ',');
+            rp_csv_put_text(out, column->title);
+            rp_buf_put(out, column->flags & RP_NANOSECONDS ? "(ns)" : "");
+        }
+    rp_buf_char(out, '\n');
+    RP_EACH (row, &table->rows) {
+        rp_csv_put_text(out, row->id);
+        for (size_t i = 0; i < table->columns.count; i++)
+            if (rp_column_is_wanted(&table->columns.at[i], style)) {
+                rp_buf_char(out, ',');
+                put_value(out, row->cells[i]);
+            }
+        rp_buf_char(out, '\n');
+    }
+}

@@ -1,0 +1,89 @@
+#include "report/render/glyphs.h"
+
+#include <utf8proc.h>
+
+/* The character at `at`, and its size. A stray byte is -1. */
+static size_t decode(rp_str text, size_t at, int32_t *point)
+{
+    *point = (unsigned char)text.at[at];
+    if (*point < 0x80)
+        return 1;
+    ptrdiff_t size =
+        utf8proc_iterate((const uint8_t *)text.at + at, (ptrdiff_t)(text.size - at), point);
+    if (size > 0)
+        return (size_t)size;
+    *point = -1;
+    return 1;
+}
+
+static bool is_harmless(int32_t point, bool unicode)
+{
+    if (point < 0x80)
+        return point >= 0x20 && point != 0x7f;
+    utf8proc_category_t category = utf8proc_category(point);
+    return unicode && category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CF &&
+           category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP;
+}
+
+void rp_glyphs_add(rp_buf *out, const char *text, bool unicode)
+{
+    enum { ARROW = 0x2192, TRADE_MARK = 0x2122 }; /* These two are in metrics' names. */
+    rp_str all = rp_str_of(text);
+    size_t done = 0;
+    for (size_t at = 0, size; at < all.size; at += size) {
+        int32_t point;
+        size = decode(all, at, &point);
+        if (is_harmless(point, unicode))
+            continue;
+        rp_buf_add(out, text + done, at - done);
+        done = at + size;
+        if (point == ARROW)
+            rp_buf_put(out, "->");
+        else if (point < 0x80)
+            rp_buf_printf(out, "\\x%02x", (unsigned char)text[at]);
+        else if (point != TRADE_MARK)
+            rp_buf_printf(out, "\\u%04x", (unsigned)point);
+    }
+    rp_buf_add(out, text + done, all.size - done);
+}
+
+static size_t columns_of(int32_t point)
+{
+    return point < 0x80 ? 1 : (size_t)utf8proc_charwidth(point);
+}
+
+size_t rp_glyphs_width(rp_str text)
+{
+    size_t width = 0;
+    for (size_t at = 0; at < text.size;) {
+        int32_t point;
+        at += decode(text, at, &point);
+        width += columns_of(point);
+    }
+    return width;
+}
+
+rp_str rp_glyphs_take_line(rp_str *text, size_t width)
+{
+    size_t at = 0, used = 0, after_space = 0, after_mark = 0;
+    while (at < text->size) {
+        int32_t point;
+        size_t size = decode(*text, at, &point);
+        used += columns_of(point);
+        if (used > width && at && point != ' ') {
+            size_t latest = rp_max(after_space, after_mark);
+            at = after_space > at / 3 ? after_space : latest ? latest : at;
+            break;
+        }
+        at += size;
+        after_space = point == ' ' ? at : after_space;
+        if (point > 0 && point < 0x80 && strchr(",<(/:_-", point) && at > 1 &&
+            rp_is_word(text->at[at - 2]))
+            after_mark = at;
+    }
+    rp_str line = {text->at, at};
+    *text = (rp_str){text->at + at, text->size - at};
+    while (line.size && line.at[line.size - 1] == ' ')
+        line.size--;
+    return line;
+}

@@ -1,0 +1,139 @@
+/* docs/json.md describes the document. A row is one line, so that grep and diff work on it. */
+#include "report/render/render.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+static void put_string(rp_buf *out, const char *text)
+{
+    if (!text) {
+        rp_buf_put(out, "null");
+        return;
+    }
+    rp_buf_char(out, '"');
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= 0x20 && text[plain] != '"' && text[plain] != '\\' &&
+               text[plain] != 0x7f && !(text[plain] == '\xc2' && (text[plain + 1] & 0xe0) == 0x80))
+            plain++;
+        rp_buf_add_utf8(out, (rp_str){text, plain});
+        text += plain;
+        text += *text == '\xc2'; /* A terminal obeys the controls from U+0080 to U+009F too. */
+        if (*text == '"' || *text == '\\')
+            rp_buf_printf(out, "\\%c", *text++);
+        else if (*text)
+            rp_buf_printf(out, "\\u%04x", (unsigned char)*text++);
+    }
+    rp_buf_char(out, '"');
+}
+
+static void put_member(rp_buf *out, const char *before, const char *key, const char *text)
+{
+    rp_buf_put(out, before);
+    put_string(out, key);
+    rp_buf_put(out, ": ");
+    put_string(out, text);
+}
+
+static void put_value(rp_buf *out, rp_value value)
+{
+    if (value.kind == RP_VALUE_TEXT) {
+        put_string(out, value.text);
+    } else if (value.kind == RP_VALUE_FLAG) {
+        rp_buf_put(out, value.integer ? "true" : "false");
+    } else if (value.kind == RP_VALUE_INTEGER) {
+        bool as_text = value.integer > INT64_C(1) << 53 || value.integer < -(INT64_C(1) << 53);
+        rp_buf_repeat(out, "\"", as_text);
+        rp_buf_int(out, value.integer);
+        rp_buf_repeat(out, "\"", as_text);
+    } else if (value.kind == RP_VALUE_NUMBER && isfinite(value.number)) {
+        rp_buf_double(out, value.number);
+    } else {
+        rp_buf_put(out, "null");
+    }
+}
+
+/* Starts an item of an array on a line of its own. */
+static void put_item(rp_buf *out, size_t depth)
+{
+    rp_buf_put(out, out->size && out->at[out->size - 1] == '[' ? "\n" : ",\n");
+    rp_buf_repeat(out, " ", depth);
+}
+
+static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *style)
+{
+    put_member(out, "{", "id", table->id);
+    put_member(out, ", ", "title", table->title);
+    rp_buf_printf(out, ", \"total_rows\": %zu, \"columns\": [",
+                  rp_max(table->total_rows, table->rows.count));
+    const char *before = "{";
+    RP_EACH (column, &table->columns)
+        if (rp_column_is_wanted(column, style)) {
+            put_member(out, before, "key", column->key);
+            put_member(out, ", ", "title", column->title);
+            rp_buf_char(out, '}');
+            before = ", {";
+        }
+    rp_buf_put(out, "], \"rows\": [");
+    RP_EACH (row, &table->rows) {
+        put_item(out, 4);
+        put_member(out, "{", "id", row->id);
+        for (size_t i = 0; i < table->columns.count; i++)
+            if (rp_column_is_wanted(&table->columns.at[i], style)) {
+                rp_buf_put(out, ", ");
+                put_string(out, table->columns.at[i].key);
+                rp_buf_put(out, ": ");
+                put_value(out, row->cells[i]);
+            }
+        rp_buf_char(out, '}');
+    }
+    rp_buf_put(out, "]}");
+}
+
+static void put_across_passes(rp_buf *out, const rp_report *report)
+{
+    const char *before = "";
+    RP_EACH (section, &report->sections)
+        RP_EACH (table, &section->tables)
+            RP_EACH (row, &table->rows)
+                if (row->across_passes) {
+                    rp_buf_put(out, before);
+                    put_string(out, row->id);
+                    before = ", ";
+                }
+}
+
+void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out)
+{
+    rp_buf_put(out, "{\"schema\": 1,\n \"inputs\": [");
+    RP_EACH (input, &report->inputs) {
+        put_item(out, 2);
+        put_member(out, "{", "path", input->path);
+        put_member(out, ", ", "format", input->format);
+        put_member(out, ", ", "fingerprint", input->fingerprint);
+        rp_buf_char(out, '}');
+    }
+    rp_buf_put(out, "],\n \"sections\": [");
+    RP_EACH (section, &report->sections) {
+        put_item(out, 2);
+        put_member(out, "{", "id", section->id);
+        put_member(out, ", ", "title", section->title);
+        rp_buf_put(out, ", \"tables\": [");
+        RP_EACH (table, &section->tables) {
+            put_item(out, 3);
+            put_table(out, table, style);
+        }
+        rp_buf_put(out, "]}");
+    }
+    rp_buf_put(out, "],\n \"across_passes\": [");
+    put_across_passes(out, report);
+    rp_buf_put(out, "],\n \"findings\": [],\n \"warnings\": [");
+    RP_EACH (warning, &report->warnings.list) {
+        put_item(out, 2);
+        put_member(out, "{", "code", warning->code);
+        put_member(out, ", ", "message", warning->message);
+        rp_buf_char(out, '}');
+    }
+    rp_buf_put(out, "]}\n");
+}

@@ -1,0 +1,30 @@
+/* The renderers. Each appends to a buffer, and computes nothing. */
+#ifndef RP_RENDER_H
+#define RP_RENDER_H
+
+#include "base/text.h"
+#include "report/report.h"
+
+/* How a page of text looks. */
+typedef struct {
+    size_t width;
+    int decimals;
+    const char *time_unit; /* "ns", "us", "ms" or "s". */
+    rp_u32s columns;       /* The only columns of metric tables to show, by place; empty for all. */
+    rp_strings on_request; /* Titles of the columns that are hidden unless asked for. */
+    bool unicode, colour, bars;
+} rp_page_style;
+
+/* Tables that fit the width. Text from a capture cannot move the cursor or change the colour. */
+void rp_render_terminal(const rp_report *report, const rp_page_style *style, rp_buf *out);
+
+/* Every table, hidden or not, at full precision. */
+void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out);
+
+/* One table, at full precision. */
+void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *out);
+
+/* Whether a column is shown at all, given --include-cols. */
+bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style);
+
+#endif

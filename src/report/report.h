@@ -1,0 +1,109 @@
+/*
+ * The document that every analysis produces and every renderer walks: sections of tables.
+ *
+ * Building copies all text. When memory runs out `failed` is set and later calls do nothing, so a
+ * builder checks once, at its end. Calls add to the last section, table or row.
+ */
+#ifndef RP_REPORT_H
+#define RP_REPORT_H
+
+#include "base/warnings.h"
+
+typedef struct {
+    enum { RP_VALUE_MISSING, RP_VALUE_NUMBER, RP_VALUE_INTEGER, RP_VALUE_FLAG, RP_VALUE_TEXT } kind;
+    union {
+        double number; /* Never NaN; it may be infinite. */
+        int64_t integer;
+        const char *text;
+    };
+} rp_value;
+
+enum {
+    RP_DATA_ONLY = 1 << 0,  /* For programs; a page leaves it out. */
+    RP_ON_REQUEST = 1 << 1, /* Shown only where --include-cols names it. */
+    RP_IF_ANY = 1 << 2,     /* A page leaves it out where every cell is missing. */
+    RP_NANOSECONDS =
+        1 << 3,           /* A page converts it to the chosen unit, and names that in the title. */
+    RP_MEASURE = 1 << 4,  /* In the unit that the row's "unit" cell names. */
+    RP_STAND_IN = 1 << 5, /* Only a narrow page shows it, in place of the column before it. */
+};
+
+typedef struct {
+    const char *key, *title;
+    unsigned flags;
+} rp_report_column;
+
+typedef struct {
+    const char *id;
+    rp_value *cells;
+    double percent;     /* What a bar beside it shows; NaN for no bar. */
+    bool doubtful;      /* Its value is there, but needs a second look. */
+    bool across_passes; /* It combines counters from different runs of the program. */
+} rp_row;
+
+struct rp_table {
+    const char *id, *title;
+    const char *note; /* A sentence under the table, or NULL. */
+    RP_VEC(rp_report_column) columns;
+    RP_VEC(rp_row) rows;
+    size_t total_rows; /* More than `rows` holds, where a limit left some out. */
+    size_t page_rows;  /* How many a page shows; 0 for all. */
+    bool show_ids;
+    const char *hidden_because; /* Why a page leaves it out; "" to do so without a word. */
+};
+
+typedef struct {
+    const char *id, *title;
+    RP_VEC(rp_table) tables;
+} rp_section;
+
+typedef struct {
+    const char *path, *format, *fingerprint;
+} rp_report_input;
+
+/* A zeroed one is empty. */
+struct rp_report {
+    RP_VEC(rp_report_input) inputs;
+    rp_strings headlines; /* What was analysed, for the top of a page. */
+    RP_VEC(rp_section) sections;
+    rp_warnings warnings;
+    rp_arena arena;
+    size_t next_cell;
+    bool failed;
+    rp_table spare_table; /* What a builder writes to after a failure. */
+    rp_row spare_row;
+};
+
+void rp_report_deinit(rp_report *report);
+
+/* Text that lives as long as the report. Never NULL. */
+const char *rp_report_printf(rp_report *report, const char *format, ...) RP_PRINTF(2, 3);
+
+void rp_report_add_input(rp_report *report, rp_report_input input);
+void rp_report_add_headline(rp_report *report, const char *text);
+void rp_report_add_section(rp_report *report, const char *id, const char *title);
+
+/* The table and the row are valid until the next of their kind is added. */
+rp_table *rp_report_add_table(rp_report *report, const char *id, const char *title);
+void rp_report_add_column(rp_report *report, const char *key, const char *title, unsigned flags);
+
+/* The row's id is the table's, a dot and `name`; or with no name, the row's number. */
+rp_row *rp_report_add_row(rp_report *report, const char *name);
+
+/* Each fills the row's next cell. NaN, INT64_MIN and NULL are missing. */
+void rp_report_number(rp_report *report, double value);
+void rp_report_integer(rp_report *report, int64_t value);
+void rp_report_count(rp_report *report, size_t count);
+void rp_report_flag(rp_report *report, bool value);
+void rp_report_text(rp_report *report, const char *text);
+
+/* An integer if it is whole, else a number. */
+void rp_report_amount(rp_report *report, double value);
+
+/* "Out of memory" if any call failed. */
+rp_error *rp_report_check(const rp_report *report);
+
+/* The cell under a column's key, or NULL. */
+const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char *key);
+
+#endif

@@ -1,0 +1,20 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON python3 REQUIRED)
+
+# Unit tests touch no disk. Each file is one program.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE rp_cli PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+# These run the program on files. One that needs what is not there skips, and says so.
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(source IN LISTS cli_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME cli/${name} COMMAND ${PYTHON} -B -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT RP_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
