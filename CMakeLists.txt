@@ -8,6 +8,7 @@ set(RP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undef
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+set(CMAKE_C_FLAGS_RELEASE -O3) # No assert is in an inner loop, so they stay on.
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)

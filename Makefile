@@ -28,6 +28,7 @@ test:
 	@scripts/install-deps build test
 	@$(call build,release,build,-DRP_TESTS=ON)
 	@$(call run_tests,build)
+	@sed -n "s/^\(test_[a-z0-9_]*\).* \.\.\. skipped /Skipped \1: /p" build/Testing/Temporary/LastTest.log
 
 sanitize:
 	@scripts/install-deps build test

@@ -35,6 +35,9 @@ static void add_summary(const rp_origin_facts *origin, const rp_capture *capture
     add_text(report, "command", "Command", rp_facts_get(machine, "command"));
     add_text(report, "gpu_model", "GPU", rp_facts_get(machine, "gpu_model"));
     add_text(report, "gpu_arch", "Architecture", rp_facts_get(machine, "gpu_arch"));
+    RP_EACH (remark, &origin->remarks->list)
+        add_text(report, rp_report_printf(report, "remark.%td", remark - origin->remarks->list.at),
+                 remark->name, remark->value);
     add_count(report, "files", "Files", origin->file_count);
     add_count(report, "bytes", "Bytes", origin->size_bytes);
     add_count(report, "ranks", "Ranks", rp_max(capture->ranks.count, 1));

@@ -125,12 +125,13 @@ rp_error *rp_labels_init(rp_intern *labels, const rp_intern *kernels, const rp_o
         make_label(&label, chosen ? chosen : text, chosen ? 0 : options->name_depth);
         size_t size = label.size;
         uint32_t first = rp_intern_find_text(labels, rp_buf_text(&label));
+        RP_NEED(rp_vec_push(&uses, 1));
         while (first != RP_NONE && rp_intern_find_text(labels, rp_buf_text(&label)) != RP_NONE) {
             label.size = size;
             rp_buf_printf(&label, " #%u", ++uses.at[first]);
             RP_NEED(!label.failed);
         }
-        RP_NEED(!plain.failed && !label.failed && rp_vec_push(&uses, 1) &&
+        RP_NEED(!plain.failed && !label.failed &&
                 rp_intern_add_text(labels, rp_buf_text(&label)) != RP_NONE);
     }
     return NULL;

@@ -36,7 +36,7 @@ typedef struct {
     const char *format, *layout;
     size_t file_count;
     uint64_t size_bytes;
-    const rp_facts *machine;
+    const rp_facts *machine, *remarks;
 } rp_origin_facts;
 
 /* info.c: what a capture is and holds. `set` is bound, or NULL where the chip is unknown. */

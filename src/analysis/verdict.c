@@ -114,7 +114,8 @@ static void note_row(const rp_metric_set *set, const rp_metric_row *row, rp_verd
         return;
     double peak = rp_row_value(set, row, "peak");
     rp_buf_put(&d->rows, " (");
-    rp_buf_fixed(&d->rows, highest_share(set, row), 1);
+    double share = highest_share(set, row);
+    rp_buf_fixed(&d->rows, share, share < 100.1 ? 3 : 1);
     rp_buf_char(&d->rows, '%');
     if (!isnan(peak) && peak != 100) {
         rp_buf_put(&d->rows, " of ");

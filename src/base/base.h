@@ -4,6 +4,7 @@
 
 #include <ridgepoint.h>
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,11 +36,18 @@ struct rp_error {
 rp_error *rp_error_new(rp_error_kind kind, const char *format, ...) RP_PRINTF(2, 3)
     __attribute__((returns_nonnull));
 
+/* An RP_ERROR_INPUT, for a function that takes a format of its own. */
+rp_error *rp_error_from(const char *format, va_list args) RP_PRINTF(1, 0)
+    __attribute__((returns_nonnull));
+
 /* Allocates nothing. */
 rp_error *rp_error_memory(void) __attribute__((returns_nonnull));
 
 /* Consumes `error` and puts "context: " before its message. NULL stays NULL. */
 rp_error *rp_error_wrap(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
+
+/* Frees an error about the input, for a caller that can go on without. Any other is returned. */
+rp_error *rp_error_forgive(rp_error *error);
 
 /* "`path`: cannot `verb`: " and the text of errno. */
 rp_error *rp_error_system(const char *path, const char *verb) __attribute__((returns_nonnull));

@@ -25,6 +25,7 @@ static rp_error *make(rp_error_kind kind, const char *cause, const char *format,
 {
     va_list again;
     va_copy(again, args);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_copy across files. */
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
     size_t size = (size_t)(length > 0 ? length : 0) + (cause ? strlen(cause) + 2 : 0) + 1;
@@ -48,6 +49,11 @@ rp_error *rp_error_new(rp_error_kind kind, const char *format, ...)
     return error;
 }
 
+rp_error *rp_error_from(const char *format, va_list args)
+{
+    return make(RP_ERROR_INPUT, NULL, format, args);
+}
+
 rp_error *rp_error_wrap(rp_error *error, const char *format, ...)
 {
     if (!error || error == &out_of_memory)
@@ -58,6 +64,14 @@ rp_error *rp_error_wrap(rp_error *error, const char *format, ...)
     va_end(args);
     free(error);
     return wrapped;
+}
+
+rp_error *rp_error_forgive(rp_error *error)
+{
+    if (!error || error->kind > RP_ERROR_CUT_OFF)
+        return error;
+    free(error);
+    return NULL;
 }
 
 rp_error *rp_error_system(const char *path, const char *verb)

@@ -12,6 +12,8 @@ bool rp_parse_i64(rp_str text, int64_t *value)
     int64_t total = 0;
     if (i == text.size)
         return false;
+    for (size_t safe = rp_min(text.size, 18); i < safe && rp_is_digit(text.at[i]); i++)
+        total = total * 10 + (text.at[i] - '0');
     for (; i < text.size; i++)
         if (!rp_is_digit(text.at[i]) || __builtin_mul_overflow(total, 10, &total) ||
             __builtin_add_overflow(total, text.at[i] - '0', &total))
@@ -23,7 +25,8 @@ bool rp_parse_i64(rp_str text, int64_t *value)
 bool rp_parse_double(rp_str text, double *value)
 {
     int64_t whole;
-    if (rp_parse_i64(text, &whole)) {
+    bool ends_in_zero = text.size > 2 && !memcmp(text.at + text.size - 2, ".0", 2);
+    if (rp_parse_i64((rp_str){text.at, text.size - (ends_in_zero ? 2 : 0)}, &whole)) {
         *value = (double)whole;
         return true;
     }

@@ -2,7 +2,6 @@
 
 #include "base/vec.h"
 
-#include <assert.h>
 #include <math.h>
 
 enum { SORT_BELOW = 12 };

@@ -132,6 +132,7 @@ static bool reserve(rp_buf *buf, size_t more)
 {
     if (!buf->failed && !rp_vec_reserve(buf, buf->size + more + 1))
         buf->failed = true;
+    assert(buf->failed || buf->at);
     return !buf->failed;
 }
 
@@ -197,25 +198,53 @@ static int32_t from_windows_1252(uint8_t byte)
     return byte >= 0x80 && byte < 0xa0 ? high[byte - 0x80] : byte;
 }
 
+size_t rp_str_decode(rp_str text, size_t at, int32_t *point)
+{
+    *point = (unsigned char)text.at[at];
+    if (*point < 0x80)
+        return 1;
+    ptrdiff_t size =
+        utf8proc_iterate((const uint8_t *)text.at + at, (ptrdiff_t)(text.size - at), point);
+    if (size > 0)
+        return (size_t)size;
+    *point = -1;
+    return 1;
+}
+
 void rp_buf_add_utf8(rp_buf *buf, rp_str text)
 {
-    const uint8_t *at = (const uint8_t *)text.at;
     size_t sound = 0;
-    for (size_t i = 0; i < text.size;) {
-        int32_t point = at[i];
-        ptrdiff_t size =
-            point < 0x80 ? 1 : utf8proc_iterate(at + i, (ptrdiff_t)(text.size - i), &point);
-        if (size > 0 && point) {
-            i += (size_t)size;
+    for (size_t at = 0, size; at < text.size; at += size) {
+        int32_t point;
+        size = rp_str_decode(text, at, &point);
+        if (point > 0)
             continue;
-        }
         uint8_t encoded[4];
-        rp_buf_add(buf, text.at + sound, i - sound);
-        size = utf8proc_encode_char(from_windows_1252(at[i]), encoded);
-        rp_buf_add(buf, (const char *)encoded, (size_t)size);
-        sound = ++i;
+        ptrdiff_t encoded_size =
+            utf8proc_encode_char(from_windows_1252((uint8_t)text.at[at]), encoded);
+        rp_buf_add(buf, text.at + sound, at - sound);
+        rp_buf_add(buf, (const char *)encoded, (size_t)encoded_size);
+        sound = at + 1;
     }
     rp_buf_add(buf, text.at + sound, text.size - sound);
+}
+
+void rp_buf_add_tidy(rp_buf *buf, rp_str text)
+{
+    text = rp_str_trim(text);
+    bool is_ascii = true;
+    for (size_t i = 0; i < text.size; i++)
+        is_ascii &= (unsigned char)text.at[i] < 0x80;
+    if (is_ascii) {
+        rp_buf_add_utf8(buf, text);
+        return;
+    }
+    RP_AUTO(rp_buf_deinit) rp_buf valid = {0};
+    rp_buf_add_utf8(&valid, text);
+    RP_AUTO(rp_free_at) uint8_t *composed = utf8proc_NFC((const uint8_t *)rp_buf_text(&valid));
+    buf->failed |= valid.failed || !composed;
+    if (composed)
+        rp_buf_replace(buf, (const char *)composed, "\xc2\xa0", " ");
 }
 
 void rp_buf_replace(rp_buf *buf, const char *text, const char *from, const char *to)

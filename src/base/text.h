@@ -99,6 +99,15 @@ void rp_buf_join(rp_buf *buf, const char *separator, const char *item);
 /* Adds `text` as valid UTF-8 with no NUL, reading any stray byte as Windows-1252. */
 void rp_buf_add_utf8(rp_buf *buf, rp_str text);
 
+/*
+ * As rp_buf_add_utf8, but undoes what editors do to text: spaces around it go, a no-break space
+ * becomes a space, and accents are composed.
+ */
+void rp_buf_add_tidy(rp_buf *buf, rp_str text);
+
+/* The character at `at`, and its size in bytes. A stray byte is -1. */
+size_t rp_str_decode(rp_str text, size_t at, int32_t *point);
+
 /* Adds `text` with every `from` replaced by `to`. */
 void rp_buf_replace(rp_buf *buf, const char *text, const char *from, const char *to);
 

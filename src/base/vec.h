@@ -30,9 +30,11 @@ bool rp_vec_grow(void *at_address, size_t *capacity, size_t wanted, size_t item_
 #define rp_vec_last(vec) (&(vec)->at[(vec)->count - 1])
 
 /* Loops `item`, a pointer, over a vector that the body does not grow. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared. */
 #define RP_EACH(item, vec)                                                                         \
     for (__typeof__((vec)->at + 0) item = (vec)->at; (item) && (item) < (vec)->at + (vec)->count;  \
          (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Zeroed room for `count` items. Never NULL for a count of 0. */
 void *rp_array_new(size_t count, size_t item_size);

@@ -57,13 +57,14 @@ static void choose_passes(const rp_capture *capture, const char *level, rp_colum
     if (own != RP_NONE && capture->passes.at[own].sealed)
         return;
     uint32_t count = (uint32_t)capture->passes.count;
-    for (uint32_t turn = 0; turn < 2 * count && column->pass_count < RP_MOST_FALLBACKS; turn++) {
-        uint32_t i = capture->last_pass_wins ? count - 1 - turn % count : turn % count;
-        const rp_pass *pass = &capture->passes.at[i];
-        if (pass->holds[column->index] && i != own && !pass->sealed &&
-            pass->has_level == (turn >= count))
-            column->passes[column->pass_count++] = i;
-    }
+    for (int with_level = 0; with_level < 2; with_level++)
+        for (uint32_t turn = 0; turn < count && column->pass_count < RP_MOST_FALLBACKS; turn++) {
+            uint32_t i = capture->last_pass_wins ? count - 1 - turn : turn;
+            const rp_pass *pass = &capture->passes.at[i];
+            if (pass->holds[column->index] && i != own && !pass->sealed &&
+                pass->has_level == with_level)
+                column->passes[column->pass_count++] = i;
+        }
 }
 
 rp_column rp_capture_column(const rp_capture *capture, const char *name, const char *level)

@@ -68,9 +68,10 @@ static inline bool rp_cells_add_count(rp_cells *cells, rp_cell_row row, uint32_t
                                       uint64_t count)
 {
     uint32_t *cell = rp_cell_count(row, column);
-    if (!cell || *cell + count >= UINT32_MAX)
+    uint64_t sum = count + (cell && *cell != UINT32_MAX ? *cell : 0);
+    if (!cell || sum >= UINT32_MAX)
         return rp_cells_add(cells, row, column, (double)count);
-    *cell += (uint32_t)count;
+    *cell = (uint32_t)sum;
     return true;
 }
 

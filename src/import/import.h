@@ -34,6 +34,7 @@ typedef struct {
     rp_files files;          /* Those that reading uses. */
     const char *system_path; /* Where `system` came from, or should have. */
     rp_facts system;
+    rp_facts remarks;           /* Fields there that no release is known to write. */
     rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
     rp_strings ranks;
     rp_warnings warnings;
@@ -44,7 +45,7 @@ typedef struct {
 struct rp_importer {
     const char *name;
     const char *looks_like; /* For the message that lists what can be opened. */
-    bool (*sniff)(const rp_file *file);
+    rp_error *(*sniff)(const rp_file *file, bool *ours);
     rp_error *(*open)(rp_input *input, const rp_file *file, const rp_nodes *nodes);
     rp_error *(*read)(const rp_input *input, const rp_import_request *request, rp_capture *capture);
     void (*close)(rp_input *input);

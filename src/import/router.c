@@ -23,13 +23,16 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
     rp_file file;
     RP_NEED(input->path = rp_arena_printf(&input->arena, "%s", path));
     RP_TRY(rp_file_stat(input->path, &file));
-    for (size_t i = 0; i < RP_COUNT(importers); i++)
-        if (importers[i]->sniff(&file)) {
-            input->importer = importers[i];
-            RP_TRY(importers[i]->open(input, &file, nodes));
-            RP_NEED(!input->warnings.failed);
-            return NULL;
-        }
+    for (size_t i = 0; i < RP_COUNT(importers); i++) {
+        bool ours = false;
+        RP_TRY(importers[i]->sniff(&file, &ours));
+        if (!ours)
+            continue;
+        input->importer = importers[i];
+        RP_TRY(importers[i]->open(input, &file, nodes));
+        RP_NEED(!input->warnings.failed);
+        return NULL;
+    }
     return unrecognised(path);
 }
 
@@ -41,6 +44,7 @@ void rp_input_deinit(rp_input *input)
     free(input->recorded_blocks.at);
     free(input->ranks.at);
     rp_facts_deinit(&input->system);
+    rp_facts_deinit(&input->remarks);
     rp_warnings_deinit(&input->warnings);
     rp_arena_deinit(&input->arena);
     *input = (rp_input){0};

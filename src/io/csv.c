@@ -9,6 +9,7 @@ enum {
     LONGEST_RECORD = 64 << 20,
     LONGEST_QUOTED_LINES = 64,
     HEADER_WITHIN_LINES = 100,
+    WIDEST_GUESS = 64,
 };
 
 void rp_csv_init(rp_csv *csv, rp_source *source)
@@ -63,7 +64,7 @@ static rp_error *read_more(rp_csv *csv)
     if (used)
         memmove(csv->buffer, csv->buffer + used, csv->filled);
     csv->next = csv->end = csv->buffer;
-    if (csv->filled >= csv->capacity / 2) {
+    if (!csv->buffer || csv->filled >= csv->capacity / 2) {
         if (csv->filled >= LONGEST_RECORD)
             return rp_bad_input("line %" PRIu64 " is over %d MiB long; this is not a CSV table",
                                 csv->lines_read + 1, LONGEST_RECORD >> 20);
@@ -189,9 +190,7 @@ static split_result split(rp_csv *csv, size_t most_quoted_lines)
         if (!field.stop) {
             for (field.stop = at; *field.stop != separator && !is_line_end(*field.stop);)
                 field.stop++;
-            field.text = (rp_str){at, (size_t)(field.stop - at)};
-            if (field.text.size && !(rp_is_word(*at) && rp_is_word(field.stop[-1])))
-                field.text = rp_str_trim(field.text);
+            field.text = rp_str_trim((rp_str){at, (size_t)(field.stop - at)});
         }
         if (!rp_vec_push(&csv->fields, field))
             return SPLIT_NO_MEMORY;
@@ -203,6 +202,25 @@ static split_result split(rp_csv *csv, size_t most_quoted_lines)
     csv->line = csv->lines_read + 1;
     csv->lines_read += lines;
     return SPLIT_DONE;
+}
+
+/* Tries the fast scan, guessing that the record is as wide as the last. */
+static bool split_as_before(rp_csv *csv)
+{
+    uint32_t starts[WIDEST_GUESS + RP_CSV_SCAN_SPARE];
+    size_t width = csv->fields.count;
+    const char *line = csv->next;
+    const char *after =
+        width && width <= WIDEST_GUESS ? rp_csv_scan_line(csv, width, starts) : NULL;
+    if (!after)
+        return false;
+    for (size_t i = 0; i < width; i++)
+        csv->fields.at[i] = (rp_csv_field){rp_csv_scanned_text(line, starts, i), line + starts[i],
+                                           line + starts[i + 1] - 1};
+    csv->open_quote = false;
+    csv->next = after;
+    csv->line = ++csv->lines_read;
+    return true;
 }
 
 /* Empty fields only, or a rule such as "-----". */
@@ -223,7 +241,7 @@ rp_error *rp_csv_next(rp_csv *csv)
             csv->fields.count = 0;
             return NULL;
         }
-        split_result result = split(csv, LONGEST_QUOTED_LINES);
+        split_result result = split_as_before(csv) ? SPLIT_DONE : split(csv, LONGEST_QUOTED_LINES);
         RP_NEED(result != SPLIT_NO_MEMORY);
         if (result == SPLIT_NEEDS_MORE)
             RP_TRY(read_more(csv));

@@ -77,7 +77,14 @@ enum { RP_CSV_SCAN_SPARE = 80 };
 const char *rp_csv_scan_line(const rp_csv *csv, size_t width, uint32_t *starts);
 
 /* A field of such a line, as rp_csv_next would give it. */
-rp_str rp_csv_scanned_text(const char *line, const uint32_t *starts, size_t field);
+static inline rp_str rp_csv_scanned_text(const char *line, const uint32_t *starts, size_t field)
+{
+    rp_str text = {line + starts[field], starts[field + 1] - starts[field] - 1};
+    if (text.size && text.at[0] == '"')
+        return (rp_str){text.at + 1, text.size - 2};
+    bool is_bare = text.size && rp_is_digit(text.at[0]) && rp_is_digit(text.at[text.size - 1]);
+    return is_bare ? text : rp_str_trim(text);
+}
 
 /* The scan's inner step, and its portable twin: a bit for each of 64 bytes. */
 typedef struct {

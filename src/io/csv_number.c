@@ -19,14 +19,27 @@ static bool means_nothing(rp_str text)
     return false;
 }
 
-/* The size of a mark that only ever groups digits: a space of some kind, or an apostrophe. */
-static size_t group_mark(rp_str text, size_t at)
+/* `text` with typographic digits, spaces, apostrophes and minus signs as ASCII; empty if too long.
+ */
+static rp_str fold(rp_str text, char folded[LONGEST_NUMBER])
 {
-    static const char *const marks[] = {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x99"};
-    for (size_t i = 0; i < RP_COUNT(marks); i++)
-        if (text.size - at > strlen(marks[i]) && !memcmp(text.at + at, marks[i], strlen(marks[i])))
-            return strlen(marks[i]);
-    return 0;
+    size_t size = 0;
+    text = rp_str_trim(text);
+    for (size_t at = 0; at < text.size; size++) {
+        int32_t point;
+        at += rp_str_decode(text, at, &point);
+        if (point >= 0xff01 && point <= 0xff5e) /* Full-width. */
+            point += '!' - 0xff01;
+        else if (point == 0xa0 || point == 0x2009 || point == 0x202f || point == 0x2019 ||
+                 point == '\'')
+            point = ' ';
+        else if (point == 0x2212)
+            point = '-';
+        if (size == LONGEST_NUMBER)
+            return (rp_str){folded, 0};
+        folded[size] = (char)(point > 0 && point < 0x80 ? point : '?');
+    }
+    return (rp_str){folded, size};
 }
 
 static bool three_digits_at(rp_str text, size_t at)
@@ -48,10 +61,11 @@ static size_t count_of(rp_str text, char c)
 /* Rewrites `text` with no grouping and a decimal point, into `plain`. */
 static rp_csv_cell ungroup(char separator, rp_str text, char *plain, size_t *size)
 {
+    char folded[LONGEST_NUMBER];
+    text = fold(text, folded);
     size_t commas = count_of(text, ','), points = count_of(text, '.');
     const char *comma = memchr(text.at, ',', text.size), *point = memchr(text.at, '.', text.size);
-    if (text.size > LONGEST_NUMBER)
-        return RP_CELL_INVALID;
+
     /* "1.048.576" is plain, but then a "16.384" elsewhere in the file has been misread. */
     if (point && (points > 1 || (comma && comma > point)))
         return three_digits_at(text, (size_t)(point - text.at) + 1) ? RP_CELL_AMBIGUOUS
@@ -64,13 +78,12 @@ static rp_csv_cell ungroup(char separator, rp_str text, char *plain, size_t *siz
         commas_group = true;
     }
     *size = 0;
-    for (size_t i = 0; i < text.size;) {
-        size_t mark = text.at[i] == ',' ? commas_group : group_mark(text, i);
-        if (mark && !(i && three_digits_at(text, i + mark)))
+    for (size_t i = 0; i < text.size; i++) {
+        bool mark = text.at[i] == ',' ? commas_group : text.at[i] == ' ';
+        if (mark && !(i && three_digits_at(text, i + 1)))
             return RP_CELL_INVALID;
         if (!mark)
             plain[(*size)++] = (char)(text.at[i] == ',' ? '.' : text.at[i]);
-        i += mark ? mark : 1;
     }
     return RP_CELL_NUMBER;
 }
@@ -96,7 +109,7 @@ bool rp_csv_integer(const rp_csv *csv, rp_str text, int64_t *value)
         return true;
     char plain[LONGEST_NUMBER];
     size_t size = 0;
-    if (ungroup(csv->separator, rp_str_trim(text), plain, &size) != RP_CELL_NUMBER)
+    if (ungroup(csv->separator, text, plain, &size) != RP_CELL_NUMBER)
         return false;
     size_t whole = size;
     while (whole && plain[whole - 1] == '0')

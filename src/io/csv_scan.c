@@ -88,10 +88,3 @@ const char *rp_csv_scan_line(const rp_csv *csv, size_t width, uint32_t *starts)
     *last = (uint32_t)(at - line) + 1;
     return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
 }
-
-rp_str rp_csv_scanned_text(const char *line, const uint32_t *starts, size_t field)
-{
-    rp_str text = {line + starts[field], starts[field + 1] - starts[field] - 1};
-    return text.size && text.at[0] == '"' ? (rp_str){text.at + 1, text.size - 2}
-                                          : rp_str_trim(text);
-}

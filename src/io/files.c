@@ -139,10 +139,8 @@ static rp_error *hash_piece(void *pieces, size_t worker, size_t index)
         error = rp_source_fill(source, block, HASH_BLOCK, &got);
         p->hash = XXH3_64bits_withSeed(block, got, p->hash);
     }
-    if (error && error->kind == RP_ERROR_MEMORY)
-        return error;
-    rp_error_free(error); /* An unreadable file counts by its name; its reader reports it. */
-    return NULL;
+    return rp_error_forgive(
+        error); /* An unreadable file counts by its name; its reader reports it. */
 }
 
 rp_error *rp_files_fingerprint(const rp_files *files, size_t threads, rp_fingerprint *fingerprint)

@@ -120,6 +120,7 @@ rp_error *rp_sink_open_memory(rp_buf *buf, rp_sink **sink)
 
 rp_error *rp_sink_write(rp_sink *sink, const void *bytes, size_t size)
 {
+    assert(sink);
     return size ? sink->write(sink, bytes, size) : NULL;
 }
 

@@ -150,11 +150,9 @@ const char *rp_yaml_text(const rp_yaml *map, const char *key)
 
 rp_error *rp_yaml_error(const rp_yaml *node, const char *format, ...)
 {
-    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     va_list args;
     va_start(args, format);
-    const char *cause = rp_arena_vprintf(&arena, format, args);
+    rp_error *cause = rp_error_from(format, args);
     va_end(args);
-    RP_NEED(cause);
-    return rp_bad_input("%s:%u:%u: %s", node->file, node->line, node->column, cause);
+    return rp_error_wrap(cause, "%s:%u:%u", node->file, node->line, node->column);
 }

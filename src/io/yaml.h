@@ -28,7 +28,9 @@ const char *rp_yaml_text(const rp_yaml *map, const char *key);
 rp_error *rp_yaml_error(const rp_yaml *node, const char *format, ...) RP_PRINTF(2, 3)
     __attribute__((returns_nonnull));
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared. */
 #define RP_EACH_MEMBER(member, node)                                                               \
     for (const rp_yaml *member = rp_yaml_first(node); (member); (member) = (member)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

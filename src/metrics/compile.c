@@ -137,6 +137,7 @@ static rp_error *lower_constant(const scope *s, const rp_expr *expr, double *val
 {
     uint32_t node = RP_NODE_NONE;
     RP_TRY(lower(s, expr, &node));
+    RP_NEED(!s->compiler->graph.failed);
     const rp_node *found = &s->compiler->graph.nodes.at[node];
     *value = found->value;
     return found->op == RP_OP_CONSTANT ? NULL : fault(s, expr, "this must not depend on counters");
@@ -152,7 +153,7 @@ static rp_error *lower_column(const scope *s, const rp_expr *expr, uint32_t *nod
     RP_AUTO(rp_buf_deinit) rp_buf name = {0};
     rp_buf_put(&name, expr->name);
     if (expr->arg_count) {
-        double index;
+        double index = 0;
         RP_TRY(lower_constant(s, expr->args[0], &index));
         if (!is_channel_count(index))
             return fault(s, expr->args[0], "an index is a whole number up to %d", RP_MOST_CHANNELS);
@@ -167,7 +168,7 @@ static rp_error *lower_column(const scope *s, const rp_expr *expr, uint32_t *nod
 
 static rp_error *lower_channels(const scope *s, const rp_expr *expr, uint32_t *node)
 {
-    double count;
+    double count = 0;
     RP_TRY(lower_constant(s, expr->args[1], &count));
     if (!isnan(count) && !is_channel_count(count))
         return fault(s, expr->args[1], "a count of channels is a whole number up to %d",

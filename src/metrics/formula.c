@@ -15,16 +15,14 @@ typedef struct {
 
 rp_error *rp_formula_error(const char *text, size_t offset, const char *format, ...)
 {
-    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     va_list args;
     va_start(args, format);
-    const char *cause = rp_arena_vprintf(&arena, format, args);
+    rp_error *cause = rp_error_from(format, args);
     va_end(args);
-    RP_NEED(cause);
     if (!text[offset])
-        return rp_bad_input("at the end of the formula: %s", cause);
-    return rp_bad_input("character %zu of the formula, at \"%.24s\": %s", offset + 1, text + offset,
-                        cause);
+        return rp_error_wrap(cause, "at the end of the formula");
+    return rp_error_wrap(cause, "character %zu of the formula, at \"%.24s\"", offset + 1,
+                         text + offset);
 }
 
 static size_t here(parser *p)

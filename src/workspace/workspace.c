@@ -105,8 +105,8 @@ static rp_error *answer_info(task *t)
     if (has_chip)
         RP_TRY(rp_metric_set_bind(&t->set, &t->capture));
     const rp_input *input = t->input;
-    rp_origin_facts origin = {input->importer->name, input->layout, input->files.count, 0,
-                              &input->system};
+    rp_origin_facts origin = {input->importer->name, input->layout,  input->files.count, 0,
+                              &input->system,        &input->remarks};
     RP_EACH (file, &input->files)
         origin.size_bytes += file->size;
     rp_section_info(&origin, &t->capture, has_chip ? &t->set : NULL, t->report);

@@ -1,6 +1,7 @@
 /* Finds the units in one rank's folder, and keeps for each pass those of the best layout. */
 #include "import/workload/readers.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 enum { DEEPEST_LANE = 5 };
@@ -12,6 +13,7 @@ typedef struct {
     rp_input *input;
     uint32_t rank;
     rp_units found;
+    bool joined_is_unreadable;
 } search;
 
 static bool strip_suffix(rp_str *text, const char *suffix)
@@ -83,13 +85,19 @@ bool rp_is_rank_name(const char *name)
 static rp_file find_csv(const rp_files *files, const char *prefix, rp_str middle,
                         const char *suffix)
 {
-    RP_EACH (file, files) {
-        rp_str stem = rp_csv_stem(file->name);
-        if (!file->is_folder && stem.size && strip_prefix(&stem, prefix) &&
-            strip_suffix(&stem, suffix) && stem.size == middle.size &&
-            !memcmp(stem.at, middle.at, stem.size))
-            return *file;
+    char start[512];
+    snprintf(start, sizeof start, "%s%.*s%s.", prefix, (int)middle.size, middle.at, suffix);
+    size_t low = 0, high = files->count;
+    while (low < high) { /* A folder of many processes has thousands of files. */
+        size_t half = (low + high) / 2;
+        if (rp_compare_natural(files->at[half].name, start) < 0)
+            low = half + 1;
+        else
+            high = half;
     }
+    for (; low < files->count && rp_starts_with(files->at[low].name, start); low++)
+        if (!files->at[low].is_folder && rp_csv_stem(files->at[low].name).size + 1 == strlen(start))
+            return files->at[low];
     return (rp_file){0};
 }
 
@@ -113,18 +121,19 @@ typedef struct {
     bool readable, is_long, has_times, is_plain;
 } first_look;
 
-static first_look look_at(const rp_file *file)
+/* A file that cannot be read is left to its reader, which says why. */
+static rp_error *look_at(const rp_file *file, first_look *look)
 {
     RP_AUTO(rp_csv_deinit) rp_csv csv = {0};
     rp_header header;
+    *look = (first_look){0};
     rp_error *error = rp_csv_open(&csv, file->path);
-    if (error || (error = rp_header_read(&header, &csv, file->path))) {
-        rp_error_free(error); /* Reading it will say why. */
-        return (first_look){0};
-    }
-    return (first_look){true, rp_header_has(&header, RP_ROLE_COUNTER_NAME),
-                        rp_header_has(&header, RP_ROLE_START),
-                        !csv.source->inner && rp_header_has(&header, RP_ROLE_DISPATCH)};
+    if (error || (error = rp_header_read(&header, &csv, file->path)))
+        return rp_error_forgive(error);
+    *look = (first_look){true, rp_header_has(&header, RP_ROLE_COUNTER_NAME),
+                         rp_header_has(&header, RP_ROLE_START),
+                         !csv.source->inner && rp_header_has(&header, RP_ROLE_DISPATCH)};
+    return NULL;
 }
 
 static rp_error *add_csv(search *s, const rp_files *files, const rp_file *file)
@@ -153,7 +162,9 @@ static rp_error *add_csv(search *s, const rp_files *files, const rp_file *file)
         return NULL;
     unit.layout = RP_LAYOUT_PER_PASS;
     if (unit.joined || file->size > 4 << 20) {
-        first_look look = look_at(file);
+        first_look look;
+        RP_TRY(look_at(file, &look));
+        s->joined_is_unreadable |= unit.joined && !look.readable;
         unit.splittable = look.is_plain && !look.is_long;
         if (unit.joined)
             unit.layout = look.is_long ? RP_LAYOUT_LONG_JOINED : RP_LAYOUT_WIDE_JOINED;
@@ -174,19 +185,6 @@ static rp_error *add_database(search *s, const rp_file *file)
                     has_pid ? pass : stem);
 }
 
-/* The pass of a lane's file is the first folder on its way down that is named like one. */
-static const char *lane_pass(const char *inherited, const char *folder)
-{
-    bool settled =
-        inherited && (is_pass_name(rp_str_of(inherited)) || rp_starts_with(inherited, "pmc_") ||
-                      rp_starts_with(inherited, "pass"));
-    bool likely = is_pass_name(rp_str_of(folder)) || rp_starts_with(folder, "pmc_") ||
-                  rp_starts_with(folder, "pass_");
-    if (settled && !rp_equal(inherited, "passes"))
-        return inherited;
-    return likely || (!inherited && !rp_equal(folder, "out")) ? folder : inherited;
-}
-
 static bool is_paired(const search *s, size_t first, const rp_file *counters)
 {
     for (size_t i = first; i < s->found.count; i++)
@@ -204,18 +202,17 @@ static rp_error *add_lanes(search *s, const rp_files *files, const rp_files *abo
         rp_str pid = rp_str_of(file->name);
         if (file->is_folder && depth < DEEPEST_LANE && !rp_equal(file->name, "perfmon")) {
             RP_AUTO(rp_vec_deinit) rp_files inside = {0};
-            rp_error *error = rp_folder_list(file->path, &s->input->arena, &inside);
-            if (error && error->kind == RP_ERROR_MEMORY)
-                return error;
-            rp_error_free(error); /* It may be anyone's. A pass inside shows as missing. */
+            /* It may be anyone's folder. If a pass is inside, that shows as missing. */
+            RP_TRY(rp_error_forgive(rp_folder_list(file->path, &s->input->arena, &inside)));
+            const char *inner = !pass && is_pass_name(rp_str_of(file->name)) ? file->name : pass;
             if (!find_csv(&inside, "sysinfo", rp_str_of(""), "").path)
-                RP_TRY(add_lanes(s, &inside, files, lane_pass(pass, file->name), depth + 1));
+                RP_TRY(add_lanes(s, &inside, files, inner, depth + 1));
         } else if (!file->is_folder && strip_suffix(&pid, lane_database)) {
-            rp_unit unit = {.layout = RP_LAYOUT_LANES, .launches = *file};
+            rp_unit unit = {.layout = RP_LAYOUT_LANES, .launches = *file, .nameless = !pass};
             unit.counters = find_csv(files, "", pid, lane_counters);
             if (!unit.counters.path && above)
                 unit.counters = find_csv(above, "", pid, lane_counters);
-            RP_TRY(add_unit(s, unit, rp_str_of(pass ? pass : "pmc_1")));
+            RP_TRY(add_unit(s, unit, rp_str_of(pass ? pass : "pass")));
         }
     }
     RP_EACH (file, files) {
@@ -245,13 +242,15 @@ static int by_pass(const void *a, const void *b, void *unused)
     return order ? order : rp_compare_natural(main_file(x)->path, main_file(y)->path);
 }
 
-/* Whether any unit in [first, end) has counters. */
-static bool has_counters(const rp_unit *first, const rp_unit *end)
+/* Sets `*found` if any unit in [first, end) has counters. */
+static rp_error *find_counters(const rp_unit *first, const rp_unit *end, bool *found)
 {
-    for (const rp_unit *unit = first; unit < end; unit++)
-        if (unit->counters.path || rp_rocpd_has_counters(unit->launches.path))
-            return true;
-    return false;
+    for (const rp_unit *unit = first; !*found && unit < end; unit++)
+        if (unit->counters.path)
+            *found = true;
+        else
+            RP_TRY(rp_error_forgive(rp_rocpd_find_counters(unit->launches.path, found)));
+    return NULL;
 }
 
 /* Keeps one layout for each pass. Databases give way if their counters went elsewhere. */
@@ -265,9 +264,10 @@ static rp_error *choose_per_pass(const search *s, rp_units *chosen)
             end++;
         bool has_rival = has_joined || (end < last && rp_equal(end->pass, first->pass));
         bool taken = chosen->count && rp_equal(rp_vec_last(chosen)->pass, first->pass);
-        if (taken || (has_rival && !has_counters(first, end)))
-            continue;
-        for (const rp_unit *unit = first; unit < end; unit++)
+        bool usable = !taken && !has_rival;
+        if (!taken && has_rival)
+            RP_TRY(find_counters(first, end, &usable));
+        for (const rp_unit *unit = first; usable && unit < end; unit++)
             RP_NEED(rp_vec_push(chosen, *unit));
     }
     return NULL;
@@ -279,8 +279,15 @@ static rp_error *choose(const search *s, const rp_files *entries, rp_units *unit
     RP_TRY(choose_per_pass(s, &chosen));
     const rp_unit *joined = s->found.at[0].joined ? &s->found.at[0] : NULL;
     RP_EACH (unit, &chosen)
-        if (joined && unit->layout < joined->layout)
+        if (joined && unit->layout < joined->layout) {
             joined = NULL;
+        } else if (joined && s->joined_is_unreadable && !rp_starts_with(unit->pass, "SQ")) {
+            rp_warn_damage(&s->input->warnings, "unreadable_file",
+                           "%s: line 1: no header can be read, so the files of each pass are used "
+                           "instead; delete it, or copy it again",
+                           joined->counters.path);
+            joined = NULL;
+        }
     size_t first = units->count;
     RP_NEED(!joined || rp_vec_push(units, *joined));
     RP_EACH (unit, &chosen) {
@@ -293,7 +300,8 @@ static rp_error *choose(const search *s, const rp_files *entries, rp_units *unit
     rp_file times = find_csv(entries, "timestamps", rp_str_of(""), "");
     if (!times.path || units->count == first || !units->at[first].counters.path)
         return NULL;
-    first_look look = look_at(&units->at[first].counters);
+    first_look look;
+    RP_TRY(look_at(&units->at[first].counters, &look));
     if (look.readable && !look.has_times)
         RP_NEED(rp_vec_push(units, (rp_unit){.layout = units->at[first].layout,
                                              .pass = "timestamps",

@@ -192,6 +192,16 @@ static rp_error *store_row(long_reader *r, uint32_t sighting)
     return learn_pattern(r, column);
 }
 
+/* A row such as "Total", as against what is left of a row that starts with a dispatch id. */
+static bool is_remark(const rp_csv *csv)
+{
+    rp_str first = csv->fields.at[0].text;
+    for (size_t i = 0; i < first.size; i++)
+        if (rp_is_digit(first.at[i]) || first.at[i] == '_')
+            return false;
+    return first.size > 0;
+}
+
 static rp_error *read_row(long_reader *r)
 {
     rp_part *part = r->base.part;
@@ -204,9 +214,9 @@ static rp_error *read_row(long_reader *r)
     if (sighting != RP_NONE)
         return store_row(r, sighting);
     /* A lost line belongs to the launch before it or after it, whose sum would be too small. */
-    if (part->has_sum && part->bad_rows > bad_rows && r->sighting != RP_NONE) {
+    if (part->has_sum && part->bad_rows > bad_rows && !is_remark(r->base.csv)) {
         r->after_bad_row = true;
-        RP_NEED(rp_vec_push(&r->spoiled, r->sighting));
+        RP_NEED(r->sighting == RP_NONE || rp_vec_push(&r->spoiled, r->sighting));
     }
     return NULL;
 }

@@ -28,28 +28,33 @@ static void report_uncounted(const rp_merger *m)
 
 static rp_error *nothing_to_analyse(const rp_merger *m)
 {
+    static const char no_launch[] = "The program launched no kernel, or the profile's -k or -d "
+                                    "filter matched none; profile again without that filter";
     const rp_warning *damage = rp_warnings_damage(&m->capture->warnings);
     size_t launches = 0;
     for (size_t i = 0; i < m->part_count; i++)
         launches += m->parts[i].sightings.count;
     if (damage)
-        return rp_bad_input("%s. No other file has counters to analyse", damage->message);
+        return rp_bad_input("%s. Nothing is left to analyse", damage->message);
+    if (m->parts[0].unit->joined && !m->parts[0].sightings.count)
+        return rp_bad_input(
+            "%s: line 2: no kernel dispatch was recorded: it holds only a header. %s",
+            m->parts[0].unit->counters.path, no_launch);
     if (launches)
         return rp_bad_input("%s: its %zu launch records have no counters; profile again with "
                             "counter collection, or check that the counter files were copied too",
                             m->workload->folder, launches);
     const rp_unit *first = m->parts[0].unit;
     return rp_bad_input(
-        "%s: no kernel dispatch was recorded: its %zu data file%s, such as %s, hold "
-        "only a header. The program launched no kernel, or the profile's -k or -d "
-        "filter matched none; profile again without that filter",
-        m->workload->folder, m->workload->units.count, rp_plural(m->workload->units.count),
-        first->counters.path ? first->counters.name : first->launches.name);
+        "%s: no kernel dispatch was recorded: its data files, such as %s, hold only a header. %s",
+        m->workload->folder, first->counters.path ? first->counters.name : first->launches.name,
+        no_launch);
 }
 
 static bool add_to_runs(rp_pass *pass, uint32_t position, uint32_t sheet, uint32_t row)
 {
     rp_run *last = pass->runs.count ? rp_vec_last(&pass->runs) : NULL;
+    assert(pass->runs.at || !pass->runs.capacity);
     if (!last || last->sheet != sheet || last->first + last->count != position ||
         last->row + last->count != row)
         return rp_vec_push(&pass->runs, (rp_run){position, 1, sheet, row});
@@ -62,6 +67,7 @@ static rp_error *map_selection(const rp_merger *m, rp_intern *selected, bool *co
 {
     rp_capture *capture = m->capture;
     const rp_u32s *rows = &capture->selection.rows;
+
     RP_EACH (pass, &capture->passes) {
         RP_NEED(pass->duration_ns = rp_arena_take(&capture->arena, rows->count * sizeof(double)));
         for (size_t i = 0; i < rows->count; i++)

@@ -1,7 +1,7 @@
 /* Reads the launches of the database-free layout: a dispatch CSV, joined to a symbol CSV. */
 #include "import/workload/readers.h"
 
-#include <math.h>
+#include <inttypes.h>
 
 enum { FIRST_REGISTER = RP_ARCH_VGPRS, REGISTER_FIELDS = RP_LAUNCH_FIELDS - FIRST_REGISTER };
 
@@ -11,7 +11,7 @@ typedef struct {
 } symbol;
 
 typedef struct {
-    rp_intern ids; /* As text. */
+    rp_intern ids;
     RP_VEC(symbol) list;
     rp_arena arena;
 } symbols;
@@ -23,10 +23,10 @@ static void symbols_deinit(symbols *s)
     rp_arena_deinit(&s->arena);
 }
 
-static rp_error *add_symbol(symbols *s, rp_str id, const rp_record *record, rp_part *part)
+static rp_error *add_symbol(symbols *s, int64_t id, const rp_record *record, rp_part *part)
 {
     (void)part;
-    uint32_t number = rp_intern_add(&s->ids, id.at, id.size);
+    uint32_t number = rp_intern_add(&s->ids, &id, sizeof id);
     symbol added = {.name = {rp_arena_copy(&s->arena, record->kernel.at, record->kernel.size),
                              record->kernel.size}};
     memcpy(added.registers, record->launch.fields + FIRST_REGISTER, sizeof added.registers);
@@ -35,20 +35,22 @@ static rp_error *add_symbol(symbols *s, rp_str id, const rp_record *record, rp_p
     return NULL;
 }
 
-static rp_error *add_launch(symbols *s, rp_str id, const rp_record *record, rp_part *part)
+static rp_error *add_launch(symbols *s, int64_t id, const rp_record *record, rp_part *part)
 {
     rp_record named = *record;
-    uint32_t number = rp_intern_find(&s->ids, id.at, id.size), sighting;
+    uint32_t number = rp_intern_find(&s->ids, &id, sizeof id), sighting;
     if (number == RP_NONE) {
-        const char *name = rp_arena_printf(&s->arena, "kernel %.*s", RP_SHOW(id));
+        const char *name = rp_arena_printf(&s->arena, "kernel %" PRId64, id);
         RP_NEED(name);
         named.kernel = rp_str_of(name);
         rp_warn_damage(&part->warnings, "missing_symbol",
-                       "%s: kernel %.*s is not in the symbol file, so it has no name or register "
+                       "%s: kernel %" PRId64
+                       " is not in the symbol file, so it has no name or register "
                        "counts; profile that pass again",
-                       part->unit->launches.path, RP_SHOW(id));
+                       part->unit->launches.path, id);
         RP_TRY(add_symbol(s, id, &named, part));
     } else {
+        assert(number < s->list.count);
         named.kernel = s->list.at[number].name;
         memcpy(named.launch.fields + FIRST_REGISTER, s->list.at[number].registers,
                sizeof s->list.at->registers);
@@ -56,7 +58,8 @@ static rp_error *add_launch(symbols *s, rp_str id, const rp_record *record, rp_p
     return rp_part_add(part, &named, false, &sighting);
 }
 
-typedef rp_error *row_handler(symbols *s, rp_str kernel_id, const rp_record *record, rp_part *part);
+typedef rp_error *row_handler(symbols *s, int64_t kernel_id, const rp_record *record,
+                              rp_part *part);
 
 static rp_error *read_rows(rp_csv *csv, const char *path, rp_role needed, row_handler *handle,
                            symbols *s, rp_part *part)
@@ -74,8 +77,13 @@ static rp_error *read_rows(rp_csv *csv, const char *path, rp_role needed, row_ha
             continue;
         rp_row_text_init(&text, &header, csv);
         RP_TRY(rp_record_parse(&record, &text, csv, &header, part, &usable));
-        if (usable)
-            RP_TRY(handle(s, text.of[RP_ROLE_KERNEL_ID], &record, part));
+        int64_t id;
+        if (usable && rp_csv_integer(csv, text.of[RP_ROLE_KERNEL_ID], &id))
+            RP_TRY(handle(s, id, &record, part));
+        else if (usable)
+            rp_part_fault(part, &part->bad_rows, path, csv->line,
+                          ", kernel_id: \"%.*s\" is not an id",
+                          RP_SHOW(text.of[RP_ROLE_KERNEL_ID]));
     }
     rp_part_report_cut_off(part, csv, path);
     return NULL;

@@ -153,9 +153,8 @@ static rp_error *intern_launch(const rp_merger *m, size_t entry, const rp_intern
 {
     rp_dispatches *dispatches = &m->capture->dispatches;
     rp_launch launch = rp_entry_site(m, entry)->launch;
-    RP_AUTO(rp_buf_deinit) rp_buf name = {0};
-    rp_buf_add_utf8(&name, m->parts[m->part[entry]].kernels.keys.at[launch.kernel]);
-    launch.kernel = rp_intern_add_text(&dispatches->kernels, rp_buf_text(&name));
+    const char *name = rp_intern_text(&m->parts[m->part[entry]].kernels, launch.kernel);
+    launch.kernel = rp_intern_add_text(&dispatches->kernels, name);
     if (rp_intern_count(gpus) && launch.gpu != RP_UNKNOWN) {
         int64_t below = 0;
         for (size_t i = 0; i < rp_intern_count(gpus); i++)
@@ -163,7 +162,7 @@ static rp_error *intern_launch(const rp_merger *m, size_t entry, const rp_intern
         launch.gpu = below;
     }
     *number = rp_intern_add(&dispatches->launches, &launch, sizeof launch);
-    RP_NEED(!name.failed && launch.kernel != RP_NONE && *number != RP_NONE);
+    RP_NEED(launch.kernel != RP_NONE && *number != RP_NONE);
     return NULL;
 }
 

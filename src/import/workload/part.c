@@ -1,6 +1,7 @@
 #include "import/workload/part.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 void rp_part_clear(rp_part *part)
@@ -30,7 +31,7 @@ void rp_part_deinit(rp_part *part)
 static const char *usual_spelling(rp_buf *out, rp_str name)
 {
     out->size = 0;
-    rp_buf_add_utf8(out, rp_str_trim(name));
+    rp_buf_add_tidy(out, name);
     for (size_t i = 0; i < out->size; i++)
         out->at[i] = (char)(out->at[i] == ' ' ? '_' : rp_upper(out->at[i]));
     const char *text = rp_buf_text(out);
@@ -64,11 +65,39 @@ static uint32_t mix(int64_t id, int64_t start_ns, uint32_t site)
     return (uint32_t)(word * 0xd6e8feb86659fd93U >> 32);
 }
 
+/* Ids mostly rise, and then nothing is looked up, so the index is brought up to date only here. */
+static rp_error *find_same(rp_part *part, const rp_sighting *wanted, uint32_t *found)
+{
+    const rp_sighting *all = part->sightings.at;
+    for (uint32_t i = part->by_identity.count; i < part->sightings.count; i++)
+        RP_NEED(rp_index_add(&part->by_identity, mix(all[i].id, all[i].start_ns, all[i].site), i));
+    uint32_t hash = mix(wanted->id, wanted->start_ns, wanted->site), cursor = 0;
+    while ((*found = rp_index_next(&part->by_identity, hash, &cursor)) != RP_NONE) {
+        const rp_sighting *known = &all[*found];
+        if (known->id == wanted->id && known->start_ns == wanted->start_ns &&
+            known->site == wanted->site && !islessgreater(known->duration_ns, wanted->duration_ns))
+            break;
+    }
+    return NULL;
+}
+
+/* Tidying leaves a tidy name as it is, so one that is known already needs none. */
+static uint32_t find_kernel(rp_part *part, rp_str name)
+{
+    uint32_t kernel = rp_intern_find(&part->kernels, name.at, name.size);
+    if (kernel != RP_NONE)
+        return kernel;
+    part->scratch.size = 0;
+    rp_buf_add_tidy(&part->scratch, name);
+    const char *tidy = rp_buf_text(&part->scratch);
+    return part->scratch.failed ? RP_NONE : rp_intern_add_text(&part->kernels, tidy);
+}
+
 rp_error *rp_part_add(rp_part *part, const rp_record *record, bool unique, uint32_t *sighting)
 {
     rp_site site = {record->launch,
                     rp_intern_add(&part->processes, record->process.at, record->process.size)};
-    site.launch.kernel = rp_intern_add(&part->kernels, record->kernel.at, record->kernel.size);
+    site.launch.kernel = find_kernel(part, record->kernel);
     site.launch.rank = part->unit->rank;
     rp_sighting added = {.id = record->id,
                          .start_ns = record->start_ns,
@@ -76,15 +105,14 @@ rp_error *rp_part_add(rp_part *part, const rp_record *record, bool unique, uint3
                          .site = rp_intern_add(&part->sites, &site, sizeof site),
                          .row = RP_NONE};
     RP_NEED(site.process != RP_NONE && site.launch.kernel != RP_NONE && added.site != RP_NONE);
-    uint32_t hash = mix(added.id, added.start_ns, added.site), cursor = 0;
-    while (unique && (*sighting = rp_index_next(&part->by_identity, hash, &cursor)) != RP_NONE) {
-        const rp_sighting *known = &part->sightings.at[*sighting];
-        if (known->id == added.id && known->start_ns == added.start_ns && known->site == added.site)
-            return NULL;
-    }
+    *sighting = RP_NONE;
+    if (unique && part->sightings.count && added.id <= part->highest_id)
+        RP_TRY(find_same(part, &added, sighting));
+    if (*sighting != RP_NONE)
+        return NULL;
+    part->highest_id = added.id > part->highest_id ? added.id : part->highest_id;
     *sighting = (uint32_t)part->sightings.count;
     RP_NEED(*sighting != RP_NONE && rp_vec_push(&part->sightings, added));
-    RP_NEED(!unique || rp_index_add(&part->by_identity, hash, *sighting));
     return NULL;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     rp_intern kernels, processes, sites;
     RP_VEC(rp_sighting) sightings;
     rp_index by_identity;
+    int64_t highest_id;
     rp_intern columns;   /* Every counter's name, wanted or not. */
     RP_VEC(bool) stored; /* By column. */
     rp_cells cells;

@@ -31,12 +31,12 @@ static bool is_concatenated(const rp_part *part)
     return part->unit->layout == RP_LAYOUT_LONG_JOINED;
 }
 
-static rp_error *add_slice(finder *f, slice added, const char *name)
+static rp_error *add_slice(finder *f, slice added, const char *name, uint32_t *number)
 {
     rp_capture *capture = f->m->capture;
     const rp_unit *unit = f->m->parts[added.part].unit;
     RP_NEED(name);
-    added.pass = rp_intern_add_text(&f->names, name);
+    added.pass = *number = rp_intern_add_text(&f->names, name);
     RP_NEED(added.pass != RP_NONE && rp_vec_push(&f->slices, added));
     if (added.pass < capture->passes.count)
         return NULL;
@@ -46,6 +46,15 @@ static rp_error *add_slice(finder *f, slice added, const char *name)
                     .sealed = unit->layout == RP_LAYOUT_WIDE_JOINED && !unit->joined};
     RP_NEED(pass.name && rp_vec_push(&capture->passes, pass));
     return NULL;
+}
+
+/* The same for the same counters, in any order. */
+static uint32_t counters_digest(const rp_part *part)
+{
+    uint32_t digest = 0;
+    RP_EACH (name, &part->columns.keys)
+        digest += rp_hash(name->at, name->size);
+    return digest;
 }
 
 /* Cuts a part into slices, and leaves each sighting's pass in its `newest`. */
@@ -68,8 +77,9 @@ static rp_error *slice_part(finder *f, uint32_t index)
         const char *name = part->unit->pass;
         if (is_concatenated(part))
             name = rp_arena_printf(&f->m->arena, "%s part %u", name, ++number);
-        RP_TRY(add_slice(f, (slice){index, 0, first, end, by_newest[end]}, name));
-        by_newest[end] = rp_vec_last(&f->slices)->pass;
+        else if (part->unit->nameless)
+            name = rp_arena_printf(&f->m->arena, "%s %08x", name, counters_digest(part));
+        RP_TRY(add_slice(f, (slice){index, 0, first, end, by_newest[end]}, name, &by_newest[end]));
         first = end;
     }
     RP_EACH (s, &part->sightings)

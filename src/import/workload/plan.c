@@ -96,12 +96,11 @@ rp_error *rp_plan_read(rp_input *input, const rp_files *entries)
             error = read_perfmon(input, entry);
         else if (rp_equal(entry->name, "profiling_config.yaml"))
             error = read_config(input, entry);
-        if (error && error->kind == RP_ERROR_MEMORY)
-            return error;
+
         if (error)
             rp_warn(&input->warnings, "unreadable_plan",
                     "%s. No value depends on that file, so it is passed over", error->message);
-        rp_error_free(error);
+        RP_TRY(rp_error_forgive(error));
     }
     return NULL;
 }
@@ -146,7 +145,8 @@ static rp_error *check_numbers(const rp_workload *workload, rp_capture *capture)
         RP_NEED(rp_intern_add_text(&known, pass->name) != RP_NONE);
     int64_t before = -1, number;
     RP_EACH (unit, &workload->units) {
-        if (!unit->joined && rp_intern_find_text(&known, unit->pass) == RP_NONE) {
+        if (!unit->joined && !unit->nameless &&
+            rp_intern_find_text(&known, unit->pass) == RP_NONE) {
             warn_missing(capture, unit->counters.path ? unit->counters.path : unit->launches.path,
                          unit->pass);
             RP_NEED(rp_intern_add_text(&known, unit->pass) != RP_NONE);

@@ -53,7 +53,7 @@ static rp_error *run_batch(const attempt *a, batch *b)
     RP_EACH (unit, &a->workload->units)
         count += piece_count(a, unit);
     RP_AUTO(rp_free_at) uint64_t *sizes = rp_array_new(count, sizeof *sizes);
-    RP_NEED(sizes && rp_vec_reserve(&b->jobs, count) &&
+    RP_NEED(sizes && (b->jobs.at = rp_array_new(count, sizeof *b->jobs.at)) &&
             (b->parts = rp_array_new(count, sizeof *b->parts)));
     RP_EACH (unit, &a->workload->units)
         for (size_t piece = 0, pieces = piece_count(a, unit); piece < pieces; piece++) {
@@ -124,11 +124,8 @@ static rp_error *scout(const rp_workload *workload, const rp_import_request *req
     attempt a = {.workload = workload, .request = &bare, .launches = &nothing};
     bool complete;
     RP_TRY(smallest_pass(workload, &a.only_pass));
-    rp_error *error = read_once(a, &capture, selected, &complete);
-    if (error && error->kind != RP_ERROR_INPUT)
-        return error;
-    rp_error_free(error); /* If the whole workload has the same fault, reading it will say so. */
-    return NULL;
+    /* If the whole workload has the same fault, reading it will say so. */
+    return rp_error_forgive(read_once(a, &capture, selected, &complete));
 }
 
 static rp_error *read_filtered(attempt a, rp_capture *capture)

@@ -37,7 +37,9 @@ rp_error *rp_long_open(const rp_table_reader *base, rp_table_reader **reader);
 
 /* rocpd.c: the launches of a database, and with `with_counters` their values. */
 rp_error *rp_rocpd_read(const char *path, bool with_counters, rp_part *part);
-bool rp_rocpd_has_counters(const char *path);
+
+/* rocpd.c: sets `*found` if the database holds any counter value. */
+rp_error *rp_rocpd_find_counters(const char *path, bool *found);
 
 /* native.c: the launches of a dispatch CSV, named by a symbol CSV. Its errors name the file. */
 rp_error *rp_native_read_launches(const char *launches_path, const char *symbols_path,

@@ -33,14 +33,11 @@ static void partition_deinit(partition *p)
 static rp_error *check_version(const partition *p, const char *path)
 {
     RP_AUTO(rp_query_deinit) rp_query query = {0};
-    rp_error *error = rp_query_start(
+    RP_TRY(rp_error_forgive(rp_query_start(
         &query, p->db, "SELECT value FROM \"rocpd_metadata%w\" WHERE tag = 'schema_version'",
-        p->suffix);
-    if (error && error->kind == RP_ERROR_MEMORY)
-        return error;
-    rp_error_free(error); /* Without it, the tables speak for themselves. */
-    if (error || !rp_query_next(&query))
-        return NULL;
+        p->suffix)));
+    if (!query.statement || !rp_query_next(&query))
+        return NULL; /* The tables then speak for themselves. */
     rp_str version = rp_query_text(&query, 0);
     int64_t major;
     if (rp_parse_i64((rp_str){version.at, strcspn(version.at, ".")}, &major) &&
@@ -135,7 +132,7 @@ static rp_error *start_values(const partition *p, rp_query *query)
         rp_query_start(query, p->db, select, counter_table, p->suffix, "WHERE e.sample_id IS NULL");
     if (!error)
         return NULL;
-    rp_error_free(error);
+    RP_TRY(rp_error_forgive(error));
     return rp_query_start(query, p->db, select, counter_table, p->suffix, "");
 }
 
@@ -163,6 +160,7 @@ static rp_error *read_values(const partition *p)
             part->orphan_lines++;
             continue;
         }
+        assert(number < c.column_of_id.count);
         uint32_t *column = &c.column_of_id.at[number];
         if (*column == RP_NONE)
             *column = rp_part_column(part, c.names.keys.at[c.name_of_id.at[number]]);
@@ -201,7 +199,7 @@ rp_error *rp_rocpd_read(const char *path, bool with_counters, rp_part *part)
     return NULL;
 }
 
-static rp_error *find_counters(const char *path, bool *found)
+rp_error *rp_rocpd_find_counters(const char *path, bool *found)
 {
     RP_AUTO(rp_db_close) rp_db db = {0};
     RP_AUTO(rp_vec_deinit) rp_strings tables = {0};
@@ -213,11 +211,4 @@ static rp_error *find_counters(const char *path, bool *found)
         *found |= rp_query_next(&query);
     }
     return NULL;
-}
-
-bool rp_rocpd_has_counters(const char *path)
-{
-    bool found = false;
-    rp_error_free(find_counters(path, &found));
-    return found;
 }

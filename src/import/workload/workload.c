@@ -25,25 +25,24 @@ static bool is_telltale(const char *name)
     return is_sysinfo(name) || rp_is_workload_file(name) || rp_is_lane_file(name);
 }
 
-static bool holds_workload(const char *path, int levels_down)
+/* Sets `*found` if a workload's file lies in the folder, or at most `levels_down` under it. */
+static rp_error *find_workload(const char *path, int levels_down, bool *found)
 {
     RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
-    rp_error *error = rp_folder_list(path, &arena, &entries);
-    bool unlisted = error; /* Opening it will say why. */
-    rp_error_free(error);
+    RP_TRY(rp_folder_list(path, &arena, &entries));
     RP_EACH (entry, &entries)
-        if (!entry->is_folder && is_telltale(entry->name))
-            return true;
+        *found |= !entry->is_folder && is_telltale(entry->name);
     RP_EACH (entry, &entries)
-        if (entry->is_folder && levels_down && holds_workload(entry->path, levels_down - 1))
-            return true;
-    return unlisted;
+        if (!*found && entry->is_folder && levels_down)
+            RP_TRY(rp_error_forgive(find_workload(entry->path, levels_down - 1, found)));
+    return NULL;
 }
 
-static bool sniff_workload(const rp_file *file)
+static rp_error *sniff_workload(const rp_file *file, bool *ours)
 {
-    return file->is_folder ? holds_workload(file->path, 3) : is_telltale(file->name);
+    *ours = !file->is_folder && is_telltale(file->name);
+    return file->is_folder ? find_workload(file->path, 3, ours) : NULL;
 }
 
 static const rp_file *find_sysinfo(const rp_files *entries)
@@ -54,14 +53,14 @@ static const rp_file *find_sysinfo(const rp_files *entries)
     return NULL;
 }
 
-static rp_error *read_system(const char *path, rp_facts *system)
+static rp_error *read_system(const char *path, rp_facts *system, rp_facts *remarks)
 {
     RP_AUTO(rp_source_close) rp_source *source = NULL;
     RP_TRY(rp_source_open_file(path, 0, &source));
     RP_TRY(rp_source_decode(&source));
     rp_source *taken = source;
     source = NULL;
-    return rp_error_wrap(rp_sysinfo_read(taken, system), "%s", path);
+    return rp_error_wrap(rp_sysinfo_read(taken, system, remarks), "%s", path);
 }
 
 /* The first sysinfo.csv describes the machine. Another rank's must describe the same GPU. */
@@ -71,10 +70,10 @@ static rp_error *add_system(rp_input *input, const rp_file *file)
     RP_NEED(rp_vec_push(&input->files, *file));
     if (!input->system.list.count) {
         input->system_path = file->path;
-        return read_system(file->path, &input->system);
+        return read_system(file->path, &input->system, &input->remarks);
     }
     RP_AUTO(rp_facts_deinit) rp_facts other = {0};
-    RP_TRY(read_system(file->path, &other));
+    RP_TRY(read_system(file->path, &other, &other));
     for (size_t i = 0; i < RP_COUNT(must_agree); i++) {
         const char *ours = rp_facts_text(&input->system, must_agree[i]);
         const char *theirs = rp_facts_text(&other, must_agree[i]);
@@ -160,10 +159,13 @@ static rp_error *open_folder(rp_input *input, const char *path, const rp_nodes *
     RP_EACH (entry, &entries) {
         if (has_data || !entry->is_folder || rp_equal(entry->name, "perfmon"))
             continue;
-        if (rp_is_rank_name(entry->name) || (nodes->chosen && holds_workload(entry->path, 3)))
-            RP_NEED(rp_vec_push(&ranks, *entry));
-        else if (!system && !rp_starts_with(entry->name, "pmc_") && holds_workload(entry->path, 1))
-            RP_NEED(rp_vec_push(&others, *entry));
+        bool is_rank = rp_is_rank_name(entry->name), is_other = false;
+        if (!is_rank && nodes->chosen)
+            RP_TRY(rp_error_forgive(find_workload(entry->path, 3, &is_rank)));
+        else if (!is_rank && !system && !rp_starts_with(entry->name, "pmc_"))
+            RP_TRY(rp_error_forgive(find_workload(entry->path, 1, &is_other)));
+        RP_NEED(!is_rank || rp_vec_push(&ranks, *entry));
+        RP_NEED(!is_other || rp_vec_push(&others, *entry));
     }
     if (ranks.count) {
         if (system)

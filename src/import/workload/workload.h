@@ -26,6 +26,7 @@ typedef struct {
     const char *pass;
     uint32_t rank;
     bool joined;      /* It holds several passes. */
+    bool nameless;    /* No folder names its pass, so its counters tell which it is. */
     bool splittable;  /* Wide and uncompressed, so threads can share it. */
     rp_file counters; /* A CSV file. Like the next two, its path is NULL if the unit has none. */
     rp_file launches; /* A database, or a CSV file beside `symbols`. */
@@ -59,7 +60,7 @@ rp_str rp_csv_stem(const char *name);
 
 /* sysinfo.c: `source` is decoded text, and is taken over. */
 struct rp_source;
-rp_error *rp_sysinfo_read(struct rp_source *source, rp_facts *system);
+rp_error *rp_sysinfo_read(struct rp_source *source, rp_facts *system, rp_facts *remarks);
 
 /* plan.c: reads perfmon/ and profiling_config.yaml, and checks a capture against them. */
 rp_error *rp_plan_read(rp_input *input, const rp_files *entries);

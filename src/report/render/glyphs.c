@@ -2,20 +2,6 @@
 
 #include <utf8proc.h>
 
-/* The character at `at`, and its size. A stray byte is -1. */
-static size_t decode(rp_str text, size_t at, int32_t *point)
-{
-    *point = (unsigned char)text.at[at];
-    if (*point < 0x80)
-        return 1;
-    ptrdiff_t size =
-        utf8proc_iterate((const uint8_t *)text.at + at, (ptrdiff_t)(text.size - at), point);
-    if (size > 0)
-        return (size_t)size;
-    *point = -1;
-    return 1;
-}
-
 static bool is_harmless(int32_t point, bool unicode)
 {
     if (point < 0x80)
@@ -32,7 +18,7 @@ void rp_glyphs_add(rp_buf *out, const char *text, bool unicode)
     size_t done = 0;
     for (size_t at = 0, size; at < all.size; at += size) {
         int32_t point;
-        size = decode(all, at, &point);
+        size = rp_str_decode(all, at, &point);
         if (is_harmless(point, unicode))
             continue;
         rp_buf_add(out, text + done, at - done);
@@ -57,7 +43,7 @@ size_t rp_glyphs_width(rp_str text)
     size_t width = 0;
     for (size_t at = 0; at < text.size;) {
         int32_t point;
-        at += decode(text, at, &point);
+        at += rp_str_decode(text, at, &point);
         width += columns_of(point);
     }
     return width;
@@ -68,7 +54,7 @@ rp_str rp_glyphs_take_line(rp_str *text, size_t width)
     size_t at = 0, used = 0, after_space = 0, after_mark = 0;
     while (at < text->size) {
         int32_t point;
-        size_t size = decode(*text, at, &point);
+        size_t size = rp_str_decode(*text, at, &point);
         used += columns_of(point);
         if (used > width && at && point != ' ') {
             size_t latest = rp_max(after_space, after_mark);

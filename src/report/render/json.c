@@ -1,30 +1,37 @@
-/* docs/json.md describes the document. A row is one line, so that grep and diff work on it. */
+/* docs/output.md describes the document. A row is one line, so that grep and diff work on it. */
 #include "report/render/render.h"
 
 #include "base/number.h"
 
 #include <math.h>
 
+/* All but printable ASCII is escaped, so the document reads the same in any locale and terminal. */
 static void put_string(rp_buf *out, const char *text)
 {
     if (!text) {
         rp_buf_put(out, "null");
         return;
     }
+    rp_str all = rp_str_of(text);
+    size_t done = 0;
     rp_buf_char(out, '"');
-    while (*text) {
-        size_t plain = 0;
-        while ((unsigned char)text[plain] >= 0x20 && text[plain] != '"' && text[plain] != '\\' &&
-               text[plain] != 0x7f && !(text[plain] == '\xc2' && (text[plain + 1] & 0xe0) == 0x80))
-            plain++;
-        rp_buf_add_utf8(out, (rp_str){text, plain});
-        text += plain;
-        text += *text == '\xc2'; /* A terminal obeys the controls from U+0080 to U+009F too. */
-        if (*text == '"' || *text == '\\')
-            rp_buf_printf(out, "\\%c", *text++);
-        else if (*text)
-            rp_buf_printf(out, "\\u%04x", (unsigned char)*text++);
+    for (size_t at = 0; at < all.size;) {
+        int32_t point = (unsigned char)text[at];
+        if (point >= 0x20 && point < 0x7f && point != '"' && point != '\\') {
+            at++;
+            continue;
+        }
+        rp_buf_add(out, text + done, at - done);
+        done = at += rp_str_decode(all, at, &point);
+        unsigned code = point < 0 ? 0xfffd : (unsigned)point;
+        if (code == '"' || code == '\\')
+            rp_buf_printf(out, "\\%c", (char)code);
+        else if (code > 0xffff)
+            rp_buf_printf(out, "\\u%04x\\u%04x", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
+        else
+            rp_buf_printf(out, "\\u%04x", code);
     }
+    rp_buf_add(out, text + done, all.size - done);
     rp_buf_char(out, '"');
 }
 
