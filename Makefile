@@ -20,7 +20,7 @@ demo: all
 	@rm -rf build/demo
 	build/ridgepoint-generate build/demo --layout lanes --gzip
 	build/ridgepoint analyze -p build/demo -k stream_triad -b sol 17.1
-	@printf '\n%s\n' 'That workload is synthetic: six modelled kernels, each slow for its own reason. Try:' \
+	@printf '%s\n' '' 'That workload is synthetic: six modelled kernels, each slow for its own reason. Try:' \
 		'  build/ridgepoint analyze -p build/demo -k transpose -b lds' \
 		'  build/ridgepoint explain l2.hit_rate -p build/demo -k gather'
 

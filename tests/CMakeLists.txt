@@ -10,6 +10,12 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+add_executable(use_library programs/use_library.c)
+target_link_libraries(use_library PRIVATE rp_shared)
+add_executable(fail_allocations programs/fail_allocations.c)
+target_link_libraries(fail_allocations PRIVATE rp_core)
+target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
 # These run the program on files. One that needs what is not there skips, and says so.
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source IN LISTS cli_tests)

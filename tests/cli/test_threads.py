@@ -1,0 +1,37 @@
+"""Neither the threads nor the instruction set change a bit of the result."""
+
+from support import Case, generate
+from workloads import launch, write_workload
+
+SETTINGS = (["--threads", 1, "--no-simd"], ["--threads", 2], ["--threads", 7])
+
+
+class Threads(Case):
+    def check(self, workload, *args):
+        reports = [self.analyze(workload, *args, *settings) for settings in SETTINGS]
+        for report in reports[1:]:
+            self.assert_same_tables(report.tables, reports[0].tables)
+            self.assertEqual(report.document["inputs"], reports[0].document["inputs"])
+            self.assertEqual(report.warnings, reports[0].warnings)
+        return reports[0]
+
+    def test_a_wide_file_that_is_read_in_pieces(self):
+        workload = generate(self.folder / "wide", "--dispatches", 1100)
+        self.assertEqual(sum(self.check(workload).column("0.1", "count")), 1100)
+
+    def test_compressed_passes_that_are_read_in_slices(self):
+        args = ("--layout", "long", "--gzip", "--dispatches", 300, "--processes", 2)
+        self.check(generate(self.folder / "long", *args), "-k", 0, 1)
+
+    def test_a_piece_that_starts_inside_a_quoted_name(self):
+        name = "x" * 200 + "\n7,0,1,1,1,1,1,1,1,k,1,2,3" * 20
+        rows = [launch(i, kernel=name, SQ_INSTS_LDS=i) for i in range(9000)]
+        report = self.check(write_workload(self.folder, pmc_perf=rows), "-b", "10.1.2")
+        self.assertEqual((report.column("0.1", "count"), report["10.1.2"]["avg"]), ([9000], 4499.5))
+
+    def test_a_fault_in_a_late_piece_has_its_true_line(self):
+        workload = generate(self.folder / "wide", "--dispatches", 500)
+        lines = (workload / "pmc_perf.csv").read_text().splitlines(keepends=True)
+        lines[449] = "448,0,1\n"
+        (workload / "pmc_perf.csv").write_text("".join(lines))
+        self.assertIn("line 450", self.check(workload, "-b", "2").warnings["bad_row"])

@@ -1,0 +1,70 @@
+/*
+ * Analyses a workload again and again, failing one of our allocations each time. Every run must
+ * say "out of memory" or give the whole right answer; under the sanitizers it must also not leak.
+ */
+#include "report/render/render.h"
+#include "workspace/workspace.h"
+
+#include <stdio.h>
+
+static size_t allocations, failing;
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *old, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return ++allocations == failing ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return ++allocations == failing ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+    return ++allocations == failing ? NULL : __real_realloc(old, size);
+}
+
+static rp_error *analyse(const char *path, rp_buf *out)
+{
+    const char *blocks[] = {"2.1.21", "7.2.7", "18.2.1", NULL}, *kernels[] = {"gemm", NULL};
+    rp_request request = {
+        .size = sizeof request, .blocks = blocks, .kernels = kernels, .threads = 1};
+    rp_page_style style = {.width = 80, .time_unit = "ns", .bars = true};
+    rp_workspace *workspace = NULL;
+    rp_report *report = NULL;
+    rp_error *error = rp_workspace_open(path, &workspace);
+    error = error ? error : rp_workspace_analyze(workspace, &request, &report);
+    if (!error) {
+        rp_render_json(report, &style, out);
+        rp_render_terminal(report, &style, out);
+        rp_buf_text(out);
+    }
+    rp_report_free(report);
+    rp_workspace_free(workspace);
+    return !error && out->failed ? rp_error_memory() : error;
+}
+
+int main(int argc, char **argv)
+{
+    enum { RUNS = 400 };
+    RP_AUTO(rp_buf_deinit) rp_buf wanted = {0};
+    if (argc < 2 || analyse(argv[1], &wanted))
+        return 1;
+    size_t total = allocations, step = argc > 2 ? 1 : total / RUNS + 1, refused = 0;
+    for (failing = 1; failing <= total; failing += step) {
+        RP_AUTO(rp_buf_deinit) rp_buf got = {0};
+        allocations = 0;
+        rp_error *error = analyse(argv[1], &got);
+        if (error ? error->kind != RP_ERROR_MEMORY : !rp_equal(got.at, wanted.at)) {
+            printf("allocation %zu of %zu: %s\n", failing, total,
+                   error ? error->message : "another answer");
+            return 1;
+        }
+        refused += error != NULL;
+    }
+    return refused ? 0 : 1;
+}

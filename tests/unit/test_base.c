@@ -1,0 +1,142 @@
+#include "unit.h"
+
+#include "base/demangle.h"
+#include "base/intern.h"
+#include "base/number.h"
+#include "base/quantile.h"
+
+TEST(counts_parse_as_strtoull_does)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 200000; round++) {
+        char text[64] = {0};
+        size_t size = random_below(&seed, 20), digits = 0;
+        for (size_t i = 0; i < size; i++)
+            text[i] = (char)(random_below(&seed, 30) ? '0' + random_below(&seed, 10)
+                                                     : random_below(&seed, 256));
+        if (random_below(&seed, 3) == 0) {
+            text[size++] = '.';
+            text[size++] = '0';
+        }
+        text[size] = ',';
+        while (rp_is_digit(text[digits]))
+            digits++;
+        bool is_count = digits >= 1 && digits <= 16 &&
+                        (digits == size || (digits + 2 == size && !memcmp(text + digits, ".0", 2)));
+        uint64_t parsed = 0, scanned = 0;
+        const char *cursor = text;
+        assert_int_equal(rp_parse_count(text, size, &parsed), is_count);
+        assert_int_equal(rp_scan_count(&cursor, &scanned) && cursor == text + size, is_count);
+        if (is_count)
+            assert_true(parsed == strtoull(text, NULL, 10) && scanned == parsed);
+    }
+}
+
+TEST(integers_are_exact_and_bounded)
+{
+    int64_t value;
+    assert_true(rp_parse_i64(rp_str_of("9223372036854775807"), &value) && value == INT64_MAX);
+    static const char *const bad[] = {"", "-", "9223372036854775808", "12x", " 1", "1.0"};
+    for (size_t i = 0; i < RP_COUNT(bad); i++)
+        assert_false(rp_parse_i64(rp_str_of(bad[i]), &value));
+}
+
+TEST(doubles_read_back_as_they_were_written)
+{
+    uint64_t seed = 2;
+    for (int round = 0; round < 20000; round++) {
+        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+        double value = random_double(&seed), back = NAN;
+        if (!isfinite(value))
+            continue;
+        rp_buf_double(&text, value);
+        assert_true(rp_parse_double((rp_str){text.at, text.size}, &back));
+        assert_same(back, value);
+    }
+    double value;
+    assert_false(rp_parse_double(rp_str_of("inf"), &value) ||
+                 rp_parse_double(rp_str_of("1e999"), &value));
+}
+
+static int rising(const void *a, const void *b)
+{
+    return RP_ORDER(*(const double *)a, *(const double *)b);
+}
+
+TEST(quantiles_equal_those_of_a_sort)
+{
+    static const double fractions[] = {0.75, 0, RP_MEDIAN_FRACTION, 0.25, 1};
+    static double values[3000], sorted[3000];
+    uint64_t seed = 3;
+    for (int round = 0; round < 600; round++) {
+        size_t count = 1 + random_below(&seed, round % 4 ? 40 : 3000),
+               kinds = 1 + random_below(&seed, count);
+        for (size_t i = 0; i < count; i++)
+            values[i] = sorted[i] =
+                4.0 * (double)(round % 3 ? random_below(&seed, kinds) : i % kinds);
+        double results[RP_COUNT(fractions)];
+        rp_quantiles(values, count, fractions, RP_COUNT(fractions), results);
+        qsort(sorted, count, sizeof *sorted, rising);
+        for (size_t i = 0; i < RP_COUNT(fractions); i++) {
+            double at = (i == 2 ? 0.5 : fractions[i]) * (double)(count - 1),
+                   low = sorted[(size_t)at];
+            assert_same(results[i], low + (sorted[(size_t)ceil(at)] - low) * (at - floor(at)));
+        }
+    }
+}
+
+TEST(a_median_keeps_infinity)
+{
+    double values[40];
+    for (size_t i = 0; i < RP_COUNT(values); i++)
+        values[i] = i == 7 ? 1 : INFINITY;
+    assert_same(rp_median(values, RP_COUNT(values)), INFINITY);
+    assert_same(rp_median(values, 0), NAN);
+}
+
+TEST(interned_keys_keep_their_numbers_as_the_set_grows)
+{
+    RP_AUTO(rp_intern_deinit) rp_intern set = {0};
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t i = 0; i < 5000; i++)
+            assert_int_equal(rp_intern_add(&set, &i, sizeof i), i);
+    assert_int_equal(rp_intern_find_text(&set, "absent"), RP_NONE);
+}
+
+TEST(names_compare_as_people_read_them)
+{
+    assert_true(rp_compare_natural("pmc_perf_2", "pmc_perf_10") < 0);
+    assert_true(rp_compare_natural("a1b", "a1") > 0);
+    assert_true(rp_str_like(rp_str_of("Dispatch ID"), "dispatch_id"));
+    assert_false(rp_str_like(rp_str_of("Dispatch"), "dispatch_id"));
+    rp_suggestion near = {.typed = "dsipatch"}, far = {.typed = "banana"};
+    for (const char *const *word = (const char *const[]){"decimal", "dispatch", "path", NULL};
+         *word; word++) {
+        rp_suggest(&near, *word);
+        rp_suggest(&far, *word);
+    }
+    assert_string_equal(near.best, "dispatch");
+    assert_null(far.best);
+}
+
+TEST(stray_bytes_become_utf8)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    rp_buf_add_utf8(&text, (rp_str){"\xe9 \xc3\xa9 \x80\0", 7});
+    assert_string_equal(rp_buf_text(&text), "é é €\xef\xbf\xbd");
+}
+
+TEST(only_mangled_names_are_demangled)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    rp_demangle(&text, "_Z4copyPd.kd");
+    rp_demangle(&text, "i [clone .kd]");
+    rp_demangle(&text, "_Znot");
+    assert_string_equal(rp_buf_text(&text), "copy(double*)i_Znot");
+}
+
+RUN_TESTS(CASE(counts_parse_as_strtoull_does), CASE(integers_are_exact_and_bounded),
+          CASE(doubles_read_back_as_they_were_written), CASE(quantiles_equal_those_of_a_sort),
+          CASE(a_median_keeps_infinity), CASE(interned_keys_keep_their_numbers_as_the_set_grows),
+          CASE(names_compare_as_people_read_them), CASE(stray_bytes_become_utf8),
+          CASE(only_mangled_names_are_demangled))

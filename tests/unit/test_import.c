@@ -1,0 +1,148 @@
+/* The readers and the merge, on text in memory. */
+#include "unit.h"
+
+#include "import/workload/align.h"
+#include "import/workload/merge.h"
+#include "import/workload/readers.h"
+
+TEST(cells_give_back_what_was_put_in_any_order)
+{
+    enum { ROWS = 900, COLUMNS = 6 };
+    static double wanted[COLUMNS][ROWS], got[ROWS];
+    RP_AUTO(rp_cells_deinit) rp_cells cells = {0};
+    uint64_t seed = 6;
+    for (size_t i = 0; i < ROWS * COLUMNS; i++)
+        wanted[i % COLUMNS][i / COLUMNS] = NAN;
+    for (size_t i = 0; i < ROWS; i++)
+        REQUIRE(rp_cells_add_row(&cells) && (i >= COLUMNS || rp_cells_add_column(&cells)));
+    for (int round = 0; round < 8000; round++) {
+        uint32_t row = random_below(&seed, ROWS), column = random_below(&seed, COLUMNS - 1);
+        uint64_t count = random_below(&seed, (uint64_t)1 << (29 + column));
+        double *cell = &wanted[column][row];
+        rp_cell_row open = rp_cells_open_row(&cells, row);
+        assert_true(round % 2 ? rp_cells_add_count(&cells, open, column, count)
+                              : rp_cells_put_count(&cells, open, column, count));
+        *cell = (double)count + (round % 2 && !isnan(*cell) ? *cell : 0);
+    }
+    for (uint32_t column = 0; column < COLUMNS; column++) {
+        rp_cells_get(&cells, column, 3, ROWS - 3, got);
+        for (size_t row = 3; row < ROWS; row++)
+            assert_same(got[row - 3], wanted[column][row]);
+    }
+}
+
+TEST(sightings_pair_in_order_or_by_id_around_a_hole)
+{
+    const uint32_t pass[] = {0, 0, 0, 1, 1, 1, 1, 2, 2, 2},
+                   group[] = {0, 1, 0, 1, 0, 0, 0, 0, 0, 1};
+    const int64_t id[] = {1, 0, 3, 0, 1, 2, 3, 7, 8, 9};
+    const uint32_t wanted[] = {0, 1, 2, 1, 0, 3, 2, 0, 3, 1};
+    uint32_t launch[RP_COUNT(id)];
+    size_t count = 0;
+    bool uneven[2] = {0};
+    assert_ok(
+        rp_align(&(rp_align_input){RP_COUNT(id), pass, group, id, 2}, launch, &count, uneven));
+    assert_memory_equal(launch, wanted, sizeof wanted);
+    assert_true(count == 4 && uneven[0] && !uneven[1]);
+}
+
+static void read_text(rp_part *part, const char *text)
+{
+    RP_AUTO(rp_csv_deinit) rp_csv csv;
+    RP_AUTO(rp_table_reader_close) rp_table_reader *reader = NULL;
+    rp_header header;
+    open_csv(&csv, text, strlen(text));
+    assert_ok(rp_header_read(&header, &csv, "f"));
+    assert_ok(rp_table_reader_open(&csv, &header, part, &reader));
+    while (!rp_csv_refill(&csv) && csv.next != csv.end)
+        assert_ok(reader->scan(reader, UINT64_MAX));
+}
+
+static void merge_text(const char *text, rp_layout layout, const rp_intern *wanted,
+                       rp_capture *capture)
+{
+    rp_unit unit = {.layout = layout, .pass = "p"};
+    RP_AUTO(rp_part_deinit) rp_part part = {.unit = &unit, .wanted_counters = wanted};
+    rp_workload workload = {.folder = "w", .layout = layout};
+    bool complete = false;
+    read_text(&part, text);
+    assert_ok(rp_merge(&workload, &(rp_import_request){0}, &part, 1, capture, NULL, &complete));
+    assert_true(complete);
+}
+
+static double cell_of(const rp_capture *capture, const char *name, size_t row)
+{
+    double value;
+    rp_column column = rp_capture_column(capture, name, NULL);
+    rp_column_get(capture, &column, row, 1, &value);
+    return value;
+}
+
+/* Enough rows to cross several buffers, with lines left out and values in every spelling. */
+TEST(the_long_readers_prediction_never_changes_a_value)
+{
+    enum { LAUNCHES = 2500, COUNTERS = 8 };
+    static const char *const names[COUNTERS] = {"A",
+                                                "A_B",
+                                                "TCC_HIT[1]",
+                                                "TCC_HIT[10]",
+                                                "SQ_INSTS_VALU_ADD_F16",
+                                                "SQ_INSTS_VALU_MUL_F16",
+                                                "TCP_UTCL1_STALL_UTCL2_REQ_OUT_OF_CREDITS_sum",
+                                                "TCP_UTCL1_STALL_UTCL3_REQ_OUT_OF_CREDITS_sum"};
+    static const char *const spellings[] = {"%.0f", "%.1f", "%.1f", "%.2f", "%.17e", "\"%.0f\""};
+    static double wanted[LAUNCHES][COUNTERS];
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    RP_AUTO(rp_capture_deinit) rp_capture capture = {0};
+    uint64_t seed = 7;
+    rp_buf_put(&text, "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value\n");
+    for (size_t i = 0; i < LAUNCHES * COUNTERS; i++) {
+        double *value = &wanted[i / COUNTERS][i % COUNTERS];
+        *value = (double)random_below(&seed, (uint64_t)2 << random_below(&seed, 60));
+        if (i % COUNTERS && random_below(&seed, 9) == 0) {
+            *value = NAN;
+            continue;
+        }
+        rp_buf_printf(&text, "%zu,\"k(a, b)\",%s,", i / COUNTERS, names[i % COUNTERS]);
+        rp_buf_printf(&text, spellings[random_below(&seed, RP_COUNT(spellings))], *value);
+        rp_buf_put(&text, random_below(&seed, 20) ? "\n" : "\r\n");
+    }
+    merge_text(rp_buf_text(&text), RP_LAYOUT_RESULTS, NULL, &capture);
+    assert_int_equal(capture.dispatches.count, LAUNCHES);
+    for (size_t i = 0; i < LAUNCHES * COUNTERS; i++)
+        assert_same(cell_of(&capture, names[i % COUNTERS], i / COUNTERS),
+                    wanted[i / COUNTERS][i % COUNTERS]);
+}
+
+TEST(counters_that_were_not_asked_for_are_named_but_not_stored)
+{
+    RP_AUTO(rp_intern_deinit) rp_intern wanted = {0};
+    RP_AUTO(rp_capture_deinit) rp_capture capture = {0};
+    rp_intern_add_text(&wanted, "TCC_HIT_sum");
+    merge_text("Dispatch_ID,Kernel_Name,Wave_Size_1,SQ_WAVES_LT_64,tcc_hit_SUM,BeginNs,EndNs\n"
+               "5,k,64,1,2,13386742234691895,13386742234691896\n",
+               RP_LAYOUT_PER_PASS, &wanted, &capture);
+    assert_int_equal(rp_intern_count(&capture.counters), 2);
+    assert_same(cell_of(&capture, "TCC_HIT_sum", 0), 2);
+    assert_same(cell_of(&capture, "SQ_WAVES_LT_64", 0), NAN);
+    assert_same(cell_of(&capture, "Duration", 0), 1);
+}
+
+TEST(a_repeated_counter_keeps_its_last_value_outside_level_passes)
+{
+    RP_AUTO(rp_capture_deinit) rp_capture capture = {0};
+    merge_text("Dispatch_ID,Kernel_Name,Start_Timestamp,Counter_Name,Counter_Value\n"
+               "1,k,10,X,1\n1,k,10,A,0\n1,k,20,X,2\n1,k,20,B,0\n1,k,30,X,3\n1,k,30,L_ACCUM,0\n",
+               RP_LAYOUT_LONG_JOINED, NULL, &capture);
+    double own;
+    rp_column in_level = rp_capture_column(&capture, "X", "L");
+    rp_column_get(&capture, &in_level, 0, 1, &own);
+    assert_true(capture.passes.count == 3 && own == 3);
+    assert_same(cell_of(&capture, "X", 0), 2);
+}
+
+RUN_TESTS(CASE(cells_give_back_what_was_put_in_any_order),
+          CASE(sightings_pair_in_order_or_by_id_around_a_hole),
+          CASE(the_long_readers_prediction_never_changes_a_value),
+          CASE(counters_that_were_not_asked_for_are_named_but_not_stored),
+          CASE(a_repeated_counter_keeps_its_last_value_outside_level_passes))
