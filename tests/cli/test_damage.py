@@ -2,7 +2,9 @@
 
 import gzip
 import random
+import re
 import resource
+import shutil
 
 from support import Case, generate, run
 from workloads import launch, lengthen, machine, write_workload
@@ -140,6 +142,25 @@ class Damage(Case):
                 name = "pmc_perf_2" if "pmc_perf_2" in pattern else "SQ_LEVEL_WAVES"
                 self.assertIn(f"pass {name} is missing", report.warnings["missing_pass"])
                 self.assertIn("not collected", {row.get("note") for row in report.rows.values()})
+
+    def test_a_counter_that_other_passes_share_does_not_hide_a_loss(self):
+        rows = [launch(0, GRBM_COUNT=1, TCC_HIT_sum=1)]
+        write_workload(self.folder, pmc_perf_1=rows)
+        (self.folder / "perfmon").mkdir()
+        plan = {"pmc_perf_0": "TCC_MISS_sum", "pmc_perf_1": "TCC_HIT_sum", "SQ_LEVEL_WAVES": ""}
+        for name, own in plan.items():
+            (self.folder / f"perfmon/{name}.txt").write_text(f"pmc: GRBM_COUNT {own}\n")
+        warnings = self.succeed("analyze", self.folder).stderr
+        self.assertEqual(
+            re.findall(r"pass (\w+) is missing", warnings), ["SQ_LEVEL_WAVES", "pmc_perf_0"]
+        )
+
+    def test_a_lost_level_file_shows_without_a_plan(self):
+        workload = generate(self.folder / "w", "--dispatches", 2)
+        shutil.rmtree(workload / "perfmon")
+        self.succeed("info", workload, "--strict")
+        (workload / "SQ_INST_LEVEL_LDS.csv").unlink()
+        self.assertIn("SQ_INST_LEVEL_LDS", self.analyze(workload).warnings["missing_pass"])
 
     def test_a_spoiled_joined_file_gives_way_to_the_passes(self):
         (write_workload(self.folder, **passes("a", "a")) / "pmc_perf.csv").write_text("")

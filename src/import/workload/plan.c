@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "io/yaml.h"
 
+#include <stdio.h>
+
 enum { LARGEST_FILE = 16 << 20 };
 
 static bool is_null(const char *text)
@@ -105,27 +107,41 @@ rp_error *rp_plan_read(rp_input *input, const rp_files *entries)
     return NULL;
 }
 
-/* Notes the planned pass as the origin of its counters, and tells whether the capture has it. */
-static bool find_planned(const rp_planned_pass *planned, rp_capture *capture)
+/* Gives the next name in a list that spaces separate; RP_NONE if the capture lacks that counter. */
+static bool next_counter(const char **list, const rp_capture *capture, uint32_t *counter)
 {
-    bool is_level = rp_starts_with(planned->name, "SQ"), found = false, has_sealed = false;
-    RP_EACH (pass, &capture->passes) {
-        found |= rp_equal(pass->name, planned->name);
-        has_sealed |= pass->sealed;
+    const char *at = *list + strspn(*list, " \t");
+    size_t size = strcspn(at, " \t");
+    *list = at + size;
+    *counter = rp_intern_find(&capture->counters, at, size);
+    return size > 0;
+}
+
+static bool has_level(const rp_capture *capture, const char *level)
+{
+    char name[160];
+    snprintf(name, sizeof name, "%s%s", level, rp_ends_with(level, "_ACCUM") ? "" : "_ACCUM");
+    return rp_intern_find_text(&capture->counters, name) != RP_NONE;
+}
+
+/* Under another name, a pass shows by its accumulator, or a counter that no other pass was to have.
+ */
+static bool is_present(const rp_planned_pass *planned, const rp_capture *capture,
+                       const uint32_t *planned_in)
+{
+    RP_EACH (pass, &capture->passes)
+        if (rp_equal(pass->name, planned->name))
+            return true;
+    if (strstr(planned->name, "SQ"))
+        return has_level(capture, strstr(planned->name, "SQ"));
+    bool has_all = true;
+    uint32_t counter;
+    for (const char *list = planned->counters; next_counter(&list, capture, &counter);) {
+        if (counter != RP_NONE && planned_in[counter] == 1)
+            return true;
+        has_all &= counter != RP_NONE;
     }
-    for (const char *at = planned->counters; *(at += strspn(at, " \t"));) {
-        size_t size = strcspn(at, " \t");
-        uint32_t counter = rp_intern_find(&capture->counters, at, size);
-        at += size;
-        if (counter == RP_NONE)
-            continue;
-        RP_EACH (pass, &capture->passes)
-            found |= pass->holds[counter] && !pass->sealed && !capture->recorded_in[counter] &&
-                     !(is_level && has_sealed);
-        if (!capture->recorded_in[counter] || !is_level)
-            capture->recorded_in[counter] = rp_arena_printf(&capture->arena, "%s", planned->name);
-    }
-    return found;
+    return has_all;
 }
 
 static void warn_missing(rp_capture *capture, const char *evidence, const char *pass)
@@ -164,12 +180,44 @@ static rp_error *check_numbers(const rp_workload *workload, rp_capture *capture)
     return NULL;
 }
 
+/* A full profile has all five of these, so without a plan the odd one out was lost. */
+static void check_levels(const rp_workload *workload, rp_capture *capture)
+{
+    static const char *const usual[] = {"SQ_IFETCH_LEVEL", "SQ_INST_LEVEL_LDS",
+                                        "SQ_INST_LEVEL_SMEM", "SQ_INST_LEVEL_VMEM",
+                                        "SQ_LEVEL_WAVES"};
+    bool present[RP_COUNT(usual)];
+    size_t count = 0;
+    for (size_t i = 0; i < RP_COUNT(usual); i++) {
+        present[i] = has_level(capture, usual[i]);
+        RP_EACH (unit, &workload->units)
+            present[i] |= strstr(unit->pass, usual[i]) != NULL;
+        count += present[i];
+    }
+    for (size_t i = 0; count > RP_COUNT(usual) / 2 && i < RP_COUNT(usual); i++)
+        if (!present[i])
+            warn_missing(capture, workload->folder, usual[i]);
+}
+
 rp_error *rp_plan_check(const rp_workload *workload, rp_capture *capture)
 {
-    if (!workload->plan.count)
+    if (!workload->plan.count) {
+        check_levels(workload, capture);
         return check_numbers(workload, capture);
+    }
+    RP_AUTO(rp_free_at)
+    uint32_t *planned_in = rp_array_new(rp_intern_count(&capture->counters), sizeof *planned_in);
+    RP_NEED(planned_in);
+    RP_EACH (planned, &workload->plan) {
+        const char *name = rp_arena_printf(&capture->arena, "%s", planned->name);
+        RP_NEED(name);
+        uint32_t counter;
+        for (const char *list = planned->counters; next_counter(&list, capture, &counter);)
+            if (counter != RP_NONE && (!planned_in[counter]++ || !strstr(name, "SQ")))
+                capture->recorded_in[counter] = name;
+    }
     RP_EACH (planned, &workload->plan)
-        if (!find_planned(planned, capture))
+        if (!is_present(planned, capture, planned_in))
             warn_missing(capture, planned->path, planned->name);
     return NULL;
 }
