@@ -57,8 +57,7 @@ static rp_error *write_sysinfo(gen_workload *workload)
     rp_buf_printf(&file.text,
                   "SYNTHETIC,SYNTHETIC: modelled by ridgepoint-generate with seed %llu,"
                   "SQ|LDS|SQC|TA|TD|TCP|TCC|SPI|CPC|CPF,,3,,,,,,,,,,,%s,%s,%.3s%s,%s,%s,%d,%d,%d,4,"
-                  "%d,64,1024,32,"
-                  "%d,%d,%d,%d,%d,32,%d,4,%d,%d\n",
+                  "%d,64,1024,32,%d,%d,%d,%d,%d,32,%d,4,%d,%d\n",
                   (unsigned long long)workload->seed, partitions ? "SPX" : "NA",
                   partitions ? "NPS1" : "NA", c->model, rp_equal(c->arch, "gfx950") ? "50" : "00",
                   c->model, c->arch, c->l1_line / 4, partitions ? 4096 : 8192, c->cus, c->engines,

@@ -17,7 +17,9 @@ static rp_error *for_each_process(gen_workload *w, process_writer *write)
     return NULL;
 }
 
-/* The collector's file: a row for each hardware instance, and an agent handle that means nothing.
+/*
+ * The collector's file: a row for each hardware instance, and an agent handle that means
+ * nothing.
  */
 static rp_error *write_counter_rows(gen_workload *w, size_t pass, int process, gen_file *file)
 {

@@ -8,8 +8,8 @@
 static const char usage[] =
     "usage: ridgepoint-generate FOLDER [--layout NAME] [--arch ARCH] [--dispatches N | --rows N] "
     "[--processes N] [--seed N] [--gzip]\n"
-    "Writes a synthetic workload into a new or empty FOLDER. --rows counts (dispatch, counter) "
-    "cells.\n"
+    "Writes a synthetic workload into a new or empty FOLDER.\n"
+    "--rows counts (dispatch, counter) cells.\n"
     "Layouts: wide (the default), per-pass, long, long-joined, rocpd, lanes, native.";
 
 typedef struct {

@@ -23,16 +23,16 @@ static const table tables[] = {
      "nid INTEGER NOT NULL, ppid INTEGER, pid INTEGER NOT NULL, tid INTEGER NOT NULL, "
      "name TEXT, start BIGINT, \"end\" BIGINT, @"},
     {"info_agent",
-     "#, type TEXT, absolute_index INTEGER, logical_index INTEGER, type_index INTEGER, uuid "
-     "INTEGER, "
-     "name TEXT, model_name TEXT, vendor_name TEXT, product_name TEXT, user_name TEXT, @"},
+     "#, type TEXT, absolute_index INTEGER, logical_index INTEGER, type_index INTEGER, "
+     "uuid INTEGER, name TEXT, model_name TEXT, vendor_name TEXT, product_name TEXT, "
+     "user_name TEXT, @"},
     {"info_queue", "#, name TEXT, @"},
     {"info_stream", "#, name TEXT, @"},
     {"info_pmc",
-     "#, agent_id INTEGER, target_arch TEXT, event_code INT, instance_id INTEGER, name TEXT NOT "
-     "NULL, "
-     "symbol TEXT NOT NULL, description TEXT, long_description TEXT, component TEXT, units TEXT, "
-     "value_type TEXT, block TEXT, expression TEXT, is_constant INTEGER, is_derived INTEGER, @"},
+     "#, agent_id INTEGER, target_arch TEXT, event_code INT, instance_id INTEGER, "
+     "name TEXT NOT NULL, symbol TEXT NOT NULL, description TEXT, long_description TEXT, "
+     "component TEXT, units TEXT, value_type TEXT, block TEXT, expression TEXT, "
+     "is_constant INTEGER, is_derived INTEGER, @"},
     {"info_code_object",
      "#, agent_id INTEGER, uri TEXT, load_base BIGINT, load_size BIGINT, load_delta BIGINT, "
      "storage_type TEXT, @"},
@@ -82,8 +82,8 @@ static void create_tables(database *db)
         rp_buf_replace(&owned, t->columns, "#", "nid INTEGER NOT NULL, pid INTEGER NOT NULL");
         rp_buf_replace(&columns, rp_buf_text(&owned), "@", "extdata JSONB DEFAULT '{}' NOT NULL");
         execute(db,
-                "CREATE TABLE rocpd_%s%s (id INTEGER NOT NULL PRIMARY KEY, guid TEXT DEFAULT %Q "
-                "NOT NULL, %s);"
+                "CREATE TABLE rocpd_%s%s (id INTEGER NOT NULL PRIMARY KEY, "
+                "guid TEXT DEFAULT %Q NOT NULL, %s);"
                 "CREATE VIEW rocpd_%s AS SELECT * FROM rocpd_%s%s",
                 t->name, db->suffix, db->guid, rp_buf_text(&columns), t->name, t->name, db->suffix);
     }
@@ -107,8 +107,7 @@ static void describe_process(database *db, const gen_workload *w, size_t pass, i
             pid, pid, pid);
     execute(db,
             "INSERT INTO rocpd_info_agent%s (id, nid, pid, type, absolute_index, logical_index, "
-            "type_index, name) "
-            "VALUES (%d, 1, %d, 'GPU', %d, %d, %d, %Q)",
+            "type_index, name) VALUES (%d, 1, %d, 'GPU', %d, %d, %d, %Q)",
             s, gpu, pid, gpu, gpu, process, w->chip->arch);
     for (const char *const *name = (const char *const[]){"queue", "stream", "code_object", NULL};
          *name; name++)
@@ -117,9 +116,8 @@ static void describe_process(database *db, const gen_workload *w, size_t pass, i
         gen_dispatch k = gen_kernel(id);
         execute(db,
                 "INSERT INTO rocpd_info_kernel_symbol%s (id, nid, pid, code_object_id, "
-                "kernel_name, display_name, "
-                "sgpr_count, arch_vgpr_count, accum_vgpr_count) VALUES (%d, 1, %d, 1, "
-                "'symbol%d.kd', %Q, %d, %d, %d)",
+                "kernel_name, display_name, sgpr_count, arch_vgpr_count, accum_vgpr_count) "
+                "VALUES (%d, 1, %d, 1, 'symbol%d.kd', %Q, %d, %d, %d)",
                 s, id, pid, id, k.kernel, (int)k.sgprs, (int)k.vgprs, (int)k.agprs);
     }
     RP_EACH (counter, &w->passes.at[pass].counters) {
@@ -140,11 +138,10 @@ static int64_t add_launch(database *db, const gen_dispatch *d, int pid)
         "INSERT INTO rocpd_event%s (id, category_id, stack_id, correlation_id) VALUES (%lld, 1, "
         "%lld, 0);"
         "INSERT INTO rocpd_kernel_dispatch%s (nid, pid, tid, agent_id, kernel_id, dispatch_id, "
-        "queue_id, "
-        "stream_id, start, \"end\", private_segment_size, group_segment_size, workgroup_size_x, "
-        "workgroup_size_y, workgroup_size_z, grid_size_x, grid_size_y, grid_size_z, event_id) "
-        "VALUES "
-        "(1, %d, %d, %d, %d, %lld, 1, 1, %lld, %lld, %d, %d, %d, 2, 1, %lld, 2, 1, %lld)",
+        "queue_id, stream_id, start, \"end\", private_segment_size, group_segment_size, "
+        "workgroup_size_x, workgroup_size_y, workgroup_size_z, grid_size_x, grid_size_y, "
+        "grid_size_z, event_id) VALUES (1, %d, %d, %d, %d, %lld, 1, 1, %lld, %lld, %d, %d, %d, "
+        "2, 1, %lld, 2, 1, %lld)",
         db->suffix, event, id, db->suffix, pid, pid, GEN_FIRST_GPU + d->process, d->kernel_id, id,
         (long long)d->start_ns, (long long)d->end_ns, (int)d->scratch_bytes, (int)d->lds_bytes,
         (int)d->workgroup / 2, (long long)d->grid / 2, event);

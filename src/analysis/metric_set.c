@@ -60,7 +60,9 @@ static rp_error *load_chip_alone(rp_metric_set *set)
     return NULL;
 }
 
-/* `rules` is, by block, the loosest rule that it may use; `matched` notes those that cover `place`.
+/*
+ * `rules` is, by block, the loosest rule that it may use; `matched` notes those that cover
+ * `place`.
  */
 static bool is_chosen(const rp_strings *blocks, rp_place place, const rp_block_rule *rules,
                       bool *matched)

@@ -1,4 +1,6 @@
-/* Why a metric is missing, and whether one that is there can be believed. Values are never changed.
+/*
+ * Why a metric is missing, and whether one that is there can be believed. Values are never
+ * changed.
  */
 #ifndef RP_VERDICT_H
 #define RP_VERDICT_H

@@ -20,7 +20,9 @@ void rp_arena_deinit(rp_arena *arena)
     *arena = (rp_arena){0};
 }
 
-/* Counter cells fill hundreds of megabytes, where a fault for each 4 KiB costs as much as parsing.
+/*
+ * Counter cells fill hundreds of megabytes, where a fault for each 4 KiB costs as much as
+ * parsing.
  */
 static void *new_huge_page(void)
 {

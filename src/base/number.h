@@ -65,7 +65,9 @@ static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
     return !(rp_non_digits(high) | rp_non_digits(low));
 }
 
-/* Moves past the count at `*cursor`. Where the number goes on it stops short: check the next byte.
+/*
+ * Moves past the count at `*cursor`. Where the number goes on it stops short: check the next
+ * byte.
  */
 static inline bool rp_scan_count(const char **cursor, uint64_t *count)
 {

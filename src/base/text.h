@@ -66,7 +66,9 @@ int rp_compare_natural(const char *a, const char *b);
 /* "s" unless `count` is 1. */
 const char *rp_plural(size_t count);
 
-/* Finds the likeliest meaning of a mistyped word: set `typed`, offer each candidate, read `best`.
+/*
+ * Finds the likeliest meaning of a mistyped word: set `typed`, offer each candidate, read
+ * `best`.
  */
 typedef struct {
     const char *typed;

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Two clusters: a gap that doubles the time, with a tenth of the launches, and two, on each side.
+/*
+ * Two clusters: a gap that doubles the time, with a tenth of the launches, and two, on each
+ * side.
  */
 static void find_clusters(double *times, size_t count, rp_total *total)
 {

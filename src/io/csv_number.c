@@ -19,7 +19,9 @@ static bool means_nothing(rp_str text)
     return false;
 }
 
-/* `text` with typographic digits, spaces, apostrophes and minus signs as ASCII; empty if too long.
+/*
+ * `text` with typographic digits, spaces, apostrophes and minus signs as ASCII; empty if too
+ * long.
  */
 static rp_str fold(rp_str text, char folded[LONGEST_NUMBER])
 {

@@ -49,7 +49,9 @@ rp_csv_marks rp_csv_mark(const char *at, char separator)
     return mark(at, separator);
 }
 
-/* Writes in batches of eight, past the count, because a loop of exact length mispredicts its end.
+/*
+ * Writes in batches of eight, past the count, because a loop of exact length mispredicts its
+ * end.
  */
 static inline uint32_t *put_offsets(uint32_t *out, uint32_t base, uint64_t bits)
 {

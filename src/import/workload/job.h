@@ -17,7 +17,9 @@ typedef struct {
 /* The bytes that the job has to get through, at least 1. */
 uint64_t rp_job_size(const rp_job *job);
 
-/* An rp_step over an array of jobs. A file that cannot be read leaves a warning and an empty part.
+/*
+ * An rp_step over an array of jobs. A file that cannot be read leaves a warning and an empty
+ * part.
  */
 rp_error *rp_job_step(void *jobs, size_t index, uint64_t *left);
 

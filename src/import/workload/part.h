@@ -40,7 +40,7 @@ typedef struct {
     RP_VEC(bool) stored; /* By column. */
     rp_cells cells;
     bool has_process; /* Its rows say which process they are from. */
-    bool has_guid;    /* Only releases after 3.4 write that column. */
+    bool has_guid;    /* It has the GUID column of the later long layouts. */
     bool has_sum;     /* A counter comes as one value for each hardware instance. */
     size_t bad_rows, bad_cells, orphan_lines;
     const char *first_fault; /* File, line and cause of the first bad row or cell. */

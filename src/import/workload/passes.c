@@ -1,4 +1,6 @@
-/* The first step of merging: which passes there are, what they hold, and their launches in order.
+/*
+ * The first step of merging: which passes there are, what they hold, and their launches in
+ * order.
  */
 #include "import/workload/merge.h"
 

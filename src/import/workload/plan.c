@@ -1,4 +1,6 @@
-/* What the profile set out to record, from perfmon/ and profiling_config.yaml, against what it did.
+/*
+ * What the profile set out to record, from perfmon/ and profiling_config.yaml, against what it
+ * did.
  */
 #include "import/workload/workload.h"
 
@@ -124,7 +126,9 @@ static bool has_level(const rp_capture *capture, const char *level)
     return rp_intern_find_text(&capture->counters, name) != RP_NONE;
 }
 
-/* Under another name, a pass shows by its accumulator, or a counter that no other pass was to have.
+/*
+ * Under another name, a pass shows by its accumulator, or a counter that no other pass was to
+ * have.
  */
 static bool is_present(const rp_planned_pass *planned, const rp_capture *capture,
                        const uint32_t *planned_in)

@@ -92,7 +92,9 @@ static rp_error *read_launches(partition *p, bool with_events)
     return rp_query_finish(&query);
 }
 
-/* The table lists every counter of the chip, so a name becomes a column only once it has a value.
+/*
+ * The table lists every counter of the chip, so a name becomes a column only once it has a
+ * value.
  */
 typedef struct {
     rp_intern ids;

@@ -1,4 +1,6 @@
-/* Reads sysinfo.csv: a header and one row. Known fields come out in one order, however it has them.
+/*
+ * Reads sysinfo.csv: a header and one row. Known fields come out in one order, however it has
+ * them.
  */
 #include "import/workload/workload.h"
 

@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 
-/* Adds `text` with controls and invisible marks as escapes; without `unicode`, all but ASCII too.
+/*
+ * Adds `text` with controls and invisible marks as escapes; without `unicode`, all but ASCII
+ * too.
  */
 void rp_glyphs_add(rp_buf *out, const char *text, bool unicode);
 

@@ -78,7 +78,9 @@ static bool any_cell_is(const rp_table *table, size_t column, bool text)
     return false;
 }
 
-/* As upstream, --cols counts a metric table's columns from its "Metric", and leaves others alone.
+/*
+ * As upstream, --cols counts a metric table's columns from its "Metric", and leaves others
+ * alone.
  */
 static bool list_columns(const rp_table *table, const rp_page_style *style, rp_u32s *shown)
 {
