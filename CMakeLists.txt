@@ -64,6 +64,8 @@ file(GLOB generator_sources CONFIGURE_DEPENDS bench/generate/*.c)
 add_executable(ridgepoint-generate ${generator_sources})
 target_include_directories(ridgepoint-generate PRIVATE bench)
 target_link_libraries(ridgepoint-generate PRIVATE rp_core)
+add_executable(ridgepoint-step-tables bench/step_tables.c)
+target_link_libraries(ridgepoint-step-tables PRIVATE PkgConfig::DEPS)
 
 foreach(target rp_cli ridgepoint ridgepoint-generate)
   target_compile_options(${target} PRIVATE ${RP_WARNINGS})

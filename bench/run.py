@@ -13,12 +13,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import traces
+
 ROOT = Path(__file__).resolve().parent.parent
 RIDGEPOINT = ROOT / "build" / "ridgepoint"
 GENERATE = ROOT / "build" / "ridgepoint-generate"
 REAL = ROOT.parent / "shared/corpus/rocprof-compute/kernel/MI300X_A1"
 WIDE_DISPATCHES = 10_000
 LONG_ROWS = 20_000_000
+STEP_TABLES = ROOT / "build" / "ridgepoint-step-tables"
+TRACE_KERNELS = 2_000_000
+TRACE_BYTES = 10**9
 
 Command = Sequence[object]
 
@@ -174,16 +179,33 @@ def bench_long(board: Scoreboard, data: Path) -> None:
     )
 
 
+def bench_timelines(board: Scoreboard, data: Path) -> None:
+    export = traces.nsys_export(data / "trace.sqlite", TRACE_KERNELS)
+    ours, theirs = measure(3, analyze(export), [STEP_TABLES, export, *traces.NSYS_TABLES])
+    what = "nsys: time over stepping through its rows"
+    board.at_most(what, ours.wall_s / theirs.wall_s, 1, against(ours.wall_s, theirs.wall_s))
+    board.at_most("nsys: peak MB", ours.peak_mb, export.stat().st_size / 1e6)
+    text = traces.chrome_trace(data / "trace.json", TRACE_BYTES)
+    (ours,) = measure(3, [RIDGEPOINT, "query", text, "SELECT count(*) FROM dispatches"])
+    rate = text.stat().st_size / 1e6 / ours.cpu_s
+    board.at_least("trace JSON: MB a CPU second", rate, 400, f"in {ours.peak_mb:.0f} MB")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--data", type=Path, default=ROOT / "build/bench", help="kept for later runs"
     )
-    data: Path = parser.parse_args().data
+    parser.add_argument("--only", choices=["workloads", "timelines"])
+    arguments = parser.parse_args()
+    data: Path = arguments.data
     board = Scoreboard()
-    bench_small(board)
-    bench_wide(board, data)
-    bench_long(board, data)
+    if arguments.only != "timelines":
+        bench_small(board)
+        bench_wide(board, data)
+        bench_long(board, data)
+    if arguments.only != "workloads":
+        bench_timelines(board, data)
     return 1 if board.missed else 0
 
 

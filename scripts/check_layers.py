@@ -23,7 +23,7 @@ FRONT_ENDS = {"cli"}
 LIBRARY_OWNERS = {
     "isa-l/igzip_lib.h": "io/gzip.c",
     "zstd.h": "io/zstd.c",
-    "sqlite3.h": "io/sqlite.c",
+    "sqlite3.h": "io/sqlite",
     "yaml.h": "io/yaml.c",
 }
 
@@ -45,7 +45,7 @@ def faults_in(path: str, text: str) -> list[str]:
     for quote, target in INCLUDE.findall(text):
         if quote == '"' and layer_of(target) not in MAY_INCLUDE[layer] | {layer}:
             faults.append(f"{path}: {layer} may not include {target}")
-        if quote == "<" and LIBRARY_OWNERS.get(target, path) != path:
+        if quote == "<" and not path.startswith(LIBRARY_OWNERS.get(target, "")):
             faults.append(f"{path}: only {LIBRARY_OWNERS[target]} may include {target}")
     if layer not in FRONT_ENDS and PRINTS_OR_EXITS.search(COMMENT_OR_STRING.sub("", text)):
         faults.append(f"{path}: only a front end may print or exit")

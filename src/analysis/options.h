@@ -18,6 +18,9 @@ typedef struct {
     int name_depth;     /* Levels of template arguments to keep in labels, plus one; 0 for all. */
     rp_strings renames; /* "PATTERN=LABEL" */
 
+    const char *domain, *operators; /* Which ranges of a timeline are operators; NULL for any. */
+    int64_t from_ns, to_ns; /* Its window, from the trace's start; 0 and 0 for the default. */
+
     size_t threads;
     bool no_simd;
 } rp_options;

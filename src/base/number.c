@@ -100,3 +100,39 @@ void rp_buf_fixed(rp_buf *buf, double value, int decimals)
     restore_point(text);
     rp_buf_put(buf, text);
 }
+
+static bool scale_inexactly(rp_str text, int decimals, int64_t *value)
+{
+    double number;
+    if (!rp_parse_double(text, &number) || !(fabs(number *= pow(10, decimals)) < 9e18))
+        return false;
+    *value = llround(number);
+    return true;
+}
+
+bool rp_parse_scaled(rp_str text, int decimals, int64_t *value)
+{
+    bool negative = text.size && text.at[0] == '-', has_digit = false, overflow = false;
+    int places = -1; /* After the point. */
+    int64_t sum = 0;
+    for (size_t i = negative; i < text.size; i++) {
+        char c = text.at[i];
+        if (c == '.' && places < 0) {
+            places = 0;
+            continue;
+        }
+        if (!rp_is_digit(c))
+            return scale_inexactly(text, decimals, value);
+        has_digit = true;
+        places += places >= 0;
+        if (places <= decimals)
+            overflow |= __builtin_mul_overflow(sum, 10, &sum);
+        if (places <= decimals + 1)
+            overflow |= __builtin_add_overflow(sum, places <= decimals ? c - '0' : c >= '5', &sum);
+    }
+    for (places = places < 0 ? 0 : places; places < decimals; places++)
+        overflow |= __builtin_mul_overflow(sum, 10, &sum);
+    if (has_digit && !overflow)
+        *value = negative ? -sum : sum;
+    return has_digit && !overflow;
+}

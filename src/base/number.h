@@ -8,6 +8,9 @@
 bool rp_parse_i64(rp_str text, int64_t *value);
 bool rp_parse_double(rp_str text, double *value);
 
+/* A number times 10^`decimals`, rounded, and exact where a double would not be. */
+bool rp_parse_scaled(rp_str text, int decimals, int64_t *value);
+
 /* True for a whole number that a double holds exactly. */
 bool rp_is_whole(double value);
 

@@ -3,11 +3,14 @@
 
 #include <stdlib.h>
 
-static const rp_command commands[] = {RP_ANALYZE, RP_INFO, RP_EXPLAIN};
+static const rp_command commands[] = {RP_ANALYZE, RP_INFO, RP_EXPLAIN, RP_QUERY};
 
 const char *rp_command_name(rp_command command)
 {
-    return command == RP_INFO ? "info" : command == RP_EXPLAIN ? "explain" : "analyze";
+    return command == RP_INFO      ? "info"
+           : command == RP_EXPLAIN ? "explain"
+           : command == RP_QUERY   ? "query"
+                                   : "analyze";
 }
 
 void rp_arguments_deinit(rp_arguments *arguments)
@@ -39,7 +42,8 @@ static rp_error *unknown_command(const char *word)
         rp_suggest(&suggestion, rp_command_name(commands[i]));
     if (suggestion.best)
         return rp_bad_usage("unknown command \"%s\"; did you mean %s?", word, suggestion.best);
-    return rp_bad_usage("unknown command \"%s\"; this release has analyze, info and explain", word);
+    return rp_bad_usage("unknown command \"%s\"; this release has analyze, info, explain and query",
+                        word);
 }
 
 static bool is_flag(const char *word)

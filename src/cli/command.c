@@ -46,6 +46,20 @@ static rp_error *read_number(const rp_arguments *a, rp_flag_id id, int64_t least
                         : NULL;
 }
 
+static rp_error *read_time_range(const char *text, rp_options *options)
+{
+    enum { NANOSECONDS = 9 };
+    const char *colon = strchr(text, ':');
+    options->to_ns = INT64_MAX;
+    if (colon &&
+        (colon == text ||
+         rp_parse_scaled((rp_str){text, (size_t)(colon - text)}, NANOSECONDS, &options->from_ns)) &&
+        (!colon[1] || rp_parse_scaled(rp_str_of(colon + 1), NANOSECONDS, &options->to_ns)) &&
+        options->from_ns >= 0 && options->from_ns < options->to_ns)
+        return NULL;
+    return rp_bad_usage("--time-range takes rising seconds, as in 1.5:2 or 1.5:, not \"%s\"", text);
+}
+
 static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options *options)
 {
     enum { ALL_TEMPLATES = 5 };
@@ -66,8 +80,12 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
         .most_rows = (size_t)most_rows,
         .name_depth = name_depth == ALL_TEMPLATES ? 0 : (int)name_depth,
         .renames = a->values[RP_FLAG_RENAME],
+        .domain = rp_argument(a, RP_FLAG_DOMAIN, NULL),
+        .operators = rp_argument(a, RP_FLAG_OPERATORS, NULL),
         .threads = (size_t)threads,
         .no_simd = a->given[RP_FLAG_NO_SIMD]};
+    if (a->given[RP_FLAG_TIME_RANGE])
+        RP_TRY(read_time_range(rp_argument(a, RP_FLAG_TIME_RANGE, ""), options));
     RP_TRY(split_commas(&a->values[RP_FLAG_DISPATCH], arena, &options->filter.dispatches));
     RP_TRY(split_commas(&a->values[RP_FLAG_GPU], arena, &options->filter.gpus));
     return split_commas(a->command == RP_EXPLAIN ? &a->operands : &a->values[RP_FLAG_BLOCK], arena,
@@ -108,6 +126,7 @@ static rp_error *read_question(const rp_arguments *a, rp_question *question)
                   {RP_FLAG_DEBUG_METRIC, RP_ASK_EXPLANATION}};
     const char *chosen = NULL;
     *question = a->command == RP_INFO      ? RP_ASK_INFO
+                : a->command == RP_QUERY   ? RP_ASK_QUERY
                 : a->command == RP_EXPLAIN ? RP_ASK_EXPLANATION
                                            : RP_ASK_PANELS;
     for (size_t i = 0; i < RP_COUNT(others); i++) {
@@ -127,8 +146,14 @@ static rp_error *read_question(const rp_arguments *a, rp_question *question)
 static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
 {
     const rp_strings *flagged = &a->values[RP_FLAG_PATH];
-    const rp_inquiry *inquiry = &invocation->inquiry;
+    rp_inquiry *inquiry = &invocation->inquiry;
     size_t operands = a->command == RP_EXPLAIN ? 0 : a->operands.count;
+    if (a->command == RP_QUERY) {
+        if (!operands || flagged->count + operands != 2)
+            return rp_bad_usage("give a path and one statement in quotes, as in `ridgepoint query "
+                                "run.sqlite \"SELECT * FROM dispatches\"`");
+        inquiry->sql = a->operands.at[--operands];
+    }
     if (inquiry->question == RP_ASK_EXPLANATION && !inquiry->options.blocks.count)
         return rp_bad_usage("%s",
                             a->command == RP_EXPLAIN

@@ -46,6 +46,11 @@ void rp_console_fit(rp_page_style *style, bool to_file)
     style->colour = !to_file && is_terminal(STDOUT_FILENO) && !setting("NO_COLOR");
 }
 
+bool rp_console_is_page(bool to_file)
+{
+    return !to_file && is_terminal(STDOUT_FILENO);
+}
+
 rp_error *rp_console_print(rp_buf *text)
 {
     RP_NEED(!text->failed);

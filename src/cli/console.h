@@ -8,6 +8,9 @@
 /* Sets the width, characters and colour that suit stdout, or a file. */
 void rp_console_fit(rp_page_style *style, bool to_file);
 
+/* Whether a person, not a file or a pipe, gets the result. */
+bool rp_console_is_page(bool to_file);
+
 /* A reader that has gone away, as `head` does, is no error. */
 rp_error *rp_console_print(rp_buf *text);
 

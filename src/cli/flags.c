@@ -1,12 +1,16 @@
 /* Every flag, with rocprof-compute's old and new spellings. */
 #include "cli/flags.h"
 
-enum { A = RP_ANALYZE, AE = RP_ANALYZE | RP_EXPLAIN, ALL = RP_ANALYZE | RP_INFO | RP_EXPLAIN };
+enum {
+    A = RP_ANALYZE,
+    AE = RP_ANALYZE | RP_EXPLAIN,
+    ALL = RP_ANALYZE | RP_INFO | RP_EXPLAIN | RP_QUERY
+};
 
 /* clang-format off */
 const rp_flag rp_flags[] = {
     {RP_FLAG_PATH, 'p', "path", RP_TAKES_MANY, ALL, "PATH",
-     "the workload's folder, or a folder of ranks", "Choose the data"},
+     "a workload, a folder of ranks, or a timeline", "Choose the data"},
     {RP_FLAG_KERNEL, 'k', "kernel", RP_TAKES_MANY, AE, "KERNEL..",
      "by its # in Top Kernels, its name, or a regular expression", NULL},
     {RP_FLAG_DISPATCH, 'd', "dispatch", RP_TAKES_MANY, AE, "ID..",
@@ -17,6 +21,13 @@ const rp_flag rp_flags[] = {
      "panels, tables or metrics: 17, 17.2, 17.2.3, l2, l2.hit_rate", NULL},
     {RP_FLAG_NODES, 0, "nodes", RP_TAKES_ANY, ALL, "[NAME..]",
      "merge these sub-folders, or all, as the nodes of one run", NULL},
+
+    {RP_FLAG_DOMAIN, 0, "domain", RP_TAKES_ONE, A, "NAME",
+     "operators are the ranges of this domain", "Choose a timeline's window"},
+    {RP_FLAG_OPERATORS, 0, "operators", RP_TAKES_ONE, A, "PATTERN",
+     "operators are the ranges that a regular expression matches", NULL},
+    {RP_FLAG_TIME_RANGE, 0, "time-range", RP_TAKES_ONE, A, "FROM:TO",
+     "seconds from the trace's start; either may be left out", NULL},
 
     {RP_FLAG_NORMAL_UNIT, 'n', "normal-unit", RP_TAKES_ONE, AE,
      "per_kernel|per_wave|per_cycle|per_second", "what counts are divided by", "Compute"},

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 
-typedef enum { RP_ANALYZE = 1, RP_INFO = 2, RP_EXPLAIN = 4 } rp_command;
+typedef enum { RP_ANALYZE = 1, RP_INFO = 2, RP_EXPLAIN = 4, RP_QUERY = 8 } rp_command;
 
 typedef enum {
     RP_FLAG_PATH,
@@ -15,6 +15,9 @@ typedef enum {
     RP_FLAG_SHAPE,
     RP_FLAG_BLOCK,
     RP_FLAG_NODES,
+    RP_FLAG_DOMAIN,
+    RP_FLAG_OPERATORS,
+    RP_FLAG_TIME_RANGE,
     RP_FLAG_NORMAL_UNIT,
     RP_FLAG_AVERAGE,
     RP_FLAG_NO_ERRATA,

@@ -5,12 +5,13 @@
 enum { HELP_COLUMN = 30, HELP_WIDTH = 80 };
 
 static const char overview[] =
-    "Ridgepoint tells why a GPU kernel is slow, from the counters of a profile.\n"
+    "Ridgepoint tells why a GPU kernel or a run is slow, from a profile or a trace.\n"
     "\n"
     "Usage:\n"
-    "  ridgepoint analyze [-p] PATH [FLAGS]   the panels of a rocprof-compute workload\n"
+    "  ridgepoint analyze [-p] PATH [FLAGS]   a workload's panels, or a trace's report\n"
     "  ridgepoint info PATH                   what it holds, and what is wrong with it\n"
     "  ridgepoint explain METRIC [-p PATH]    how a value came about\n"
+    "  ridgepoint query PATH \"SQL\"            read-only SQL over any capture\n"
     "\n"
     "Example:\n"
     "  ridgepoint analyze -p workloads/vcopy/MI300X_A1 -b sol\n"
@@ -22,13 +23,15 @@ static const char analyze_help[] =
     "Usage: ridgepoint analyze [-p] PATH [FLAGS]\n"
     "\n"
     "Computes rocprof-compute's panels from a workload in any of its layouts.\n"
+    "Of a trace from nsys, rocprof or PyTorch, tells where the time went.\n"
     "\n"
     "Examples:\n"
     "  ridgepoint analyze -p workloads/app/MI300X_A1\n"
     "  ridgepoint analyze -p workloads/app/MI300X_A1 --list-stats\n"
     "  ridgepoint analyze -p workloads/app/MI300X_A1 -k 0 -b sol 17.2 -n per_wave\n"
     "  ridgepoint analyze -p workloads/app/MI300X_A1 -k gemm --output-format json\n"
-    "  ridgepoint analyze --list-metrics gfx942\n";
+    "  ridgepoint analyze --list-metrics gfx942\n"
+    "  ridgepoint analyze run.sqlite -t ms\n";
 
 static const char info_help[] =
     "Usage: ridgepoint info PATH [FLAGS]\n"
@@ -51,6 +54,16 @@ static const char explain_help[] =
     "  ridgepoint explain l2.hit_rate --arch gfx90a\n"
     "  ridgepoint explain 'bank conflict'\n";
 
+static const char query_help[] =
+    "Usage: ridgepoint query PATH \"SQL\" [FLAGS]\n"
+    "\n"
+    "Runs one SQLite statement over the tables devices, kernels, dispatches,\n"
+    "counters, copies, calls, ranges and series. Piped, it prints CSV.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint query run.sqlite \"PRAGMA table_info(dispatches)\"\n"
+    "  ridgepoint query trace.json.gz \"SELECT sum(bytes) FROM copies\"\n";
+
 static void put_description(rp_buf *out, size_t used, const char *text)
 {
     if (used + 2 > HELP_COLUMN) {
@@ -72,6 +85,7 @@ void rp_help(rp_command command, rp_buf *out)
         return;
     }
     rp_buf_put(out, command == RP_INFO      ? info_help
+                    : command == RP_QUERY   ? query_help
                     : command == RP_EXPLAIN ? explain_help
                                             : analyze_help);
     const char *heading = NULL;

@@ -66,7 +66,13 @@ static rp_error *deliver(rp_invocation *invocation, const rp_report *report)
                 RP_TRY(save_table(invocation, table));
     }
     rp_console_fit(&invocation->style, invocation->output_path);
-    (invocation->json ? rp_render_json : rp_render_terminal)(report, &invocation->style, &text);
+    if (invocation->json)
+        rp_render_json(report, &invocation->style, &text);
+    else if (invocation->inquiry.question == RP_ASK_QUERY &&
+             !rp_console_is_page(invocation->output_path))
+        rp_render_rows(report->sections.at->tables.at, &text);
+    else
+        rp_render_terminal(report, &invocation->style, &text);
     return invocation->output_path ? rp_write_file(invocation->output_path, &text)
                                    : rp_console_print(&text);
 }
@@ -138,7 +144,7 @@ static rp_error *run_command_line(size_t count, const char *const *words)
         return rp_console_print(&text);
     if (!arguments.command && !given[RP_FLAG_LIST_METRICS] && !given[RP_FLAG_LIST_BLOCKS])
         return rp_bad_usage(
-            "name a command: analyze, info or explain; `ridgepoint --help` says more");
+            "name a command: analyze, info, explain or query; `ridgepoint --help` says more");
     RP_TRY(rp_invocation_init(&invocation, &arguments));
     return run(&invocation);
 }

@@ -8,6 +8,7 @@
 #include "base/facts.h"
 #include "base/threads.h"
 #include "capture/capture.h"
+#include "capture/timeline.h"
 #include "io/files.h"
 
 typedef struct {
@@ -42,12 +43,14 @@ typedef struct {
     void *state; /* The importer's. */
 } rp_input;
 
+/* It has `read` or `read_timeline`. With no `open`, the capture is the one file. */
 struct rp_importer {
     const char *name;
     const char *looks_like; /* For the message that lists what can be opened. */
     rp_error *(*sniff)(const rp_file *file, bool *ours);
     rp_error *(*open)(rp_input *input, const rp_file *file, const rp_nodes *nodes);
     rp_error *(*read)(const rp_input *input, const rp_import_request *request, rp_capture *capture);
+    rp_error *(*read_timeline)(const rp_input *input, rp_timeline *timeline);
     void (*close)(rp_input *input);
 };
 
@@ -58,5 +61,8 @@ void rp_input_deinit(rp_input *input);
 /* `capture` starts zeroed. Deinit it after a failure too. */
 rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
                         rp_capture *capture);
+
+/* The same for an input whose importer has `read_timeline`. The timeline comes finished. */
+rp_error *rp_input_read_timeline(const rp_input *input, rp_timeline *timeline);
 
 #endif

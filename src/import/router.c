@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 
-extern const rp_importer rp_importer_workload;
+extern const rp_importer rp_importer_workload, rp_importer_nsys, rp_importer_rocpd, rp_importer_rpd,
+    rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv;
 
+/* A workload's files are also rocprof's CSV, so it comes before that. */
 static const rp_importer *const importers[] = {
-    &rp_importer_workload,
+    &rp_importer_nsys,   &rp_importer_rocpd,    &rp_importer_rpd, &rp_importer_rocprof_json,
+    &rp_importer_chrome, &rp_importer_workload, &rp_importer_ncu, &rp_importer_rocprof_csv,
 };
 
 static rp_error *unrecognised(const char *path)
@@ -29,7 +32,10 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
         if (!ours)
             continue;
         input->importer = importers[i];
-        RP_TRY(importers[i]->open(input, &file, nodes));
+        if (importers[i]->open)
+            RP_TRY(importers[i]->open(input, &file, nodes));
+        else
+            RP_NEED(rp_vec_push(&input->files, file));
         RP_NEED(!input->warnings.failed);
         return NULL;
     }
@@ -38,7 +44,7 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
 
 void rp_input_deinit(rp_input *input)
 {
-    if (input->importer)
+    if (input->importer && input->importer->close)
         input->importer->close(input);
     free(input->files.at);
     free(input->recorded_blocks.at);
@@ -60,4 +66,10 @@ rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
     }
     RP_NEED(!capture->warnings.failed);
     return NULL;
+}
+
+rp_error *rp_input_read_timeline(const rp_input *input, rp_timeline *timeline)
+{
+    RP_TRY(input->importer->read_timeline(input, timeline));
+    return rp_timeline_finish(timeline);
 }

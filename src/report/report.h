@@ -7,16 +7,8 @@
 #ifndef RP_REPORT_H
 #define RP_REPORT_H
 
+#include "base/value.h"
 #include "base/warnings.h"
-
-typedef struct {
-    enum { RP_VALUE_MISSING, RP_VALUE_NUMBER, RP_VALUE_INTEGER, RP_VALUE_FLAG, RP_VALUE_TEXT } kind;
-    union {
-        double number; /* Never NaN; it may be infinite. */
-        int64_t integer;
-        const char *text;
-    };
-} rp_value;
 
 enum {
     RP_DATA_ONLY = 1 << 0,  /* For programs; a page leaves it out. */

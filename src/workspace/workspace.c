@@ -1,6 +1,8 @@
 #include "workspace/workspace.h"
 
 #include "analysis/sections.h"
+#include "capture/convert.h"
+#include "workspace/sql.h"
 
 #include <stdlib.h>
 
@@ -113,10 +115,30 @@ static rp_error *answer_info(task *t)
     return NULL;
 }
 
+static rp_error *answer_query(task *t)
+{
+    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+    rp_import_request request = {.across_devices = t->inquiry.across_devices,
+                                 .threads = t->inquiry.options.threads,
+                                 .progress = t->inquiry.progress};
+    RP_TRY(rp_input_read(t->input, &request, &t->capture));
+    rp_warnings_append(&t->report->warnings, &t->capture.warnings);
+    RP_TRY(rp_timeline_from_capture(&timeline, &t->capture, &t->input->system));
+    return rp_sql_answer(&timeline, t->inquiry.sql, t->report);
+}
+
 static rp_error *answer(task *t)
 {
     rp_question question = t->inquiry.question;
+    if (t->input && t->input->importer->read_timeline)
+        return rp_answer_from_timeline(t->input, &t->inquiry, t->report);
+    const rp_options *options = &t->inquiry.options;
+    if (options->domain || options->operators || options->to_ns)
+        return rp_bad_usage("--domain, --operators and --time-range need a timeline; in a "
+                            "workload, -k and -d select dispatches");
     switch (question) {
+    case RP_ASK_QUERY:
+        return answer_query(t);
     case RP_ASK_PANELS:
         return answer_panels(t);
     case RP_ASK_INFO:

@@ -6,6 +6,7 @@ import subprocess
 import unicodedata
 
 from support import BUILD, ROOT, Case, generate, run
+from traces import write_chrome, write_nsys
 from workloads import launch, read_csv, write_workload
 
 MANGLED = "_Z6reduceIdLi256EEvPKT_.kd"
@@ -212,7 +213,10 @@ class Command(Case):
 
     def test_the_examples_in_the_help_and_the_docs_run(self):
         generate(self.folder / "workloads/app/MI300X_A1", "--dispatches", 12)
-        texts = [run(command, "--help").stdout for command in ("analyze", "info", "explain")]
+        write_nsys(self.folder / "run.sqlite")
+        write_chrome(self.folder / "trace.json.gz")
+        commands = ("analyze", "info", "explain", "query")
+        texts = [run(command, "--help").stdout for command in commands]
         texts += [path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
         examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))
         self.assertGreater(len(examples), 10)

@@ -35,9 +35,10 @@ static rp_error *analyse(const char *path, rp_buf *out)
         .size = sizeof request, .blocks = blocks, .kernels = kernels, .threads = 1};
     rp_page_style style = {.width = 80, .time_unit = "ns", .bars = true};
     rp_workspace *workspace = NULL;
+    bool is_timeline = strstr(path, "/trace."); /* A file, which takes no filter. */
     rp_report *report = NULL;
     rp_error *error = rp_workspace_open(path, &workspace);
-    error = error ? error : rp_workspace_analyze(workspace, &request, &report);
+    error = error ? error : rp_workspace_analyze(workspace, is_timeline ? NULL : &request, &report);
     if (!error) {
         rp_render_json(report, &style, out);
         rp_render_terminal(report, &style, out);

@@ -46,3 +46,17 @@ void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *ou
         rp_buf_char(out, '\n');
     }
 }
+
+void rp_render_rows(const rp_table *table, rp_buf *out)
+{
+    size_t width = table->columns.count;
+    for (size_t i = 0; i < width; i++) {
+        rp_csv_put_text(out, table->columns.at[i].title);
+        rp_buf_char(out, i + 1 < width ? ',' : '\n');
+    }
+    RP_EACH (row, &table->rows)
+        for (size_t i = 0; i < width; i++) {
+            put_value(out, row->cells[i]);
+            rp_buf_char(out, i + 1 < width ? ',' : '\n');
+        }
+}

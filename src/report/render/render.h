@@ -24,6 +24,9 @@ void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf 
 /* One table, at full precision. */
 void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *out);
 
+/* As that, but with every column and no ids. */
+void rp_render_rows(const rp_table *table, rp_buf *out);
+
 /* Whether a column is shown at all, given --include-cols. */
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style);
 

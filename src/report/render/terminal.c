@@ -54,7 +54,10 @@ static void add_value(page *p, rp_grid *grid, const rp_report_column *column, co
         spell_number(p, in_ns ? value.number / p->ns_per_unit : value.number);
         break;
     case RP_VALUE_INTEGER:
-        rp_buf_int(&p->text, value.integer);
+        if (in_ns && p->ns_per_unit != 1)
+            spell_number(p, (double)value.integer / p->ns_per_unit);
+        else
+            rp_buf_int(&p->text, value.integer);
         break;
     case RP_VALUE_FLAG:
         rp_buf_put(&p->text, value.integer ? "*" : "");

@@ -1,0 +1,25 @@
+/* What a host API call does, by its name. */
+#ifndef RP_CALLS_H
+#define RP_CALLS_H
+
+#include "capture/timeline.h"
+
+typedef enum {
+    RP_CALL_OTHER,
+    RP_CALL_SYNC,
+    RP_CALL_DEVICE_ALLOCATION, /* One that goes around any pool. */
+    RP_CALL_ALLOCATION,        /* Any other that takes, pins or frees memory. */
+    RP_CALL_COPY,
+    RP_CALL_LAUNCH,
+    RP_CALL_GRAPH_LAUNCH,
+} rp_call_kind;
+
+/* The kind of each of the timeline's names. Free it. NULL when memory runs out. */
+uint8_t *rp_call_kinds_new(const rp_timeline *timeline);
+
+static inline rp_call_kind rp_call_kind_of(const uint8_t *kinds, const rp_span *call)
+{
+    return call->what == RP_NONE ? RP_CALL_OTHER : kinds[call->what];
+}
+
+#endif

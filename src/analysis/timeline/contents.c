@@ -1,0 +1,91 @@
+#include "analysis/timeline/sections.h"
+
+#include "analysis/timeline/calls.h"
+
+static void add_property(rp_report *report, const char *key, const char *title, const char *text,
+                         size_t count)
+{
+    rp_report_add_row(report, key);
+    rp_report_text(report, title);
+    if (text)
+        rp_report_text(report, text);
+    else
+        rp_report_count(report, count);
+}
+
+void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t files,
+                              rp_report *report)
+{
+    static const char *const keys[RP_TRACKS] = {"dispatches", "copies", "syncs", "calls", "ranges"};
+    static const char *const titles[RP_TRACKS] = {"Dispatches", "Copies and fills",
+                                                  "Synchronisations", "Calls", "Ranges"};
+    rp_report_add_section(report, "info", "Capture");
+    rp_report_add_table(report, "capture", "Capture");
+    rp_report_add_column(report, "metric", "Property", 0);
+    rp_report_add_column(report, "value", "Value", 0);
+    add_property(report, "format", "Format", format, 0);
+    RP_EACH (fact, &t->facts.list)
+        add_property(report, fact->name, fact->name, fact->value, 0);
+    add_property(report, "files", "Files", NULL, files);
+    add_property(report, "devices", "GPUs", NULL, t->devices.count);
+    add_property(report, "kernels", "Kernels", NULL, rp_intern_count(&t->kernels));
+    for (size_t i = 0; i < RP_TRACKS; i++)
+        add_property(report, keys[i], titles[i], NULL, t->tracks[i].count);
+    add_property(report, "counter_values", "Counter values", NULL, t->counters.count);
+}
+
+static void warn_of_lost_launches(const rp_timeline *t, rp_warnings *warnings)
+{
+    const rp_spans *calls = &t->tracks[RP_CALLS];
+    RP_AUTO(rp_free_at) uint8_t *kinds = rp_call_kinds_new(t);
+    RP_AUTO(rp_free_at) bool *has_work = rp_array_new(calls->count, sizeof *has_work);
+    size_t lost = 0, graphs = 0, early = 0;
+    warnings->failed |= !kinds || !has_work;
+    if (!kinds || !has_work)
+        return;
+    for (size_t track = RP_DISPATCHES; track <= RP_COPIES; track++)
+        RP_EACH (span, &t->tracks[track])
+            if (span->call != RP_NONE) {
+                has_work[span->call] = true;
+                early +=
+                    span->start_ns != RP_UNKNOWN && span->start_ns < calls->at[span->call].start_ns;
+            }
+    RP_EACH (call, calls)
+        if (!has_work[call - calls->at]) {
+            lost += rp_call_kind_of(kinds, call) >= RP_CALL_LAUNCH;
+            graphs += rp_call_kind_of(kinds, call) == RP_CALL_GRAPH_LAUNCH;
+        }
+    if (lost)
+        rp_warn(warnings, "launches_without_kernels",
+                "%zu launch call%s (%zu of graphs) with no kernel linked to them: if those ran "
+                "unrecorded, busy time is too low and idle time too high%s",
+                lost, rp_plural(lost), graphs,
+                graphs ? ". nsys records a graph's kernels with --cuda-graph-trace=node" : "");
+    if (early)
+        rp_warn(
+            warnings, "clock_skew",
+            "%zu record%s of GPU work started before their own call, so the host's and the GPU's "
+            "clocks disagree; they stay linked, but launch latency is too low",
+            early, rp_plural(early));
+}
+
+void rp_warn_of_gaps_in_record(const rp_timeline *t, rp_warnings *warnings)
+{
+    const rp_spans *tracks = t->tracks;
+    if (!tracks[RP_DISPATCHES].count) {
+        rp_warn(warnings, "no_kernels",
+                "the capture has no kernel, but %zu calls, %zu copies and %zu ranges; nsys records "
+                "kernels with --trace=cuda, and rocprofv3 with --kernel-trace",
+                tracks[RP_CALLS].count, tracks[RP_COPIES].count, tracks[RP_RANGES].count);
+        return;
+    }
+    if (t->counters.count)
+        rp_warn(warnings, "counter_timing",
+                "times are from a counter run, which serialises dispatches; a run that only traces "
+                "is closer to a real one");
+    if (!tracks[RP_CALLS].count && !tracks[RP_COPIES].count)
+        rp_warn(warnings, "dispatches_only",
+                "the capture has dispatches alone, with no calls or copies, so it does not prove "
+                "that all GPU work was seen, or tell why the GPU was idle");
+    warn_of_lost_launches(t, warnings);
+}

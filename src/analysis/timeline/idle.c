@@ -1,0 +1,140 @@
+#include "analysis/timeline/idle.h"
+
+#include "analysis/timeline/calls.h"
+#include "analysis/timeline/cover.h"
+
+enum { SYNCS, ALLOCATIONS, COPY_CALLS, HOST_COVERS };
+
+typedef struct {
+    rp_cover copies;            /* By device. */
+    rp_cover host[HOST_COVERS]; /* By thread. */
+} covers;
+
+static void covers_deinit(covers *c)
+{
+    rp_cover_deinit(&c->copies);
+    for (size_t i = 0; i < HOST_COVERS; i++)
+        rp_cover_deinit(&c->host[i]);
+}
+
+static rp_error *build_covers(const rp_timeline *t, covers *c)
+{
+    RP_AUTO(rp_free_at) uint8_t *kinds = rp_call_kinds_new(t);
+    RP_NEED(kinds);
+    RP_EACH (copy, &t->tracks[RP_COPIES])
+        if (copy->start_ns != RP_UNKNOWN)
+            rp_cover_add(&c->copies, rp_span_place(t, copy)->device, copy->start_ns, copy->end_ns);
+    RP_EACH (call, &t->tracks[RP_CALLS]) {
+        rp_call_kind kind = rp_call_kind_of(kinds, call);
+        if (call->start_ns != RP_UNKNOWN && kind >= RP_CALL_SYNC && kind <= RP_CALL_COPY)
+            rp_cover_add(&c->host[kind == RP_CALL_SYNC   ? SYNCS
+                                  : kind == RP_CALL_COPY ? COPY_CALLS
+                                                         : ALLOCATIONS],
+                         call->place, call->start_ns, call->end_ns);
+    }
+    for (size_t i = 0; i < HOST_COVERS; i++)
+        RP_TRY(rp_cover_merge(&c->host[i]));
+    return rp_cover_merge(&c->copies);
+}
+
+typedef struct {
+    const covers *covers;
+    rp_device_use *use;
+    const rp_span *call; /* Whose thread is asked; NULL if there is none. */
+    int64_t launch_ns;
+} gap;
+
+static void charge_host(const gap *g, size_t level, int64_t from_ns, int64_t to_ns)
+{
+    static const rp_use causes[HOST_COVERS] = {RP_IDLE_SYNC, RP_IDLE_ALLOCATION, RP_IDLE_COPY};
+    if (from_ns >= to_ns)
+        return;
+    if (level == HOST_COVERS || !g->call) {
+        g->use->ns[g->call ? RP_IDLE_HOST : RP_IDLE_UNKNOWN] += to_ns - from_ns;
+        return;
+    }
+    for (rp_interval part;
+         rp_cover_first(&g->covers->host[level], g->call->place, from_ns, to_ns, &part);
+         from_ns = part.end_ns) {
+        charge_host(g, level + 1, from_ns, part.start_ns);
+        g->use->ns[causes[level]] += part.end_ns - part.start_ns;
+    }
+    charge_host(g, level + 1, from_ns, to_ns);
+}
+
+static int64_t clamp(int64_t value, int64_t least, int64_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+static void charge_without_copies(const gap *g, int64_t from_ns, int64_t to_ns)
+{
+    int64_t launch_ns = clamp(g->launch_ns, from_ns, to_ns);
+    charge_host(g, 0, from_ns, launch_ns);
+    g->use->ns[RP_IDLE_LAUNCH] += to_ns - launch_ns;
+}
+
+static void charge_gap(const gap *g, int64_t from_ns, int64_t to_ns)
+{
+    for (rp_interval part;
+         rp_cover_first(&g->covers->copies, g->use->device, from_ns, to_ns, &part);
+         from_ns = part.end_ns) {
+        charge_without_copies(g, from_ns, part.start_ns);
+        g->use->ns[RP_IDLE_COPY] += part.end_ns - part.start_ns;
+    }
+    charge_without_copies(g, from_ns, to_ns);
+}
+
+typedef struct {
+    int64_t device, start_ns, end_ns;
+    uint32_t row;
+} kernel;
+
+static int compare_kernels(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    const kernel *left = a, *right = b;
+    if (left->device != right->device)
+        return RP_ORDER(left->device, right->device);
+    return left->start_ns != right->start_ns ? RP_ORDER(left->start_ns, right->start_ns)
+                                             : RP_ORDER(left->row, right->row);
+}
+
+static void sweep_device(const rp_window *w, const kernel *first, const kernel *end, gap *g)
+{
+    const rp_timeline *t = w->timeline;
+    int64_t at_ns = w->start_ns;
+    for (const kernel *k = first; k < end; k++) {
+        int64_t start_ns = clamp(k->start_ns, at_ns, w->end_ns);
+        int64_t end_ns = clamp(k->end_ns, start_ns, w->end_ns);
+        g->call = rp_span_call(t, &t->tracks[RP_DISPATCHES].at[k->row]);
+        g->launch_ns = g->call ? g->call->start_ns : INT64_MAX;
+        charge_gap(g, at_ns, start_ns);
+        g->use->ns[RP_BUSY] += end_ns - start_ns;
+        g->use->overlap_ns += rp_cover_ns(&g->covers->copies, k->device, start_ns, end_ns);
+        at_ns = end_ns;
+    }
+    g->launch_ns = INT64_MAX;
+    charge_gap(g, at_ns, w->end_ns);
+}
+
+rp_error *rp_charge_idle_time(const rp_window *w, rp_device_uses *uses)
+{
+    const rp_spans *dispatches = &w->timeline->tracks[RP_DISPATCHES];
+    RP_AUTO(covers_deinit) covers c = {0};
+    RP_AUTO(rp_vec_deinit) RP_VEC(kernel) kernels = {0};
+    RP_TRY(build_covers(w->timeline, &c));
+    RP_EACH (span, dispatches)
+        if (span->start_ns != RP_UNKNOWN)
+            RP_NEED(rp_vec_push(&kernels,
+                                (kernel){rp_span_place(w->timeline, span)->device, span->start_ns,
+                                         span->end_ns, (uint32_t)(span - dispatches->at)}));
+    rp_sort(kernels.at, kernels.count, sizeof(kernel), compare_kernels, NULL);
+    for (size_t first = 0, end = 0; first < kernels.count; first = end) {
+        while (end < kernels.count && kernels.at[end].device == kernels.at[first].device)
+            end++;
+        RP_NEED(rp_vec_push(uses, (rp_device_use){.device = kernels.at[first].device}));
+        sweep_device(w, kernels.at + first, kernels.at + end, &(gap){&c, .use = rp_vec_last(uses)});
+    }
+    return NULL;
+}

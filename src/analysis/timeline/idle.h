@@ -1,0 +1,31 @@
+/* Splits each GPU's window into busy time and the causes of its idle gaps. The parts add up
+ * exactly. */
+#ifndef RP_IDLE_H
+#define RP_IDLE_H
+
+#include "analysis/timeline/window.h"
+
+/* An idle instant is charged to the first cause that holds. */
+typedef enum {
+    RP_BUSY,            /* A kernel runs. */
+    RP_IDLE_COPY,       /* A copy or fill runs on the GPU; or, last of all, the host is in one. */
+    RP_IDLE_LAUNCH,     /* The call of the next kernel has started. */
+    RP_IDLE_SYNC,       /* The thread of that call, or of the last kernel's, waits. */
+    RP_IDLE_ALLOCATION, /* It takes or frees memory. */
+    RP_IDLE_HOST,       /* It does anything else. */
+    RP_IDLE_UNKNOWN,    /* The kernel's call was not recorded. */
+    RP_USES,
+} rp_use;
+
+typedef struct {
+    int64_t device;
+    int64_t ns[RP_USES];
+    int64_t overlap_ns; /* Of kernels with copies. */
+} rp_device_use;
+
+typedef RP_VEC(rp_device_use) rp_device_uses;
+
+/* Appends one for each device that has a timed kernel, in the order of their ids. */
+rp_error *rp_charge_idle_time(const rp_window *window, rp_device_uses *uses);
+
+#endif

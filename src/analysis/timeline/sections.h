@@ -1,0 +1,23 @@
+/* The report on a timeline, the same for every vendor. */
+#ifndef RP_TIMELINE_SECTIONS_H
+#define RP_TIMELINE_SECTIONS_H
+
+#include "analysis/timeline/tally.h"
+
+/* overview.c: every section. */
+rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
+                                  rp_report *report);
+
+/* The parts of that, each in the file of its name. */
+rp_error *rp_section_kernels(const rp_survey *survey);
+rp_error *rp_section_markers(const rp_survey *survey);
+rp_error *rp_section_host(const rp_survey *survey);
+
+/* contents.c: what a timeline holds. */
+void rp_section_timeline_info(const rp_timeline *timeline, const char *format, size_t files,
+                              rp_report *report);
+
+/* contents.c: says where a share or an idle time would mislead, because records are lacking. */
+void rp_warn_of_gaps_in_record(const rp_timeline *timeline, rp_warnings *warnings);
+
+#endif

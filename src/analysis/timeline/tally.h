@@ -1,0 +1,78 @@
+/* Sums records by a key, and lays the sums out as a table, the most time first. */
+#ifndef RP_TALLY_H
+#define RP_TALLY_H
+
+#include "analysis/timeline/window.h"
+#include "report/report.h"
+
+enum { RP_KEY_PARTS = 5 };
+
+typedef struct {
+    int64_t part[RP_KEY_PARTS];
+} rp_key;
+
+typedef struct {
+    rp_key key;
+    size_t count;
+    int64_t sum_ns, min_ns, max_ns;
+    int64_t bytes; /* Unknown if any record's is. */
+} rp_tally;
+
+/* A zeroed one is empty. `failed` is set when memory runs out. */
+typedef struct {
+    RP_VEC(rp_tally) list;
+    rp_index index;
+    rp_tally all;
+    bool failed;
+} rp_tallies;
+
+void rp_tallies_deinit(rp_tallies *tallies);
+void rp_tallies_add(rp_tallies *tallies, rp_key key, int64_t duration_ns, int64_t bytes);
+
+/* What the sections of one report share. */
+typedef struct {
+    const rp_timeline *timeline;
+    const rp_options *options;
+    rp_window window;
+    rp_intern labels; /* Of the kernels' families. */
+    rp_report *report;
+} rp_survey;
+
+typedef struct {
+    const char *key, *title;
+    enum { RP_PART_NUMBER, RP_PART_NAME, RP_PART_KERNEL, RP_PART_WORD } kind;
+    const char *const *words; /* What a word's number stands for. A name is one of the window's. */
+} rp_part;
+
+enum { RP_MEAN = 1, RP_MIN = 2, RP_MAX = 4, RP_SHARE = 8, RP_BYTES = 16 };
+
+typedef struct {
+    const char *id, *title, *note;
+    rp_part parts[RP_KEY_PARTS]; /* Those without a key are not shown. */
+    unsigned measures;           /* Beside the count and the total. */
+    int64_t whole_ns;            /* What a share is of. */
+    size_t page_rows;
+    size_t group_rows; /* If set, rows are grouped by their first part, and each group has this
+                          many. */
+    struct {
+        const char *key, *title;
+        unsigned flags;
+    } extras[3];
+    void (*add_extras)(const rp_survey *survey, const rp_tally *tally, const void *context);
+    const void *context;
+} rp_layout;
+
+/* Sorts `tallies`, after which nothing may be added. A page leaves out a table with no rows. */
+rp_error *rp_tallies_show(rp_tallies *tallies, const rp_survey *survey, const rp_layout *layout);
+
+/* A table of single figures, each with an id of its own. */
+void rp_start_figures(rp_report *report, const char *id, const char *title);
+void rp_add_figure(rp_report *report, const char *id, const char *title, int64_t value,
+                   const char *unit);
+void rp_add_share(rp_report *report, const char *id, const char *title, int64_t part,
+                  int64_t whole);
+
+/* NaN unless both are known and the whole is over 0. */
+double rp_percent(int64_t part, int64_t whole);
+
+#endif

@@ -1,0 +1,203 @@
+#include "analysis/timeline/window.h"
+
+#include "analysis/timeline/cover.h"
+
+#include <regex.h>
+#include <stdlib.h>
+
+void rp_window_deinit(rp_window *window)
+{
+    rp_intern_deinit(&window->names);
+    free(window->plain_name);
+    free(window->operators.at);
+    free(window->operator_of);
+}
+
+static rp_error *make_names_plain(rp_window *w)
+{
+    const rp_intern *names = &w->timeline->names;
+    RP_NEED(w->plain_name = rp_indexes_new(rp_intern_count(names)));
+    for (size_t i = 0; i < rp_intern_count(names); i++) {
+        const char *name = rp_intern_text(names, i);
+        const char *id = strstr(name, ", op_id ="), *seq = strstr(name, ", seq =");
+        const char *end = id && (!seq || id < seq) ? id : seq ? seq : name + strlen(name);
+        RP_NEED((w->plain_name[i] = rp_intern_add(&w->names, name, (size_t)(end - name))) !=
+                RP_NONE);
+    }
+    return NULL;
+}
+
+/* `matches` is by name, or NULL for all. */
+static rp_error *collect_operators(rp_window *w, const char *domain_name, const bool *matches)
+{
+    const rp_timeline *t = w->timeline;
+    uint32_t domain = domain_name ? rp_intern_find_text(&t->names, domain_name) : RP_NONE;
+    RP_EACH (range, &t->tracks[RP_RANGES]) {
+        if (range->start_ns == RP_UNKNOWN || range->end_ns == range->start_ns ||
+            range->what == RP_NONE || (domain_name && range->number != domain) ||
+            (matches && !matches[range->what]))
+            continue;
+        RP_NEED(
+            rp_vec_push(&w->operators, (rp_operator){range->start_ns, range->end_ns, range->place,
+                                                     w->plain_name[range->what]}));
+    }
+    return NULL;
+}
+
+static rp_error *collect_matching(rp_window *w, const char *domain, const char *pattern)
+{
+    const rp_intern *names = &w->timeline->names;
+    RP_AUTO(rp_free_at) bool *matches = rp_array_new(rp_intern_count(names), sizeof *matches);
+    regex_t expression;
+    RP_NEED(matches);
+    if (regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return rp_bad_usage("--operators: \"%s\" is not a regular expression", pattern);
+    for (size_t i = 0; i < rp_intern_count(names); i++)
+        matches[i] = !regexec(&expression, rp_intern_text(names, i), 0, NULL, 0);
+    regfree(&expression);
+    return collect_operators(w, domain, matches);
+}
+
+static rp_error *find_operators(rp_window *w, const rp_options *options)
+{
+    if (!options->domain && !options->operators) {
+        RP_TRY(collect_matching(w, "default", "^sirius_physical_"));
+        return w->operators.count ? NULL : collect_operators(w, "default", NULL);
+    }
+    RP_TRY(options->operators ? collect_matching(w, options->domain, options->operators)
+                              : collect_operators(w, options->domain, NULL));
+    return w->operators.count ? NULL
+                              : rp_bad_input("no range matches --domain and --operators; without "
+                                             "them, \"Operations by domain\" lists the ranges");
+}
+
+static void widen(rp_window *w, int64_t start_ns, int64_t end_ns)
+{
+    if (start_ns == RP_UNKNOWN)
+        return;
+    w->start_ns = w->start_ns == RP_UNKNOWN || start_ns < w->start_ns ? start_ns : w->start_ns;
+    w->end_ns = end_ns > w->end_ns ? end_ns : w->end_ns;
+}
+
+static rp_error *take_chosen_bounds(rp_window *w, const rp_options *options)
+{
+    const rp_timeline *t = w->timeline;
+    int64_t length_ns = rp_between(t->start_ns, t->end_ns);
+    if (options->from_ns >= length_ns)
+        return rp_bad_input("--time-range starts after the trace's end; its times count from the "
+                            "trace's start");
+    w->start_ns = t->start_ns + options->from_ns;
+    w->end_ns = options->to_ns < length_ns ? t->start_ns + options->to_ns : t->end_ns;
+    w->origin = "--time-range";
+    return NULL;
+}
+
+static void find_bounds(rp_window *w)
+{
+    const rp_timeline *t = w->timeline;
+    w->start_ns = w->end_ns = RP_UNKNOWN;
+    w->origin = w->operators.count ? "the operators" : "the GPU work";
+    RP_EACH (op, &w->operators)
+        widen(w, op->start_ns, op->end_ns);
+    for (size_t track = RP_DISPATCHES; !w->operators.count && track <= RP_COPIES; track++)
+        RP_EACH (span, &t->tracks[track])
+            widen(w, span->start_ns, span->end_ns);
+    if (w->start_ns == RP_UNKNOWN) {
+        widen(w, t->start_ns, t->end_ns);
+        w->origin = "the whole trace";
+    }
+}
+
+/* Of two that start together the outer comes first, so that the inner ends up on top of the stack.
+ */
+static int compare_operators(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    const rp_operator *left = a, *right = b;
+    if (left->thread != right->thread)
+        return RP_ORDER(left->thread, right->thread);
+    if (left->start_ns != right->start_ns)
+        return RP_ORDER(left->start_ns, right->start_ns);
+    return left->end_ns != right->end_ns ? RP_ORDER(right->end_ns, left->end_ns)
+                                         : RP_ORDER(left->name, right->name);
+}
+
+/* A call is swept as an operator of no length, whose name is its row. */
+static rp_error *attribute_calls(rp_window *w)
+{
+    const rp_spans *calls = &w->timeline->tracks[RP_CALLS];
+    RP_AUTO(rp_vec_deinit) RP_VEC(rp_operator) points = {0};
+    RP_AUTO(rp_vec_deinit) rp_u32s stack = {0};
+    RP_NEED(w->operator_of = rp_indexes_new(calls->count));
+    RP_EACH (call, calls)
+        if (w->operators.count && call->start_ns != RP_UNKNOWN)
+            RP_NEED(rp_vec_push(&points, (rp_operator){call->start_ns, RP_UNKNOWN, call->place,
+                                                       (uint32_t)(call - calls->at)}));
+    rp_sort(points.at, points.count, sizeof *points.at, compare_operators, NULL);
+    const rp_operator *all = w->operators.at;
+    uint32_t next = 0;
+    RP_EACH (point, &points) {
+        for (; next < w->operators.count && compare_operators(&all[next], point, NULL) < 0; next++)
+            RP_NEED(rp_vec_push(&stack, next));
+        for (; stack.count; stack.count--) {
+            const rp_operator *top = &all[*rp_vec_last(&stack)];
+            if (top->thread == point->thread && top->end_ns > point->start_ns) {
+                w->operator_of[point->name] = top->name;
+                break;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Operators that start outside a chosen window still own their calls, but are not counted. */
+static rp_error *measure_operators(rp_window *w)
+{
+    RP_AUTO(rp_cover_deinit) rp_cover cover = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < w->operators.count; i++) {
+        rp_operator op = w->operators.at[i];
+        if (op.start_ns < w->start_ns || op.start_ns >= w->end_ns)
+            continue;
+        w->operators.at[kept++] = op;
+        rp_cover_add(&cover, op.thread, op.start_ns, op.end_ns);
+    }
+    w->operators.count = kept;
+    RP_TRY(rp_cover_merge(&cover));
+    w->operator_ns = kept ? 0 : RP_UNKNOWN;
+    RP_EACH (part, &cover.intervals)
+        w->operator_ns = rp_add_capped(w->operator_ns, part->end_ns - part->start_ns);
+    return NULL;
+}
+
+rp_error *rp_window_init(rp_window *w, const rp_timeline *timeline, const rp_options *options)
+{
+    w->timeline = timeline;
+    RP_TRY(make_names_plain(w));
+    RP_TRY(find_operators(w, options));
+    w->has_operators = w->operators.count;
+    if (options->to_ns)
+        RP_TRY(take_chosen_bounds(w, options));
+    else
+        find_bounds(w);
+    rp_sort(w->operators.at, w->operators.count, sizeof(rp_operator), compare_operators, NULL);
+    RP_TRY(attribute_calls(w));
+    return measure_operators(w);
+}
+
+rp_phase rp_window_phase(const rp_window *w, const rp_span *span)
+{
+    if (span->start_ns == RP_UNKNOWN)
+        return span->end_ns == RP_UNKNOWN ? RP_NO_PHASE : RP_IN_WINDOW;
+    return span->start_ns < w->start_ns ? RP_INIT
+           : span->start_ns < w->end_ns ? RP_IN_WINDOW
+                                        : RP_CLEANUP;
+}
+
+bool rp_window_has_work(const rp_window *w, const rp_span *span)
+{
+    rp_phase phase = rp_window_phase(w, span);
+    const rp_span *call = rp_span_call(w->timeline, span);
+    return phase == RP_IN_WINDOW ||
+           (phase != RP_NO_PHASE && call && rp_window_phase(w, call) == RP_IN_WINDOW);
+}

@@ -1,0 +1,55 @@
+/* The part of a timeline that a report is about, and the operators in it. Intervals are half-open.
+ */
+#ifndef RP_WINDOW_H
+#define RP_WINDOW_H
+
+#include "analysis/options.h"
+#include "capture/timeline.h"
+
+typedef enum { RP_INIT, RP_IN_WINDOW, RP_CLEANUP, RP_NO_PHASE } rp_phase;
+
+typedef struct {
+    int64_t start_ns, end_ns;
+    uint32_t thread, name; /* A place of the timeline, and one of the window's `names`. */
+} rp_operator;
+
+typedef struct {
+    const rp_timeline *timeline;
+    int64_t start_ns, end_ns; /* Unknown where nothing has a time. */
+    const char *origin;       /* What set them, in words. */
+    rp_intern names;          /* The timeline's, without what PyTorch adds to make each unique. */
+    uint32_t *plain_name;     /* From the timeline's number to ours. */
+    RP_VEC(rp_operator) operators; /* Those that start in the window. */
+    bool has_operators;            /* Anywhere in the trace. */
+    int64_t operator_ns;   /* Their union on each thread, summed. Unknown if there are none. */
+    uint32_t *operator_of; /* By call: the name of the innermost operator around it, or RP_NONE. */
+} rp_window;
+
+/* `window` starts zeroed. Deinit it after a failure too. */
+rp_error *rp_window_init(rp_window *window, const rp_timeline *timeline, const rp_options *options);
+void rp_window_deinit(rp_window *window);
+
+/* That of its start. A record with a duration and no start is in the window. */
+rp_phase rp_window_phase(const rp_window *window, const rp_span *span);
+
+/* Whether a kernel, copy or fill counts: it or its call starts in the window. */
+bool rp_window_has_work(const rp_window *window, const rp_span *span);
+
+static inline uint32_t rp_window_name(const rp_window *window, int64_t name)
+{
+    return name == RP_NONE ? RP_NONE : window->plain_name[name];
+}
+
+/* Sums of a file's numbers, which stop at the limit. An unknown `more` adds nothing. */
+static inline int64_t rp_add_capped(int64_t sum, int64_t more)
+{
+    return more < 0 ? sum : more > INT64_MAX - sum ? INT64_MAX : sum + more;
+}
+
+/* Unknown if either is. */
+static inline int64_t rp_between(int64_t from_ns, int64_t to_ns)
+{
+    return from_ns == RP_UNKNOWN || to_ns == RP_UNKNOWN ? RP_UNKNOWN : to_ns - from_ns;
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "capture/convert.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+static int64_t whole(double value)
+{
+    return fabs(value) < 1e18 ? llround(value) : RP_UNKNOWN;
+}
+
+static void add_dispatch(rp_timeline *t, const rp_dispatches *dispatches, size_t row)
+{
+    const rp_launch *launch = rp_dispatch_launch(dispatches, row);
+    rp_shape shape =
+        rp_timeline_kernel(t, dispatches->kernels.keys.at[launch->kernel], (rp_str){0});
+    shape.grid[0] = whole(launch->fields[RP_GRID]);
+    shape.workgroup[0] = whole(launch->fields[RP_WORKGROUP]);
+    shape.grid[1] = shape.grid[2] = shape.workgroup[1] = shape.workgroup[2] = 1;
+    int64_t duration_ns = whole(dispatches->duration_ns[row]);
+    rp_span span = {dispatches->start_ns[row], .number = dispatches->id[row],
+                    .what = rp_timeline_shape(t, &shape),
+                    .place = rp_timeline_stream(t, 0, RP_UNKNOWN, launch->gpu, RP_UNKNOWN)};
+    if (span.start_ns == RP_UNKNOWN || duration_ns == RP_UNKNOWN ||
+        __builtin_add_overflow(span.start_ns, duration_ns, &span.end_ns))
+        rp_timeline_add_untimed(t, RP_DISPATCHES, span, duration_ns);
+    else
+        rp_timeline_add(t, RP_DISPATCHES, span);
+}
+
+static rp_str without_instance(const char *name)
+{
+    return (rp_str){name, strcspn(name, "[")};
+}
+
+/* Sums `first` and the later instances of its name. One that is missing leaves the sum missing. */
+static rp_error *add_counter(rp_timeline *t, const rp_capture *capture, uint32_t first)
+{
+    size_t count = capture->selection.rows.count;
+    rp_str name = without_instance(rp_intern_text(&capture->counters, first));
+    RP_AUTO(rp_free_at) double *sums = rp_array_new(count, 2 * sizeof *sums);
+    RP_NEED(sums);
+    for (uint32_t i = first; i < rp_intern_count(&capture->counters); i++) {
+        const char *other = rp_intern_text(&capture->counters, i);
+        if (without_instance(other).size != name.size || memcmp(other, name.at, name.size) != 0)
+            continue;
+        rp_column column = rp_capture_column(capture, other, NULL);
+        rp_column_get(capture, &column, 0, count, sums + count);
+        for (size_t row = 0; row < count; row++)
+            sums[row] += sums[count + row];
+    }
+    uint32_t number = rp_timeline_name(t, name);
+    for (size_t row = 0; row < count; row++)
+        RP_NEED(isnan(sums[row]) ||
+                rp_vec_push(&t->counters,
+                            (rp_reading){capture->selection.rows.at[row], sums[row], number}));
+    return NULL;
+}
+
+rp_error *rp_timeline_from_capture(rp_timeline *t, const rp_capture *capture,
+                                   const rp_facts *system)
+{
+    for (size_t row = 0; row < capture->dispatches.count; row++)
+        add_dispatch(t, &capture->dispatches, row);
+    for (uint32_t i = 0; i < rp_intern_count(&capture->counters); i++) {
+        rp_str name = without_instance(rp_intern_text(&capture->counters, i));
+        if (rp_intern_find(&t->names, name.at, name.size) == RP_NONE)
+            RP_TRY(add_counter(t, capture, i));
+    }
+    RP_TRY(rp_timeline_finish(t));
+    RP_EACH (device, &t->devices) {
+        device->name = rp_timeline_name(t, rp_str_of(rp_facts_text(system, "gpu_model")));
+        device->arch = rp_timeline_name(t, rp_str_of(rp_facts_text(system, "gpu_arch")));
+        device->compute_units = whole(rp_facts_number(system, "cu_per_gpu"));
+    }
+    RP_NEED(!t->failed);
+    return NULL;
+}

@@ -1,0 +1,12 @@
+/* A workload's dispatches and counters in the neutral tables. */
+#ifndef RP_CONVERT_H
+#define RP_CONVERT_H
+
+#include "capture/capture.h"
+#include "capture/timeline.h"
+
+/* `timeline` starts zeroed, and comes finished. A counter is from its default pass. */
+rp_error *rp_timeline_from_capture(rp_timeline *timeline, const rp_capture *capture,
+                                   const rp_facts *system);
+
+#endif

@@ -1,0 +1,223 @@
+#include "capture/timeline.h"
+
+#include <stdlib.h>
+
+/* Epoch time fits until 2116, and the difference of any two times fits an int64_t. */
+static const int64_t latest_ns = INT64_MAX / 2;
+
+const char *const rp_copy_kind_names[RP_COPY_OTHER + 1] = {"h2d", "d2h",  "d2d", "p2p",
+                                                           "h2h", "fill", NULL};
+
+void rp_timeline_deinit(rp_timeline *t)
+{
+    rp_intern *sets[] = {&t->kernels, &t->families, &t->names, &t->places, &t->shapes, &t->routes};
+    for (size_t i = 0; i < RP_COUNT(sets); i++)
+        rp_intern_deinit(sets[i]);
+    for (size_t i = 0; i < RP_TRACKS; i++)
+        free(t->tracks[i].at);
+    free(t->devices.at);
+    free(t->counters.at);
+    free(t->series.at);
+    rp_facts_deinit(&t->facts);
+    rp_warnings_deinit(&t->warnings);
+    rp_buf_deinit(&t->scratch);
+    *t = (rp_timeline){0};
+}
+
+static uint32_t number_of(rp_timeline *t, rp_intern *set, const void *key, size_t size)
+{
+    uint32_t number = rp_intern_add(set, key, size);
+    t->failed |= number == RP_NONE;
+    return number;
+}
+
+static uint32_t number_of_text(rp_timeline *t, rp_intern *set, rp_str text)
+{
+    uint32_t known = rp_intern_find(set, text.at, text.size);
+    if (known != RP_NONE)
+        return known;
+    t->scratch.size = 0;
+    rp_buf_add_utf8(&t->scratch, text);
+    const char *clean = rp_buf_text(&t->scratch);
+    t->failed |= t->scratch.failed;
+    return number_of(t, set, clean, strlen(clean));
+}
+
+uint32_t rp_timeline_name(rp_timeline *t, rp_str name)
+{
+    return name.size ? number_of_text(t, &t->names, name) : RP_NONE;
+}
+
+uint32_t rp_timeline_thread(rp_timeline *t, int64_t scope, int64_t process, int64_t thread)
+{
+    rp_location place = {scope, process, thread, RP_UNKNOWN, RP_UNKNOWN};
+    return number_of(t, &t->places, &place, sizeof place);
+}
+
+uint32_t rp_timeline_stream(rp_timeline *t, int64_t scope, int64_t process, int64_t device,
+                            int64_t stream)
+{
+    rp_location place = {scope, process, RP_UNKNOWN, device, stream};
+    return number_of(t, &t->places, &place, sizeof place);
+}
+
+uint32_t rp_timeline_route(rp_timeline *t, rp_copy_kind kind, const char *from, const char *to)
+{
+    rp_route route = {kind, from ? rp_timeline_name(t, rp_str_of(from)) : RP_NONE,
+                      to ? rp_timeline_name(t, rp_str_of(to)) : RP_NONE};
+    return number_of(t, &t->routes, &route, sizeof route);
+}
+
+uint32_t rp_timeline_shape(rp_timeline *t, const rp_shape *shape)
+{
+    return number_of(t, &t->shapes, shape, sizeof *shape);
+}
+
+rp_shape rp_timeline_kernel(rp_timeline *t, rp_str name, rp_str family)
+{
+    static const char *const endings[] = {" [clone .kd]", " (.kd)", ".kd"};
+    for (size_t i = 0; i < RP_COUNT(endings); i++) {
+        size_t size = strlen(endings[i]);
+        if (name.size > size && !memcmp(name.at + name.size - size, endings[i], size))
+            name.size -= size;
+    }
+    name = name.size ? name : family.size ? family : rp_str_of("(unnamed)");
+    const int64_t u = RP_UNKNOWN;
+    return (rp_shape){{u, u, u},
+                      {u, u, u},
+                      u,
+                      u,
+                      u,
+                      u,
+                      number_of_text(t, &t->kernels, name),
+                      number_of_text(t, &t->families, family.size ? family : name)};
+}
+
+void rp_timeline_add(rp_timeline *t, rp_track track, rp_span span)
+{
+    if (span.start_ns < -latest_ns || span.end_ns > latest_ns || span.end_ns < span.start_ns) {
+        t->bad_times += span.start_ns != RP_UNKNOWN || span.end_ns != RP_UNKNOWN;
+        span.start_ns = span.end_ns = RP_UNKNOWN;
+    }
+    t->failed |= t->tracks[track].count >= RP_NONE || !rp_vec_push(&t->tracks[track], span);
+}
+
+void rp_timeline_add_untimed(rp_timeline *t, rp_track track, rp_span span, int64_t duration_ns)
+{
+    span.start_ns = span.end_ns = RP_UNKNOWN;
+    rp_timeline_add(t, track, span);
+    if (!t->failed)
+        rp_vec_last(&t->tracks[track])->end_ns = duration_ns;
+}
+
+rp_device *rp_timeline_device(rp_timeline *t, int64_t id)
+{
+    RP_EACH (device, &t->devices)
+        if (device->id == id)
+            return device;
+    const int64_t u = RP_UNKNOWN;
+    if (rp_vec_push(&t->devices, (rp_device){id, u, u, u, u, u, u, RP_NONE, RP_NONE}))
+        return rp_vec_last(&t->devices);
+    t->failed = true;
+    return NULL;
+}
+
+int64_t rp_known_product(int64_t a, int64_t b)
+{
+    int64_t product;
+    return a < 0 || b < 0 || __builtin_mul_overflow(a, b, &product) ? RP_UNKNOWN : product;
+}
+
+static uint32_t hash_of_link(const rp_timeline *t, const rp_span *span)
+{
+    int64_t key[] = {rp_span_place(t, span)->scope, span->correlation};
+    return rp_hash(key, sizeof key);
+}
+
+static uint32_t find_call(const rp_timeline *t, const rp_index *calls, const rp_span *span)
+{
+    uint32_t hash = hash_of_link(t, span), cursor = 0, row;
+    while ((row = rp_index_next(calls, hash, &cursor)) != RP_NONE) {
+        const rp_span *call = &t->tracks[RP_CALLS].at[row];
+        if (call->correlation == span->correlation &&
+            rp_span_place(t, call)->scope == rp_span_place(t, span)->scope)
+            break;
+    }
+    return row;
+}
+
+/* Of several calls with one id, the first in the file is taken. No tool gives the id 0 to a call.
+ */
+static rp_error *link_calls(rp_timeline *t)
+{
+    RP_AUTO(rp_index_deinit) rp_index index = {0};
+    rp_spans *calls = &t->tracks[RP_CALLS];
+    RP_EACH (call, calls)
+        if (call->correlation > 0 && call->start_ns != RP_UNKNOWN &&
+            find_call(t, &index, call) == RP_NONE)
+            RP_NEED(rp_index_add(&index, hash_of_link(t, call), (uint32_t)(call - calls->at)));
+    for (size_t track = 0; track < RP_TRACKS; track++)
+        RP_EACH (span, &t->tracks[track])
+            span->call = track < RP_CALLS ? find_call(t, &index, span) : RP_NONE;
+    return NULL;
+}
+
+static int compare_ids(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    return RP_ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* Recorded ids are kept unless one is missing or repeats, as between processes. */
+static rp_error *number_dispatches(rp_spans *dispatches)
+{
+    RP_AUTO(rp_free_at) int64_t *ids = NULL;
+    bool usable = dispatches->count && dispatches->at[0].number != RP_UNKNOWN;
+    if (usable) {
+        RP_NEED(ids = rp_array_new(dispatches->count, sizeof *ids));
+        for (size_t i = 0; i < dispatches->count; i++)
+            ids[i] = dispatches->at[i].number;
+        rp_sort(ids, dispatches->count, sizeof *ids, compare_ids, NULL);
+    }
+    for (size_t i = 0; usable && i < dispatches->count; i++)
+        usable = ids[i] != (i ? ids[i - 1] : RP_UNKNOWN);
+    for (size_t i = 0; !usable && i < dispatches->count; i++)
+        dispatches->at[i].number = (int64_t)i + 1;
+    return NULL;
+}
+
+static void find_bounds(rp_timeline *t)
+{
+    if (!t->has_bounds || t->start_ns < -latest_ns || t->end_ns > latest_ns ||
+        t->end_ns < t->start_ns)
+        t->start_ns = t->end_ns = RP_UNKNOWN;
+    for (size_t track = 0; track < RP_TRACKS; track++)
+        RP_EACH (span, &t->tracks[track]) {
+            if (span->start_ns == RP_UNKNOWN)
+                continue;
+            if (t->start_ns == RP_UNKNOWN || span->start_ns < t->start_ns)
+                t->start_ns = span->start_ns;
+            if (span->end_ns > t->end_ns)
+                t->end_ns = span->end_ns;
+        }
+}
+
+rp_error *rp_timeline_finish(rp_timeline *t)
+{
+    RP_NEED(!t->failed);
+    RP_TRY(link_calls(t));
+    RP_TRY(number_dispatches(&t->tracks[RP_DISPATCHES]));
+    find_bounds(t);
+    for (size_t i = 0; i < rp_intern_count(&t->places); i++) {
+        const rp_location *place = rp_intern_key(&t->places, i);
+        RP_NEED(place->device == RP_UNKNOWN || rp_timeline_device(t, place->device));
+    }
+    rp_sort(t->devices.at, t->devices.count, sizeof(rp_device), compare_ids, NULL);
+    if (t->bad_times)
+        rp_warn_damage(&t->warnings, "bad_times",
+                       "%zu record%s with a start or an end that is missing or out of order: they "
+                       "are kept with no time, and left out of the report's figures",
+                       t->bad_times, rp_plural(t->bad_times));
+    RP_NEED(!t->warnings.failed);
+    return NULL;
+}

@@ -1,0 +1,49 @@
+/* What the importers of SQLite traces share. Tables and columns are looked up by name. */
+#ifndef RP_DATABASE_H
+#define RP_DATABASE_H
+
+#include "import/import.h"
+#include "import/timeline/lookup.h"
+#include "io/sqlite.h"
+
+/* Whether `file` is a SQLite database with a table whose name starts with `prefix`. */
+rp_error *rp_database_has(const rp_file *file, const char *prefix, bool *has);
+
+typedef struct {
+    rp_db db;
+    rp_strings tables;
+    const char *path;
+    rp_timeline *timeline;
+    rp_lookup strings;
+    rp_arena arena;
+} rp_database;
+
+/* `database` starts zeroed. Deinit it after a failure too. */
+rp_error *rp_database_open(rp_database *database, const char *path, rp_timeline *timeline);
+void rp_database_deinit(rp_database *database);
+
+typedef struct {
+    const char *table;
+    const char *columns; /* Separated by spaces. One that ends in "?" may be absent. */
+    void (*take)(void *context, const rp_query *row);
+} rp_table_reader;
+
+/*
+ * Gives each row of each table, its name followed by `suffix`, to `take`. A table that is absent
+ * has no rows. One that lacks a column or breaks off leaves a warning, and the rest are read.
+ */
+rp_error *rp_database_read(rp_database *database, const rp_table_reader *readers, size_t count,
+                           const char *suffix, void *context);
+
+/* A `take` for rows of (id, text), whose context starts with an rp_database. */
+void rp_database_take_string(void *context, const rp_query *row);
+
+/* The text that `id` stands for; empty if there is none. */
+rp_str rp_database_string(const rp_database *database, int64_t id);
+
+static inline int64_t rp_cell(const rp_query *row, int column)
+{
+    return rp_query_int(row, column, RP_UNKNOWN);
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* What the importers of JSON traces share. */
+#ifndef RP_JSON_FILE_H
+#define RP_JSON_FILE_H
+
+#include "import/import.h"
+#include "io/json.h"
+
+/* Opens `file` if it may be JSON, and gives its first byte; else 0. */
+rp_error *rp_json_file_start(const rp_file *file, rp_json *json, char *first);
+
+/* Whether the object that comes next has `key` within its first few megabytes. */
+bool rp_json_file_has_key(rp_json *json, const char *key);
+
+/* Ends the document. Damage leaves a warning where records were read before it, else an error. */
+rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline);
+
+#endif

@@ -1,0 +1,53 @@
+#include "import/timeline/lookup.h"
+
+#include <stdlib.h>
+
+void rp_lookup_deinit(rp_lookup *lookup)
+{
+    rp_intern_deinit(&lookup->keys);
+    free((void *)lookup->values.at);
+    rp_arena_deinit(&lookup->arena);
+    *lookup = (rp_lookup){0};
+}
+
+void rp_lookup_set(rp_lookup *lookup, rp_timeline *timeline, int64_t a, int64_t b,
+                   const void *value, size_t size)
+{
+    int64_t key[] = {a, b};
+    void *copy = rp_arena_new(&lookup->arena, 1, size);
+    uint32_t number = copy && rp_vec_reserve(&lookup->values, lookup->values.count + 1)
+                          ? rp_intern_add(&lookup->keys, key, sizeof key)
+                          : RP_NONE;
+    timeline->failed |= number == RP_NONE;
+    if (number == RP_NONE)
+        return;
+    lookup->values.at[number] = memcpy(copy, value, size);
+    lookup->values.count = rp_intern_count(&lookup->keys);
+}
+
+const void *rp_lookup_get(const rp_lookup *lookup, int64_t a, int64_t b)
+{
+    int64_t key[] = {a, b};
+    uint32_t number = rp_intern_find(&lookup->keys, key, sizeof key);
+    return number == RP_NONE ? NULL : lookup->values.at[number];
+}
+
+void rp_lookup_set_text(rp_lookup *lookup, rp_timeline *timeline, int64_t a, int64_t b, rp_str text)
+{
+    text.at = rp_arena_copy(&lookup->arena, text.at, text.size);
+    timeline->failed |= !text.at;
+    if (text.at)
+        rp_lookup_set(lookup, timeline, a, b, &text, sizeof text);
+}
+
+rp_str rp_lookup_text(const rp_lookup *lookup, int64_t a, int64_t b)
+{
+    const rp_str *text = rp_lookup_get(lookup, a, b);
+    return text ? *text : (rp_str){"", 0};
+}
+
+int64_t rp_lookup_number(const rp_lookup *lookup, int64_t a, int64_t b, int64_t fallback)
+{
+    const int64_t *number = rp_lookup_get(lookup, a, b);
+    return number ? *number : fallback;
+}

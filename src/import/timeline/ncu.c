@@ -1,0 +1,285 @@
+/*
+ * Nsight Compute's CSV: the details page (a row a metric), the raw page (a row a launch) and the
+ * transposed export (a line a metric). A launch has a duration, but no start or end.
+ */
+#include "import/import.h"
+
+#include "base/number.h"
+#include "import/timeline/lookup.h"
+#include "io/csv.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { ID, PROCESS, KERNEL, STREAM, BLOCK, GRID, DEVICE, SECTION, METRIC, UNIT, VALUE, ROLES };
+
+static const char *const titles[ROLES] = {
+    "ID",     "Process ID",   "Kernel Name", "Stream",      "Block Size",  "Grid Size",
+    "Device", "Section Name", "Metric Name", "Metric Unit", "Metric Value"};
+
+typedef struct {
+    rp_timeline *timeline;
+    rp_csv csv;
+    uint32_t columns[ROLES];
+    rp_u32s names, units; /* Of the raw page's columns. */
+    bool is_open;         /* The rest describe the launch being read. */
+    int64_t id, process, device, stream, duration_ns;
+    rp_shape shape;
+    rp_buf text;
+} ncu;
+
+static void ncu_deinit(ncu *n)
+{
+    rp_csv_deinit(&n->csv);
+    free(n->names.at);
+    free(n->units.at);
+    rp_buf_deinit(&n->text);
+}
+
+static rp_str field(const ncu *n, size_t column)
+{
+    return column < n->csv.fields.count ? n->csv.fields.at[column].text : (rp_str){"", 0};
+}
+
+static int64_t integer(const ncu *n, rp_str text)
+{
+    int64_t value;
+    return rp_csv_integer(&n->csv, text, &value) ? value : RP_UNKNOWN;
+}
+
+/* The power of ten from a unit to bytes, Hz or `second`s, which is 9 for ns. */
+static int power_of(rp_str unit, int second)
+{
+    static const char prefixes[] = "num KMGTP";
+    for (int prefixed = 0; prefixed < 2 && unit.size; prefixed++) {
+        const char *prefix = strchr(prefixes, prefixed ? unit.at[0] : ' ');
+        rp_str base = {unit.at + prefixed, unit.size - (size_t)prefixed};
+        int power = prefix && *prefix ? 3 * (int)(prefix - prefixes - 3) : 0;
+        if (prefix && (rp_str_is(base, "s") || rp_str_is(base, "second")))
+            return power + second;
+        if (prefix && (rp_str_like(base, "byte") || rp_str_like(base, "hz")))
+            return power;
+    }
+    return 0;
+}
+
+/* "27,770 {929}" is a value and its count of instances. Scaling the text keeps 1.07 Gbyte whole. */
+static bool read_value(ncu *n, rp_str text, rp_str unit, double *value)
+{
+    const char *slash = memchr(unit.at, '/', unit.size), *brace = memchr(text.at, '{', text.size);
+    size_t above = slash ? (size_t)(slash - unit.at) : unit.size;
+    int power = power_of((rp_str){unit.at, above}, 9);
+    if (slash)
+        power -= power_of((rp_str){slash + 1, unit.size - above - 1}, 0);
+    text = rp_str_trim((rp_str){text.at, brace ? (size_t)(brace - text.at) : text.size});
+    if (n->csv.separator != ',' || memchr(text.at, 'e', text.size) ||
+        memchr(text.at, 'E', text.size)) {
+        bool found = rp_csv_number(&n->csv, text, value) == RP_CELL_NUMBER;
+        *value *= pow(10, power);
+        return found;
+    }
+    n->text.size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        bool groups = text.at[i] == ',' && i + 3 < text.size && rp_is_digit(text.at[i + 1]) &&
+                      rp_is_digit(text.at[i + 2]) && rp_is_digit(text.at[i + 3]);
+        rp_buf_add(&n->text, text.at + i, !groups);
+    }
+    rp_buf_printf(&n->text, "e%d", power);
+    n->timeline->failed |= n->text.failed;
+    return text.size && rp_parse_double(rp_str_of(rp_buf_text(&n->text)), value);
+}
+
+/* "(1024, 1, 1)" */
+static void read_sizes(rp_str text, int64_t *sizes)
+{
+    for (size_t i = 0, axis = 0; axis < 3; axis++) {
+        while (i < text.size && !rp_is_digit(text.at[i]))
+            i++;
+        size_t start = i;
+        while (i < text.size && rp_is_digit(text.at[i]))
+            i++;
+        if (!rp_parse_i64((rp_str){text.at + start, i - start}, &sizes[axis]))
+            sizes[axis] = RP_UNKNOWN;
+    }
+}
+
+static void end_launch(ncu *n)
+{
+    rp_timeline *t = n->timeline;
+    if (!n->is_open)
+        return;
+    if (n->shape.kernel == RP_NONE) {
+        rp_shape unnamed = rp_timeline_kernel(t, (rp_str){0}, (rp_str){0});
+        n->shape.kernel = unnamed.kernel;
+        n->shape.family = unnamed.family;
+    }
+    for (int i = 0; i < 3; i++)
+        n->shape.grid[i] = rp_known_product(n->shape.grid[i], n->shape.workgroup[i]);
+    rp_timeline_add_untimed(
+        t, RP_DISPATCHES,
+        (rp_span){.number = n->id,
+                  .what = rp_timeline_shape(t, &n->shape),
+                  .place = rp_timeline_stream(t, 0, n->process, n->device, n->stream)},
+        n->duration_ns);
+}
+
+static void start_launch(ncu *n, int64_t id)
+{
+    const int64_t u = RP_UNKNOWN;
+    end_launch(n);
+    n->is_open = true;
+    n->id = id;
+    n->process = n->device = n->stream = n->duration_ns = u;
+    n->shape = (rp_shape){{u, u, u}, {u, u, u}, u, u, u, u, RP_NONE, RP_NONE};
+}
+
+static void name_launch(ncu *n, rp_str name)
+{
+    rp_shape named = rp_timeline_kernel(n->timeline, name, (rp_str){0});
+    n->shape.kernel = named.kernel;
+    n->shape.family = named.family;
+}
+
+/* A label of the details page, unlike a metric's own name, can recur in another section. */
+static void take_metric(ncu *n, rp_str section, rp_str name, rp_str unit, rp_str text)
+{
+    rp_timeline *t = n->timeline;
+    rp_reading reading = {.at = (int64_t)t->tracks[RP_DISPATCHES].count};
+    if (!name.size || !read_value(n, text, unit, &reading.value))
+        return;
+    if ((rp_str_is(name, "gpu__time_duration.sum") || rp_str_is(name, "Duration")) &&
+        reading.value >= 0 && reading.value < 1e18)
+        n->duration_ns = llround(reading.value);
+    n->text.size = 0;
+    if (section.size && !memmem(name.at, name.size, "__", 2)) {
+        rp_buf_add(&n->text, section.at, section.size);
+        rp_buf_char(&n->text, '/');
+    }
+    rp_buf_add(&n->text, name.at, name.size);
+    reading.name = rp_timeline_name(t, (rp_str){n->text.at, n->text.size});
+    t->failed |= n->text.failed || !rp_vec_push(&t->counters, reading);
+}
+
+static rp_str name_at(const ncu *n, const rp_u32s *names, size_t column)
+{
+    const char *text =
+        column < names->count ? rp_timeline_text(n->timeline, names->at[column]) : NULL;
+    return rp_str_of(text ? text : "");
+}
+
+static void keep_row(ncu *n, rp_u32s *names)
+{
+    RP_EACH (cell, &n->csv.fields)
+        n->timeline->failed |= !rp_vec_push(names, rp_timeline_name(n->timeline, cell->text));
+}
+
+static void take_row(ncu *n)
+{
+    const uint32_t *at = n->columns;
+    bool is_raw = n->columns[METRIC] == RP_NONE;
+    int64_t id = integer(n, field(n, at[ID]));
+    if (id == RP_UNKNOWN) {
+        if (is_raw && !n->units.count && !n->is_open)
+            keep_row(n, &n->units);
+        return;
+    }
+    if (!n->is_open || id != n->id) {
+        start_launch(n, id);
+        name_launch(n, field(n, at[KERNEL]));
+        n->process = integer(n, field(n, at[PROCESS]));
+        n->device = integer(n, field(n, at[DEVICE]));
+        n->stream = integer(n, field(n, at[STREAM]));
+        read_sizes(field(n, at[GRID]), n->shape.grid);
+        read_sizes(field(n, at[BLOCK]), n->shape.workgroup);
+    }
+    take_metric(n, field(n, at[SECTION]), field(n, at[METRIC]), field(n, at[UNIT]),
+                field(n, at[VALUE]));
+    for (size_t i = 0; is_raw && i < n->names.count; i++)
+        if (strstr(name_at(n, &n->names, i).at, "__"))
+            take_metric(n, (rp_str){0}, name_at(n, &n->names, i), name_at(n, &n->units, i),
+                        field(n, i));
+}
+
+/* "name [unit],value" */
+static void take_line(ncu *n)
+{
+    rp_str name = field(n, 0), unit = {"", 0}, value = field(n, 1);
+    const char *bracket = memrchr(name.at, '[', name.size);
+    if (bracket && name.at[name.size - 1] == ']') {
+        unit = (rp_str){bracket + 1, (size_t)(name.at + name.size - bracket - 2)};
+        name = rp_str_trim((rp_str){name.at, (size_t)(bracket - name.at)});
+    }
+    if (rp_str_like(name, "ID"))
+        start_launch(n, integer(n, value));
+    else if (rp_str_is(name, "Demangled Name"))
+        name_launch(n, value);
+    else if (rp_str_is(name, titles[GRID]))
+        read_sizes(value, n->shape.grid);
+    else if (rp_str_is(name, titles[BLOCK]))
+        read_sizes(value, n->shape.workgroup);
+    else if (memmem(name.at, name.size, "__", 2) && !memchr(name.at, ':', name.size))
+        take_metric(n, (rp_str){0}, name, unit, value);
+}
+
+static bool is_id(rp_str name)
+{
+    return rp_str_like(name, "ID");
+}
+
+typedef enum { NOT_OURS, PAGE, TRANSPOSED } form;
+
+static rp_error *open_table(ncu *n, const char *path, form *found)
+{
+    *found = NOT_OURS;
+    RP_TRY(rp_csv_open(&n->csv, path));
+    RP_TRY(rp_csv_find_header(&n->csv, is_id, 1));
+    for (size_t role = 0; role < ROLES; role++) {
+        n->columns[role] = RP_NONE;
+        for (uint32_t i = 0; i < n->csv.fields.count; i++)
+            if (rp_str_like(field(n, i), titles[role]))
+                n->columns[role] = i;
+    }
+    if (n->columns[KERNEL] != RP_NONE && n->columns[PROCESS] != RP_NONE)
+        *found = PAGE;
+    else if (n->csv.fields.count == 2 && is_id(field(n, 0)) && integer(n, field(n, 1)) >= 0)
+        *found = TRANSPOSED;
+    return NULL;
+}
+
+static rp_error *read_ncu(const rp_input *input, rp_timeline *timeline)
+{
+    RP_AUTO(ncu_deinit) ncu n = {.timeline = timeline};
+    form found;
+    RP_TRY(open_table(&n, input->path, &found));
+    if (found == PAGE)
+        keep_row(&n, &n.names);
+    else
+        take_line(&n);
+    while (!timeline->failed) {
+        RP_TRY(rp_error_wrap(rp_csv_next(&n.csv), "%s", input->path));
+        if (!n.csv.fields.count)
+            break;
+        (found == PAGE ? take_row : take_line)(&n);
+    }
+    end_launch(&n);
+    if (n.csv.cut_off)
+        rp_warn_damage(&timeline->warnings, "cut_off", "%s: %s; the rows before were read",
+                       input->path, n.csv.cut_off->message);
+    return NULL;
+}
+
+static rp_error *sniff_ncu(const rp_file *file, bool *ours)
+{
+    RP_AUTO(ncu_deinit) ncu n = {0};
+    form found = NOT_OURS;
+    RP_TRY(file->is_folder ? NULL : rp_error_forgive(open_table(&n, file->path, &found)));
+    *ours = found != NOT_OURS;
+    return NULL;
+}
+
+const rp_importer rp_importer_ncu = {
+    .name = "ncu-csv",
+    .looks_like = "Nsight Compute's CSV",
+    .sniff = sniff_ncu,
+    .read_timeline = read_ncu,
+};

@@ -1,0 +1,287 @@
+/* Nsight Systems' SQLite export. Its times count from the start of recording. */
+#include "import/timeline/database.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+
+enum { THREAD_BITS = 24, ID_MASK = 0xffffff };
+
+typedef struct {
+    rp_database base;
+    rp_lookup gpus;    /* (process, CUDA's id) to the GPU's. */
+    rp_lookup domains; /* (scope, id) to a name. */
+    rp_lookup kernels; /* (name id, short name id) to a shape with those names. */
+} nsys;
+
+static void nsys_deinit(nsys *n)
+{
+    rp_database_deinit(&n->base);
+    rp_lookup_deinit(&n->gpus);
+    rp_lookup_deinit(&n->domains);
+    rp_lookup_deinit(&n->kernels);
+}
+
+/* A global id holds the machine, the process and the thread. */
+static int64_t scope_of(int64_t global)
+{
+    return global == RP_UNKNOWN ? RP_UNKNOWN : (int64_t)((uint64_t)global >> THREAD_BITS);
+}
+
+static int64_t low_bits(int64_t id)
+{
+    return id == RP_UNKNOWN ? RP_UNKNOWN : id & ID_MASK;
+}
+
+static uint32_t thread_of(const nsys *n, int64_t global)
+{
+    int64_t scope = scope_of(global);
+    return rp_timeline_thread(n->base.timeline, scope, low_bits(scope), low_bits(global));
+}
+
+#define GPU_COLUMNS "start end deviceId? streamId? correlationId? globalPid? "
+enum { OWN_COLUMNS = 6 };
+
+static rp_span gpu_span(const nsys *n, const rp_query *row)
+{
+    int64_t scope = scope_of(rp_cell(row, 5)), device = rp_cell(row, 2), stream = rp_cell(row, 3);
+    device = rp_lookup_number(&n->gpus, low_bits(scope), device, device);
+    return (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN, .correlation = rp_cell(row, 4),
+                     .place = rp_timeline_stream(n->base.timeline, scope, low_bits(scope),
+                                                 device == UINT32_MAX ? RP_UNKNOWN : device,
+                                                 stream == UINT32_MAX ? RP_UNKNOWN : stream)};
+}
+
+static void take_kernel(void *context, const rp_query *row)
+{
+    enum { NAME = OWN_COLUMNS, SHORT, GRID, BLOCK = GRID + 3, REGISTERS = BLOCK + 3 };
+    nsys *n = context;
+    rp_timeline *t = n->base.timeline;
+    int64_t name = rp_cell(row, NAME), family = rp_cell(row, SHORT);
+    const rp_shape *named = rp_lookup_get(&n->kernels, name, family);
+    rp_shape shape = named ? *named
+                           : rp_timeline_kernel(t, rp_database_string(&n->base, name),
+                                                rp_database_string(&n->base, family));
+    if (!named)
+        rp_lookup_set(&n->kernels, t, name, family, &shape, sizeof shape);
+    for (int i = 0; i < 3; i++) {
+        shape.workgroup[i] = rp_cell(row, BLOCK + i);
+        shape.grid[i] = rp_known_product(rp_cell(row, GRID + i), shape.workgroup[i]);
+    }
+    int64_t fixed = rp_cell(row, REGISTERS + 1), dynamic = rp_cell(row, REGISTERS + 2);
+    if (fixed >= 0 && fixed <= INT32_MAX && dynamic >= 0 && dynamic <= INT32_MAX)
+        shape.shared_bytes = fixed + dynamic;
+    shape.registers = rp_cell(row, REGISTERS);
+    shape.local_bytes = rp_cell(row, REGISTERS + 3);
+    rp_span span = gpu_span(n, row);
+    span.what = rp_timeline_shape(t, &shape);
+    rp_timeline_add(t, RP_DISPATCHES, span);
+}
+
+static const char *memory_kind(int64_t kind)
+{
+    static const char *const names[] = {"pageable", "pinned", "device", "array",
+                                        "managed",  "static", "static"};
+    return kind >= 0 && kind < (int64_t)RP_COUNT(names) ? names[kind] : NULL;
+}
+
+static void add_copy(const nsys *n, const rp_query *row, uint32_t route)
+{
+    rp_span span = gpu_span(n, row);
+    span.number = rp_cell(row, OWN_COLUMNS);
+    span.what = route;
+    rp_timeline_add(n->base.timeline, RP_COPIES, span);
+}
+
+static void take_copy(void *context, const rp_query *row)
+{
+    static const rp_copy_kind kinds[] = {RP_COPY_OTHER, RP_H2D, RP_D2H, RP_H2D, RP_D2H,
+                                         RP_D2D,        RP_D2D, RP_D2D, RP_D2D, RP_H2H,
+                                         RP_P2P,        RP_H2D, RP_D2H, RP_D2D};
+    const nsys *n = context;
+    int64_t kind = rp_cell(row, OWN_COLUMNS + 1);
+    add_copy(n, row,
+             rp_timeline_route(n->base.timeline,
+                               kinds[kind > 0 && kind < (int64_t)RP_COUNT(kinds) ? kind : 0],
+                               memory_kind(rp_cell(row, OWN_COLUMNS + 2)),
+                               memory_kind(rp_cell(row, OWN_COLUMNS + 3))));
+}
+
+static void take_fill(void *context, const rp_query *row)
+{
+    const nsys *n = context;
+    add_copy(n, row, rp_timeline_route(n->base.timeline, RP_FILL, NULL, NULL));
+}
+
+static void take_sync(void *context, const rp_query *row)
+{
+    const nsys *n = context;
+    rp_span span = gpu_span(n, row);
+    span.number = rp_cell(row, OWN_COLUMNS);
+    rp_timeline_add(n->base.timeline, RP_SYNCS, span);
+}
+
+/* "cudaMalloc_v3020" is cudaMalloc, but "cuMemAlloc_v2" is a function's own name. */
+static rp_str without_release(rp_str name)
+{
+    size_t size = name.size;
+    while (size && rp_is_digit(name.at[size - 1]))
+        size--;
+    if (name.size - size >= 4 && size > 2 && !memcmp(name.at + size - 2, "_v", 2))
+        name.size = size - 2;
+    return name;
+}
+
+static void take_call(void *context, const rp_query *row)
+{
+    const nsys *n = context;
+    rp_timeline *t = n->base.timeline;
+    rp_str name = without_release(rp_database_string(&n->base, rp_cell(row, 4)));
+    rp_timeline_add(t, RP_CALLS,
+                    (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN,
+                              .correlation = rp_cell(row, 3), rp_timeline_name(t, name),
+                              thread_of(n, rp_cell(row, 2))});
+}
+
+/* A domain may be named after its first range, so ranges hold its id until all are read. */
+static void take_marker(void *context, const rp_query *row)
+{
+    enum { PUSH_POP = 59, START_END = 60, FILE_PUSH_POP = 70, FILE_START_END = 71, DOMAIN = 75 };
+    nsys *n = context;
+    rp_timeline *t = n->base.timeline;
+    int64_t type = rp_cell(row, 2), thread = rp_cell(row, 3), domain = rp_query_int(row, 4, 0);
+    int64_t end_ns = rp_cell(row, 1);
+    rp_str text = rp_query_text(row, 5);
+    text = text.size ? text : rp_database_string(&n->base, rp_cell(row, 6));
+    if (type == DOMAIN)
+        rp_lookup_set_text(&n->domains, t, scope_of(thread), domain, text);
+    if (end_ns != RP_UNKNOWN &&
+        (type == PUSH_POP || type == START_END || type == FILE_PUSH_POP || type == FILE_START_END))
+        rp_timeline_add(t, RP_RANGES,
+                        (rp_span){rp_cell(row, 0), end_ns, domain,
+                                  .what = rp_timeline_name(t, text), thread_of(n, thread)});
+}
+
+static void name_domains(const nsys *n)
+{
+    rp_timeline *t = n->base.timeline;
+    RP_EACH (range, &t->tracks[RP_RANGES]) {
+        char number[32];
+        rp_str name = rp_lookup_text(&n->domains, rp_span_place(t, range)->scope, range->number);
+        if (!range->number)
+            name = rp_str_of("default");
+        else if (!name.size)
+            name = (rp_str){number, (size_t)snprintf(number, sizeof number, "domain %lld",
+                                                     (long long)range->number)};
+        range->number = rp_timeline_name(t, name);
+    }
+}
+
+static void take_gpu(void *context, const rp_query *row)
+{
+    rp_timeline *t = ((nsys *)context)->base.timeline;
+    rp_device *device = rp_timeline_device(t, rp_cell(row, 0));
+    if (!device)
+        return;
+    char arch[48] = "";
+    if (rp_cell(row, 8) > 0 && rp_cell(row, 9) >= 0)
+        snprintf(arch, sizeof arch, "sm_%lld%lld", (long long)rp_cell(row, 8),
+                 (long long)rp_cell(row, 9));
+    *device = (rp_device){device->id,
+                          rp_cell(row, 2),
+                          rp_cell(row, 3),
+                          rp_cell(row, 4),
+                          rp_cell(row, 5),
+                          rp_cell(row, 6),
+                          rp_cell(row, 7),
+                          rp_timeline_name(t, rp_query_text(row, 1)),
+                          rp_timeline_name(t, rp_str_of(arch))};
+}
+
+static void take_cuda_device(void *context, const rp_query *row)
+{
+    nsys *n = context;
+    int64_t gpu = rp_cell(row, 2);
+    if (gpu != RP_UNKNOWN)
+        rp_lookup_set(&n->gpus, n->base.timeline, rp_cell(row, 0), rp_cell(row, 1), &gpu,
+                      sizeof gpu);
+}
+
+static void take_duration(void *context, const rp_query *row)
+{
+    rp_timeline *t = ((nsys *)context)->base.timeline;
+    if (rp_cell(row, 0) > t->end_ns)
+        t->end_ns = rp_cell(row, 0);
+}
+
+/* Only these rows: others hold the user's environment. */
+static void take_fact(void *context, const rp_query *row)
+{
+    static const rp_fact wanted[] = {{"EXPORT_PRODUCT_VERSION", "nsys"},
+                                     {"EXPORT_SCHEMA_VERSION", "schema"},
+                                     {"CpuDescription", "cpu"},
+                                     {"CpuCores", "cores"},
+                                     {"OsDescription", "os"},
+                                     {"NvDriverVersion", "driver"},
+                                     {"Hostname", "hostname"}};
+    rp_timeline *t = ((nsys *)context)->base.timeline;
+    for (size_t i = 0; i < RP_COUNT(wanted); i++)
+        if (rp_str_is(rp_query_text(row, 0), wanted[i].name)) {
+            const char *value = rp_timeline_text(t, rp_timeline_name(t, rp_query_text(row, 1)));
+            t->failed |=
+                value && !rp_facts_set(&t->facts, rp_str_of(wanted[i].value), rp_str_of(value));
+        }
+}
+
+static const rp_table_reader readers[] = {
+    {"StringIds", "id value", rp_database_take_string},
+    {"META_DATA_EXPORT", "name value", take_fact},
+    {"EXPORT_META_DATA", "name value", take_fact},
+    {"TARGET_INFO_SYSTEM_ENV", "name value", take_fact},
+    {"ANALYSIS_DETAILS", "duration?", take_duration},
+    {"TARGET_INFO_GPU",
+     "id name? smCount? totalMemory? maxWarpsPerSm? maxBlocksPerSm? maxRegistersPerSm? "
+     "maxShmemPerSm? computeMajor? computeMinor?",
+     take_gpu},
+    {"TARGET_INFO_CUDA_DEVICE", "pid? cudaId? gpuId?", take_cuda_device},
+    {"CUPTI_ACTIVITY_KIND_KERNEL",
+     GPU_COLUMNS "demangledName? shortName? gridX? gridY? gridZ? blockX? blockY? blockZ? "
+                 "registersPerThread? staticSharedMemory? dynamicSharedMemory? "
+                 "localMemoryPerThread?",
+     take_kernel},
+    {"CUPTI_ACTIVITY_KIND_MEMCPY", GPU_COLUMNS "bytes? copyKind? srcKind? dstKind?", take_copy},
+    {"CUPTI_ACTIVITY_KIND_MEMSET", GPU_COLUMNS "bytes?", take_fill},
+    {"CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", GPU_COLUMNS "syncType?", take_sync},
+    {"CUPTI_ACTIVITY_KIND_RUNTIME", "start end globalTid? correlationId? nameId", take_call},
+    {"NVTX_EVENTS", "start end eventType globalTid? domainId? text? textId?", take_marker},
+};
+
+static rp_error *read_nsys(const rp_input *input, rp_timeline *timeline)
+{
+    RP_AUTO(nsys_deinit) nsys n = {0};
+    timeline->has_bounds = true;
+    RP_TRY(rp_database_open(&n.base, input->path, timeline));
+    RP_TRY(rp_database_read(&n.base, readers, RP_COUNT(readers), "", &n));
+    name_domains(&n);
+    return NULL;
+}
+
+static rp_error *sniff_nsys(const rp_file *file, bool *ours)
+{
+    RP_TRY(rp_database_has(file, "StringIds", ours));
+    if (!*ours)
+        RP_TRY(rp_database_has(file, "CUPTI_ACTIVITY_KIND_", ours));
+    if (!*ours && !file->is_folder &&
+        (rp_ends_with(file->name, ".nsys-rep") || rp_ends_with(file->name, ".qdrep")))
+        return rp_bad_input("%s: only Nsight Systems reads this format; run `nsys export "
+                            "--type=sqlite -o NAME.sqlite` on it, and give that file",
+                            file->path);
+    return NULL;
+}
+
+const rp_importer rp_importer_nsys = {
+    .name = "nsys",
+    .looks_like = "a Nsight Systems export (.sqlite)",
+    .sniff = sniff_nsys,
+    .read_timeline = read_nsys,
+};

@@ -1,0 +1,436 @@
+/*
+ * The CSV of rocprof 1, 2 and 3: one file, or those of a folder. Files whose names have one prefix
+ * are a run, within which ids have meaning. Each file's kind is told by its header.
+ */
+#include "import/import.h"
+
+#include "base/number.h"
+#include "import/timeline/vocabulary.h"
+#include "io/csv.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* clang-format off */
+typedef enum {
+    START, END, PROCESS, THREAD, CORRELATION, AGENT, STREAM, QUEUE, DISPATCH, KERNEL,
+    GRID, GRID_X, GRID_Y, GRID_Z, GROUP, GROUP_X, GROUP_Y, GROUP_Z, LDS, SCRATCH, VGPRS, ACCUM_VGPRS,
+    COUNTER, VALUE, DOMAIN, FUNCTION, DIRECTION, FROM, TO, BYTES, OLD_GPU,
+    NODE, LOGICAL_NODE, AGENT_TYPE, CUS, ARCH, PRODUCT, UNUSED, ROLES,
+} role;
+
+static const char *const spellings[ROLES] = {
+    "Start_Timestamp BeginNs", "End_Timestamp EndNs", "Process_Id pid", "Thread_Id tid",
+    "Correlation_Id", "Agent_Id", "Stream_Id", "Queue_Id", "Dispatch_Id Index", "Kernel_Name",
+    "Grid_Size grd", "Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z",
+    "Workgroup_Size wgr", "Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z",
+    "LDS_Block_Size LDS_Per_Workgroup lds Group_Segment_Size",
+    "Scratch_Size Scratch_Per_Workitem scr Private_Segment_Size",
+    "VGPR_Count Arch_VGPR vgpr", "Accum_VGPR_Count Accum_VGPR",
+    "Counter_Name", "Counter_Value", "Domain", "Function", "Direction",
+    "Source_Agent_Id", "Destination_Agent_Id", "Bytes", "GPU_ID",
+    "Node_Id", "Logical_Node_Id", "Agent_Type", "Cu_Count", "Name", "Product_Name",
+    "Kernel_Id Queue_Index SGPR fbar Wave_Size sig obj DispatchNs CompleteNs DurationNs",
+};
+/* clang-format on */
+
+/* In the order of reading: a kernel trace has no process, and takes that of its run's calls. */
+typedef enum { AGENTS, CALLS, KERNELS, LONG_COUNTERS, WIDE_COUNTERS, COPIES, KINDS } kind;
+
+typedef struct {
+    rp_csv csv;
+    uint32_t columns[ROLES];
+    rp_u32s others; /* Columns with no role. */
+    size_t width;
+    kind kind;
+} table;
+
+static void table_deinit(table *f)
+{
+    rp_csv_deinit(&f->csv);
+    free(f->others.at);
+}
+
+static role role_of(rp_str name)
+{
+    for (role r = 0; r < ROLES; r++)
+        for (const char *at = spellings[r]; *at; at += *at == ' ') {
+            char word[32] = "";
+            size_t size = strcspn(at, " ");
+            if (rp_str_like(name, memcpy(word, at, size)))
+                return r;
+            at += size;
+        }
+    return ROLES;
+}
+
+static bool is_known(rp_str name)
+{
+    return role_of(name) != ROLES;
+}
+
+static bool has(const table *f, role r)
+{
+    return f->columns[r] != RP_NONE;
+}
+
+static kind kind_of(const table *f)
+{
+    if (has(f, KERNEL) && has(f, COUNTER) && has(f, VALUE))
+        return LONG_COUNTERS;
+    if (has(f, KERNEL))
+        return has(f, OLD_GPU) ? WIDE_COUNTERS : has(f, START) ? KERNELS : KINDS;
+    if (has(f, START) && has(f, END))
+        return has(f, DOMAIN) && has(f, FUNCTION) ? CALLS : has(f, DIRECTION) ? COPIES : KINDS;
+    return has(f, NODE) && has(f, AGENT_TYPE) ? AGENTS : KINDS;
+}
+
+static rp_error *table_open(table *f, const char *path)
+{
+    f->kind = KINDS;
+    RP_TRY(rp_csv_open(&f->csv, path));
+    RP_TRY(rp_error_wrap(rp_csv_find_header(&f->csv, is_known, 3), "%s", path));
+    memset(f->columns, 0xff, sizeof f->columns);
+    f->width = f->csv.fields.count;
+    while (f->width && !f->csv.fields.at[f->width - 1].text.size)
+        f->width--;
+    for (uint32_t i = 0; i < f->width; i++) {
+        role r = role_of(f->csv.fields.at[i].text);
+        if (r == ROLES)
+            RP_NEED(!f->csv.fields.at[i].text.size || rp_vec_push(&f->others, i));
+        else if (!has(f, r))
+            f->columns[r] = i;
+    }
+    f->kind = kind_of(f);
+    return NULL;
+}
+
+typedef struct {
+    rp_timeline *timeline;
+    table *file;
+    int64_t run;
+    rp_intern runs, scopes;
+    rp_lookup processes; /* By run; unknown where it has several. */
+    rp_lookup agents;    /* (is a GPU's own index, number) to the device, or unknown for a CPU. */
+    rp_lookup first_processes, rows, counted;
+    int64_t gpus_listed;
+    rp_u32s counter_names; /* Of the file's other columns. */
+    rp_error *fault;       /* In the current row. */
+} reader;
+
+static void reader_deinit(reader *r)
+{
+    rp_lookup *all[] = {&r->processes, &r->agents, &r->first_processes, &r->rows, &r->counted};
+    for (size_t i = 0; i < RP_COUNT(all); i++)
+        rp_lookup_deinit(all[i]);
+    rp_intern_deinit(&r->runs);
+    rp_intern_deinit(&r->scopes);
+    free(r->counter_names.at);
+    rp_error_free(r->fault);
+}
+
+static rp_str text(const reader *r, role which)
+{
+    const table *f = r->file;
+    return has(f, which) ? f->csv.fields.at[f->columns[which]].text : (rp_str){"", 0};
+}
+
+static double value_of(reader *r, rp_str cell, rp_str column)
+{
+    double value;
+    rp_csv_cell found = rp_csv_number(&r->file->csv, cell, &value);
+    if (found >= RP_CELL_AMBIGUOUS && !r->fault)
+        r->fault =
+            rp_bad_input("%.*s: \"%.*s\" %s", RP_SHOW(column), RP_SHOW(cell),
+                         found == RP_CELL_INVALID
+                             ? "is not a number"
+                             : "could be a fraction or have grouped digits; remove the marks");
+    return value;
+}
+
+static int64_t number(reader *r, role which)
+{
+    int64_t value;
+    rp_str cell = text(r, which), column = {spellings[which], strcspn(spellings[which], " ")};
+    if (!cell.size)
+        return RP_UNKNOWN;
+    if (rp_csv_integer(&r->file->csv, cell, &value))
+        return value;
+    if (!isnan(value_of(r, cell, column)) && !r->fault)
+        r->fault =
+            rp_bad_input("%.*s: \"%.*s\" is not a whole number", RP_SHOW(column), RP_SHOW(cell));
+    return RP_UNKNOWN;
+}
+
+/* "Agent 4" counts CPUs too, "GPU 0" does not; older files have a bare number. */
+static int64_t agent(reader *r, role which)
+{
+    rp_str cell = text(r, which), digits = cell;
+    int64_t id;
+    while (digits.size && !rp_is_digit(*digits.at))
+        digits = (rp_str){digits.at + 1, digits.size - 1};
+    if (!digits.size || !rp_is_alpha(*cell.at) || !rp_parse_i64(digits, &id))
+        return number(r, which);
+    char letter = rp_lower(*cell.at);
+    return letter == 'c' ? RP_UNKNOWN : rp_lookup_number(&r->agents, letter == 'g', id, id);
+}
+
+static void take_agent(reader *r)
+{
+    rp_timeline *t = r->timeline;
+    int64_t id = number(r, has(r->file, LOGICAL_NODE) ? LOGICAL_NODE : NODE);
+    rp_device *device =
+        rp_str_like(text(r, AGENT_TYPE), "GPU") && id >= 0 ? rp_timeline_device(t, id) : NULL;
+    if (!device)
+        return;
+    rp_lookup_set(&r->agents, t, true, r->gpus_listed++, &id, sizeof id);
+    device->name = rp_timeline_name(t, text(r, PRODUCT));
+    device->arch = rp_timeline_name(t, text(r, ARCH));
+    device->compute_units = number(r, CUS);
+}
+
+static int64_t process_of(reader *r)
+{
+    int64_t only = rp_lookup_number(&r->processes, r->run, 0, RP_UNKNOWN);
+    if (!has(r->file, PROCESS))
+        return only;
+    int64_t pid = number(r, PROCESS);
+    if (pid != only && !r->fault) {
+        only = rp_lookup_get(&r->processes, r->run, 0) ? RP_UNKNOWN : pid;
+        rp_lookup_set(&r->processes, r->timeline, r->run, 0, &only, sizeof only);
+    }
+    return pid;
+}
+
+/* A run's first process shares its scope with the records that name none. */
+static int64_t scope_of(reader *r, int64_t process)
+{
+    if (process != RP_UNKNOWN && !rp_lookup_get(&r->first_processes, r->run, 0))
+        rp_lookup_set(&r->first_processes, r->timeline, r->run, 0, &process, sizeof process);
+    bool is_first = process == rp_lookup_number(&r->first_processes, r->run, 0, RP_UNKNOWN);
+    int64_t key[] = {r->run, is_first ? RP_UNKNOWN : process};
+    uint32_t scope = rp_intern_add(&r->scopes, key, sizeof key);
+    r->timeline->failed |= scope == RP_NONE;
+    return scope;
+}
+
+static rp_span span_of(reader *r)
+{
+    return (rp_span){number(r, START), number(r, END), RP_UNKNOWN,
+                     .correlation = number(r, CORRELATION)};
+}
+
+static void take_call(reader *r)
+{
+    rp_timeline *t = r->timeline;
+    rp_str domain = text(r, DOMAIN);
+    bool is_marker = domain.size >= 6 && rp_str_like((rp_str){domain.at, 6}, "MARKER");
+    rp_span span = span_of(r);
+    int64_t process = process_of(r);
+    span.number = is_marker ? rp_default_domain(t) : RP_UNKNOWN;
+    span.what = rp_timeline_name(t, text(r, FUNCTION));
+    span.place = rp_timeline_thread(t, scope_of(r, process), process, number(r, THREAD));
+    rp_timeline_add(t, is_marker ? RP_RANGES : RP_CALLS, span);
+}
+
+static uint32_t stream_of(reader *r, int64_t device)
+{
+    int64_t process = process_of(r);
+    return rp_timeline_stream(r->timeline, scope_of(r, process), process, device,
+                              number(r, has(r->file, STREAM) ? STREAM : QUEUE));
+}
+
+static void take_copy(reader *r)
+{
+    int64_t from = agent(r, FROM), to = agent(r, TO);
+    rp_copy_kind direction = rp_copy_kind_between(text(r, DIRECTION), from, to);
+    rp_span span = span_of(r);
+    span.number = number(r, BYTES);
+    span.what = rp_timeline_route(r->timeline, direction, NULL, NULL);
+    span.place = stream_of(r, direction == RP_H2D ? to : direction == RP_H2H ? RP_UNKNOWN : from);
+    rp_timeline_add(r->timeline, RP_COPIES, span);
+}
+
+/* A size given as a product goes in x. */
+static void read_sizes(reader *r, role product, int64_t *sizes)
+{
+    int64_t whole = has(r->file, product + 1) ? RP_UNKNOWN : number(r, product);
+    for (role i = 0; i < 3; i++)
+        sizes[i] = whole == RP_UNKNOWN ? number(r, product + 1 + i) : i ? 1 : whole;
+}
+
+/* Gives its row. A counter file repeats a dispatch, which a kernel trace may hold as well. */
+static int64_t take_dispatch(reader *r, bool counters_follow)
+{
+    rp_timeline *t = r->timeline;
+    int64_t id = number(r, DISPATCH), scope = scope_of(r, process_of(r));
+    int64_t row = (int64_t)t->tracks[RP_DISPATCHES].count;
+    if (r->file->kind == LONG_COUNTERS && id != RP_UNKNOWN && rp_lookup_get(&r->rows, scope, id))
+        return rp_lookup_number(&r->rows, scope, id, row);
+    rp_shape shape = rp_timeline_kernel(t, text(r, KERNEL), (rp_str){0});
+    read_sizes(r, GRID, shape.grid);
+    read_sizes(r, GROUP, shape.workgroup);
+    shape.registers = number(r, VGPRS);
+    shape.accum_registers = number(r, ACCUM_VGPRS);
+    shape.shared_bytes = number(r, LDS);
+    shape.local_bytes = number(r, SCRATCH);
+    rp_span span = span_of(r);
+    span.number = id;
+    span.what = rp_timeline_shape(t, &shape);
+    span.place = stream_of(r, agent(r, has(r->file, AGENT) ? AGENT : OLD_GPU));
+    rp_timeline_add(t, RP_DISPATCHES, span);
+    if (counters_follow)
+        rp_lookup_set(&r->rows, t, scope, id, &row, sizeof row);
+    return row;
+}
+
+static void take_counter(reader *r, int64_t row, uint32_t name, rp_str cell)
+{
+    const char *column = rp_timeline_text(r->timeline, name);
+    double value = value_of(r, cell, rp_str_of(column ? column : "Counter_Value"));
+    rp_add_counter(r->timeline, &r->counted, row, name, value);
+}
+
+static void take_row(reader *r, bool counters_follow)
+{
+    const table *f = r->file;
+    if (f->kind == AGENTS || f->kind == CALLS || f->kind == COPIES) {
+        (f->kind == AGENTS ? take_agent : f->kind == CALLS ? take_call : take_copy)(r);
+        return;
+    }
+    int64_t row = take_dispatch(r, counters_follow);
+    if (f->kind == LONG_COUNTERS)
+        take_counter(r, row, rp_timeline_name(r->timeline, text(r, COUNTER)), text(r, VALUE));
+    for (size_t i = 0; f->kind == WIDE_COUNTERS && i < f->others.count; i++)
+        take_counter(r, row, r->counter_names.at[i], f->csv.fields.at[f->others.at[i]].text);
+    if (f->kind == WIDE_COUNTERS)
+        rp_lookup_deinit(&r->counted);
+}
+
+/* "1234_kernel_trace.csv" is of the run "1234". A file that is named otherwise is a run alone. */
+static rp_error *start_file(reader *r, const rp_file *file)
+{
+    static const char *const kinds[] = {"kernel_trace", "counter_collection", "memory_copy_trace",
+                                        "agent_info", "_api_trace"};
+    size_t size = strlen(file->name);
+    for (size_t i = 0; i < RP_COUNT(kinds); i++) {
+        const char *at = strstr(file->name, kinds[i]);
+        while (at && *kinds[i] == '_' && at > file->name && at[-1] != '_')
+            at--;
+        size = at ? (size_t)(at - file->name) : size;
+    }
+    RP_NEED((r->run = rp_intern_add(&r->runs, file->name, size)) != RP_NONE);
+    r->counter_names.count = 0;
+    r->gpus_listed = 0;
+    RP_EACH (column, &r->file->others) {
+        rp_str name = r->file->csv.fields.at[*column].text;
+        const char *instance = memchr(name.at, '[', name.size);
+        name.size = instance ? (size_t)(instance - name.at) : name.size;
+        RP_NEED(rp_vec_push(&r->counter_names, rp_timeline_name(r->timeline, name)));
+    }
+    return NULL;
+}
+
+static rp_error *read_rows(reader *r, const char *path, bool counters_follow)
+{
+    rp_csv *csv = &r->file->csv;
+    size_t faults = 0;
+    RP_AUTO(rp_buf_deinit) rp_buf first = {0};
+    for (;;) {
+        RP_TRY(rp_error_wrap(rp_csv_next(csv), "%s", path));
+        if (!csv->fields.count)
+            break;
+        if (rp_csv_has_width(csv, r->file->width) && !csv->open_quote)
+            take_row(r, counters_follow);
+        else
+            r->fault = rp_bad_input("the row is left out: it has %zu fields, and the header %zu",
+                                    csv->fields.count, r->file->width);
+        if (r->fault && !faults++)
+            rp_buf_printf(&first, "line %llu: %s", (unsigned long long)csv->line,
+                          r->fault->message);
+        rp_error_free(r->fault);
+        r->fault = NULL;
+        RP_NEED(!r->timeline->failed);
+    }
+    if (faults)
+        rp_warn_damage(&r->timeline->warnings, "bad_row",
+                       "%s: %s. What cannot be read is missing, in %zu row%s; use the file as the "
+                       "profiler wrote it",
+                       path, rp_buf_text(&first), faults, rp_plural(faults));
+    if (csv->cut_off)
+        rp_warn_damage(&r->timeline->warnings, "cut_off", "%s: %s; the rows before were read", path,
+                       csv->cut_off->message);
+    return NULL;
+}
+
+static rp_error *kind_of_file(const rp_file *file, kind *found)
+{
+    RP_AUTO(table_deinit) table f = {0};
+    rp_error *error = file->is_folder ? NULL : table_open(&f, file->path);
+    *found = file->is_folder || error ? KINDS : f.kind;
+    return rp_error_forgive(error);
+}
+
+static rp_error *read_rocprof_csv(const rp_input *input, rp_timeline *timeline)
+{
+    RP_AUTO(reader_deinit) reader r = {.timeline = timeline};
+    RP_AUTO(rp_vec_deinit) rp_u32s kinds = {0};
+    bool counters_follow = false;
+    RP_EACH (file, &input->files) {
+        kind found;
+        RP_TRY(kind_of_file(file, &found));
+        RP_NEED(rp_vec_push(&kinds, found));
+        counters_follow |= found == LONG_COUNTERS;
+    }
+    for (kind wanted = 0; wanted < KINDS; wanted++)
+        for (size_t i = 0; i < kinds.count; i++) {
+            RP_AUTO(table_deinit) table f = {0};
+            if (kinds.at[i] != wanted)
+                continue;
+            r.file = &f;
+            RP_TRY(table_open(&f, input->files.at[i].path));
+            RP_TRY(start_file(&r, &input->files.at[i]));
+            RP_TRY(read_rows(&r, input->files.at[i].path, counters_follow));
+        }
+    return NULL;
+}
+
+static rp_error *list_tables(const rp_file *file, rp_arena *arena, rp_files *tables)
+{
+    RP_AUTO(rp_vec_deinit) rp_files entries = {0};
+    if (file->is_folder)
+        RP_TRY(rp_folder_list(file->path, arena, &entries));
+    else
+        RP_NEED(rp_vec_push(&entries, *file));
+    RP_EACH (entry, &entries) {
+        kind found = KINDS;
+        if (!file->is_folder || strstr(entry->name, ".csv"))
+            RP_TRY(kind_of_file(entry, &found));
+        RP_NEED(found == KINDS || rp_vec_push(tables, *entry));
+    }
+    return NULL;
+}
+
+static rp_error *sniff_rocprof_csv(const rp_file *file, bool *ours)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_vec_deinit) rp_files tables = {0};
+    RP_TRY(list_tables(file, &arena, &tables));
+    *ours = tables.count;
+    return NULL;
+}
+
+static rp_error *open_rocprof_csv(rp_input *input, const rp_file *file, const rp_nodes *nodes)
+{
+    (void)nodes;
+    input->folder = file->is_folder ? file->path : NULL;
+    return list_tables(file, &input->arena, &input->files);
+}
+
+const rp_importer rp_importer_rocprof_csv = {
+    .name = "rocprof-csv",
+    .looks_like = "rocprof's CSV, or a folder of them",
+    .sniff = sniff_rocprof_csv,
+    .open = open_rocprof_csv,
+    .read_timeline = read_rocprof_csv,
+};

@@ -1,0 +1,360 @@
+/*
+ * rocprofv3's JSON: an object for each process, whose records refer to lists of agents, kernels and
+ * names. The tool writes the lists first. Where a file has been reordered it is read twice.
+ */
+#include "import/timeline/json_file.h"
+
+#include "base/number.h"
+#include "import/timeline/vocabulary.h"
+
+#include <stdlib.h>
+
+/* clang-format off */
+enum {
+    PID, ID, ID_HANDLE, TYPE, NAME, PRODUCT, CUS, NODE, SYMBOL, FORMATTED, VGPRS, ACCUM_VGPRS,
+    KEY, VALUE, COUNTER, COUNTER_HANDLE, OPERATIONS,
+};
+enum {
+    START, END, THREAD, KIND, OPERATION, BYTES, LINK, LINK_INTERNAL, STREAM, STREAM_HANDLE,
+    FROM, FROM_HANDLE, TO, TO_HANDLE, INFO, AGENT, AGENT_HANDLE, KERNEL, DISPATCH, SCRATCH, LDS,
+    GRID, GRID_X, GRID_Y, GRID_Z, GROUP, GROUP_X, GROUP_Y, GROUP_Z,
+};
+
+#define TOP(key, kind) RP_JSON_FIELD(RP_JSON_TOP, key, kind)
+#define IN(parent, key) RP_JSON_FIELD(parent, key, INTEGER)
+
+static const rp_json_field entry_fields[] = {
+    TOP("pid", INTEGER), TOP("id", OBJECT), IN(ID, "handle"), TOP("type", INTEGER), TOP("name", TEXT),
+    TOP("product_name", TEXT), TOP("cu_count", INTEGER), TOP("logical_node_id", INTEGER),
+    TOP("kernel_id", INTEGER), TOP("formatted_kernel_name", TEXT), TOP("arch_vgpr_count", INTEGER),
+    TOP("accum_vgpr_count", INTEGER), TOP("key", INTEGER), TOP("value", TEXT),
+    TOP("counter_id", OBJECT), IN(COUNTER, "handle"), TOP("operations", LIST),
+};
+
+static const rp_json_field record_fields[] = {
+    TOP("start_timestamp", INTEGER), TOP("end_timestamp", INTEGER), TOP("thread_id", INTEGER),
+    TOP("kind", INTEGER), TOP("operation", INTEGER), TOP("bytes", INTEGER),
+    TOP("correlation_id", OBJECT), IN(LINK, "internal"), TOP("stream_id", OBJECT), IN(STREAM, "handle"),
+    TOP("src_agent_id", OBJECT), IN(FROM, "handle"), TOP("dst_agent_id", OBJECT), IN(TO, "handle"),
+    TOP("dispatch_info", OBJECT), RP_JSON_FIELD(INFO, "agent_id", OBJECT), IN(AGENT, "handle"),
+    IN(INFO, "kernel_id"), IN(INFO, "dispatch_id"), IN(INFO, "private_segment_size"),
+    IN(INFO, "group_segment_size"),
+    RP_JSON_FIELD(INFO, "grid_size", OBJECT), IN(GRID, "x"), IN(GRID, "y"), IN(GRID, "z"),
+    RP_JSON_FIELD(INFO, "workgroup_size", OBJECT), IN(GROUP, "x"), IN(GROUP, "y"), IN(GROUP, "z"),
+};
+/* clang-format on */
+
+typedef struct {
+    rp_timeline *timeline;
+    rp_json json;
+    rp_json_record entry, record;
+    int64_t scope;           /* The process's place in the file. */
+    int64_t kind, operation; /* Places in the list of names being read. */
+    rp_lookup pids, gpus, kernels, counter_names, operations, markers, rows, counted, deferred;
+    RP_VEC(rp_reading) values; /* Of the dispatch being read. */
+} reader;
+
+static void reader_deinit(reader *r)
+{
+    rp_lookup *all[] = {&r->pids,    &r->gpus, &r->kernels, &r->counter_names, &r->operations,
+                        &r->markers, &r->rows, &r->counted, &r->deferred};
+    for (size_t i = 0; i < RP_COUNT(all); i++)
+        rp_lookup_deinit(all[i]);
+    rp_json_deinit(&r->json);
+    rp_json_record_deinit(&r->entry);
+    rp_json_record_deinit(&r->record);
+    free(r->values.at);
+}
+
+static void note(reader *r, rp_lookup *lookup, int64_t key, int64_t value)
+{
+    rp_lookup_set(lookup, r->timeline, r->scope, key, &value, sizeof value);
+}
+
+static int64_t noted(const reader *r, const rp_lookup *lookup, int64_t key)
+{
+    return rp_lookup_number(lookup, r->scope, key, RP_UNKNOWN);
+}
+
+static void for_each(reader *r, rp_json_record *record, void (*take)(reader *))
+{
+    for (bool in = rp_json_enter(&r->json, '['); in && rp_json_item(&r->json);)
+        if (rp_json_read(&r->json, record))
+            take(r);
+}
+
+static void take_agent(reader *r)
+{
+    enum { GPU = 2 };
+    const rp_json_record *e = &r->entry;
+    int64_t id = rp_json_number(e, rp_json_number(e, NODE) == RP_UNKNOWN ? ID_HANDLE : NODE);
+    rp_device *device = rp_json_number(e, TYPE) == GPU ? rp_timeline_device(r->timeline, id) : NULL;
+    if (!device)
+        return;
+    note(r, &r->gpus, rp_json_number(e, ID_HANDLE), id);
+    device->name = rp_timeline_name(r->timeline, rp_json_text(e, PRODUCT));
+    device->arch = rp_timeline_name(r->timeline, rp_json_text(e, NAME));
+    device->compute_units = rp_json_number(e, CUS);
+}
+
+/* Every loaded kernel is listed. Its name joins the timeline only if it ran. */
+typedef struct {
+    rp_str name;
+    int64_t registers, accum_registers;
+} symbol;
+
+static void take_symbol(reader *r)
+{
+    rp_str name = rp_json_text(&r->entry, FORMATTED);
+    symbol s = {{rp_arena_copy(&r->kernels.arena, name.at, name.size), name.size},
+                rp_json_number(&r->entry, VGPRS),
+                rp_json_number(&r->entry, ACCUM_VGPRS)};
+    r->timeline->failed |= !s.name.at;
+    if (s.name.at)
+        rp_lookup_set(&r->kernels, r->timeline, r->scope, rp_json_number(&r->entry, SYMBOL), &s,
+                      sizeof s);
+}
+
+static void take_counter_name(reader *r)
+{
+    rp_lookup_set_text(&r->counter_names, r->timeline, r->scope,
+                       rp_json_number(&r->entry, ID_HANDLE), rp_json_text(&r->entry, NAME));
+}
+
+static void take_marker_text(reader *r)
+{
+    rp_lookup_set_text(&r->markers, r->timeline, r->scope, rp_json_number(&r->entry, KEY),
+                       rp_json_text(&r->entry, VALUE));
+}
+
+static int64_t operation_key(int64_t kind, int64_t operation)
+{
+    return (int64_t)((uint64_t)kind << 32 ^ (uint64_t)operation);
+}
+
+static void take_operation(void *context, rp_json *json)
+{
+    reader *r = context;
+    rp_lookup_set_text(&r->operations, r->timeline, r->scope,
+                       operation_key(r->kind, r->operation++), rp_json_scalar(json));
+}
+
+static void end_kind(reader *r)
+{
+    r->kind++;
+    r->operation = 0;
+}
+
+static void read_strings(reader *r)
+{
+    rp_str key;
+    r->kind = r->operation = 0;
+    for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);)
+        if (rp_str_is(key, "buffer_records"))
+            for_each(r, &r->entry, end_kind);
+        else if (rp_str_is(key, "marker_api"))
+            for_each(r, &r->entry, take_marker_text);
+        else
+            rp_json_skip(&r->json);
+}
+
+static int64_t field(const reader *r, int which)
+{
+    return rp_json_number(&r->record, which);
+}
+
+static rp_str operation_name(const reader *r)
+{
+    return rp_lookup_text(&r->operations, r->scope,
+                          operation_key(field(r, KIND), field(r, OPERATION)));
+}
+
+static void add_span(reader *r, rp_track track, int64_t number, uint32_t what, int64_t device)
+{
+    rp_timeline *t = r->timeline;
+    int64_t pid = noted(r, &r->pids, 0);
+    uint32_t place = track >= RP_CALLS
+                         ? rp_timeline_thread(t, r->scope, pid, field(r, THREAD))
+                         : rp_timeline_stream(t, r->scope, pid, device, field(r, STREAM_HANDLE));
+    rp_timeline_add(t, track,
+                    (rp_span){field(r, START), field(r, END), number,
+                              .correlation = field(r, LINK_INTERNAL), what, place});
+}
+
+/* A dispatch with counters may be in both kinds of record. */
+static void take_dispatch(reader *r)
+{
+    rp_timeline *t = r->timeline;
+    const symbol *s = rp_lookup_get(&r->kernels, r->scope, field(r, KERNEL));
+    if (field(r, DISPATCH) != RP_UNKNOWN && noted(r, &r->rows, field(r, DISPATCH)) != RP_UNKNOWN)
+        return;
+    rp_shape shape = rp_timeline_kernel(t, s ? s->name : (rp_str){0}, (rp_str){0});
+    for (int i = 0; i < 3; i++) {
+        shape.grid[i] = field(r, GRID_X + i);
+        shape.workgroup[i] = field(r, GROUP_X + i);
+    }
+    shape.registers = s ? s->registers : RP_UNKNOWN;
+    shape.accum_registers = s ? s->accum_registers : RP_UNKNOWN;
+    shape.shared_bytes = field(r, LDS);
+    shape.local_bytes = field(r, SCRATCH);
+    if (r->counter_names.values.count)
+        note(r, &r->rows, field(r, DISPATCH), (int64_t)t->tracks[RP_DISPATCHES].count);
+    add_span(r, RP_DISPATCHES, field(r, DISPATCH), rp_timeline_shape(t, &shape),
+             noted(r, &r->gpus, field(r, AGENT_HANDLE)));
+}
+
+static void take_copy(reader *r)
+{
+    int64_t from = noted(r, &r->gpus, field(r, FROM_HANDLE));
+    int64_t to = noted(r, &r->gpus, field(r, TO_HANDLE));
+    rp_copy_kind kind = rp_copy_kind_between(operation_name(r), from, to);
+    add_span(r, RP_COPIES, field(r, BYTES), rp_timeline_route(r->timeline, kind, NULL, NULL),
+             from == RP_UNKNOWN ? to : from);
+}
+
+static void take_call(reader *r)
+{
+    add_span(r, RP_CALLS, RP_UNKNOWN, rp_timeline_name(r->timeline, operation_name(r)), RP_UNKNOWN);
+}
+
+static void take_marker(reader *r)
+{
+    rp_str text = rp_lookup_text(&r->markers, r->scope, field(r, LINK_INTERNAL));
+    add_span(r, RP_RANGES, rp_default_domain(r->timeline),
+             rp_timeline_name(r->timeline, text.size ? text : operation_name(r)), RP_UNKNOWN);
+}
+
+static void take_value(reader *r)
+{
+    rp_str name =
+        rp_lookup_text(&r->counter_names, r->scope, rp_json_number(&r->entry, COUNTER_HANDLE));
+    rp_reading value = {.name = rp_timeline_name(r->timeline, name)};
+    if (rp_parse_double(rp_json_text(&r->entry, VALUE), &value.value))
+        r->timeline->failed |= !rp_vec_push(&r->values, value);
+}
+
+static void read_counted_dispatch(reader *r)
+{
+    rp_str key;
+    bool has_dispatch = false;
+    r->values.count = 0;
+    for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);)
+        if (rp_str_is(key, "dispatch_data"))
+            has_dispatch = rp_json_read(&r->json, &r->record);
+        else if (rp_str_is(key, "records"))
+            for_each(r, &r->entry, take_value);
+        else
+            rp_json_skip(&r->json);
+    if (!has_dispatch || r->json.error)
+        return;
+    take_dispatch(r);
+    int64_t row = noted(r, &r->rows, field(r, DISPATCH));
+    RP_EACH (value, &r->values)
+        if (row != RP_UNKNOWN)
+            rp_add_counter(r->timeline, &r->counted, row, value->name, value->value);
+}
+
+static void read_records(reader *r, bool buffered)
+{
+    rp_str key;
+    for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);) {
+        bool is_api = key.size > 4 && !memcmp(key.at + key.size - 4, "_api", 4);
+        if (buffered && rp_str_is(key, "kernel_dispatch"))
+            for_each(r, &r->record, take_dispatch);
+        else if (buffered && rp_str_is(key, "memory_copy"))
+            for_each(r, &r->record, take_copy);
+        else if (buffered && is_api)
+            for_each(r, &r->record, rp_str_is(key, "marker_api") ? take_marker : take_call);
+        else if (!rp_str_is(key, "counter_collection"))
+            rp_json_skip(&r->json);
+        else if (rp_json_enter(&r->json, '['))
+            while (rp_json_item(&r->json))
+                read_counted_dispatch(r);
+    }
+}
+
+/* False if `key` is not one of the lists. */
+static bool read_list(reader *r, rp_str key)
+{
+    if (rp_str_is(key, "metadata")) {
+        if (rp_json_read(&r->json, &r->entry))
+            note(r, &r->pids, 0, rp_json_number(&r->entry, PID));
+    } else if (rp_str_is(key, "agents")) {
+        for_each(r, &r->entry, take_agent);
+    } else if (rp_str_is(key, "counters")) {
+        for_each(r, &r->entry, take_counter_name);
+    } else if (rp_str_is(key, "kernel_symbols")) {
+        for_each(r, &r->entry, take_symbol);
+    } else if (rp_str_is(key, "strings")) {
+        read_strings(r);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void read_process(reader *r, bool again)
+{
+    enum { LISTS = 5 };
+    rp_str key;
+    int lists = 0;
+    for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);) {
+        bool buffered = rp_str_is(key, "buffer_records");
+        bool has_records = buffered || rp_str_is(key, "callback_records");
+        if (has_records && !again && lists < LISTS)
+            note(r, &r->deferred, buffered, true);
+        if (has_records && again == (noted(r, &r->deferred, buffered) != RP_UNKNOWN))
+            read_records(r, buffered);
+        else if (!again && read_list(r, key))
+            lists++;
+        else
+            rp_json_skip(&r->json);
+    }
+}
+
+static const char top_key[] = "rocprofiler-sdk-tool";
+
+static rp_error *read_document(reader *r, const char *path, bool again)
+{
+    rp_str key;
+    rp_json_deinit(&r->json);
+    RP_TRY(rp_json_open(&r->json, path));
+    for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);)
+        if (!rp_str_is(key, top_key))
+            rp_json_skip(&r->json);
+        else if (rp_json_enter(&r->json, '['))
+            for (r->scope = 0; rp_json_item(&r->json); r->scope++)
+                read_process(r, again);
+    RP_NEED(!r->json.error || r->json.error->kind != RP_ERROR_MEMORY);
+    return NULL;
+}
+
+static rp_error *read_rocprof_json(const rp_input *input, rp_timeline *timeline)
+{
+    RP_AUTO(reader_deinit)
+    reader r = {timeline,
+                .entry = {entry_fields, RP_COUNT(entry_fields), take_operation, .context = &r},
+                .record = {record_fields, .count = RP_COUNT(record_fields)}};
+    RP_TRY(read_document(&r, input->path, false));
+    if (r.deferred.values.count)
+        RP_TRY(read_document(&r, input->path, true));
+    return rp_json_file_finish(&r.json, input->path, timeline);
+}
+
+static rp_error *sniff_rocprof_json(const rp_file *file, bool *ours)
+{
+    RP_AUTO(rp_json_deinit) rp_json json = {0};
+    char first;
+    rp_str key;
+    RP_TRY(rp_json_file_start(file, &json, &first));
+    *ours = first == '{' && rp_json_enter(&json, '{') && rp_json_key(&json, &key) &&
+            rp_str_is(key, top_key);
+    return NULL;
+}
+
+const rp_importer rp_importer_rocprof_json = {
+    .name = "rocprofv3-json",
+    .looks_like = "rocprofv3's JSON",
+    .sniff = sniff_rocprof_json,
+    .read_timeline = read_rocprof_json,
+};

@@ -1,0 +1,105 @@
+/*
+ * Streams JSON of any size, in memory for one block or the longest string. The caller walks the
+ * document, and must read or skip each value that it comes to.
+ *
+ * The first error stays in `error`; from then on every call finds nothing. So check it after a
+ * record, before trusting what was read. Raw control characters in strings, which PyTorch has
+ * written, are kept and counted.
+ */
+#ifndef RP_JSON_H
+#define RP_JSON_H
+
+#include "base/text.h"
+#include "io/source.h"
+
+typedef struct {
+    rp_source *source;
+    char *buffer;
+    size_t capacity;
+    const char *next, *end;
+    uint64_t buffer_offset; /* Of buffer[0] in the stream. */
+    bool drained, after_key, at_first;
+    rp_error *cut_off, *error;
+    size_t controls;
+    uint64_t first_control; /* Its offset. */
+    rp_buf unescaped;
+} rp_json;
+
+/* `json` starts zeroed. Deinit it after a failure too. */
+rp_error *rp_json_open(rp_json *json, const char *path);
+void rp_json_deinit(rp_json *json);
+
+/* The first byte of the next value, or 0. */
+char rp_json_peek(rp_json *json);
+
+/* Goes into the next value if it starts with `bracket`, and else skips it. */
+bool rp_json_enter(rp_json *json, char bracket);
+
+/* Move to an object's next member or an array's next item. False at its end, which they pass. */
+bool rp_json_key(rp_json *json, rp_str *key);
+bool rp_json_item(rp_json *json);
+
+/* A string's content or a number's digits, until the next call. Anything else is skipped, and
+ * empty. */
+rp_str rp_json_scalar(rp_json *json);
+void rp_json_skip(rp_json *json);
+
+/* Fails if anything but space follows the document. */
+void rp_json_end(rp_json *json);
+
+/* Adds to `out` the scalar under `key`, if `document` is an object that has one. */
+void rp_json_member(rp_str document, const char *key, rp_buf *out);
+
+/* json_record.c: reads the wanted members of an object, at any depth, into a flat array. */
+typedef enum {
+    RP_JSON_INTEGER,
+    RP_JSON_THOUSANDTHS, /* Such as microseconds, wanted as nanoseconds. */
+    RP_JSON_TRIPLE,      /* An array of three integers. */
+    RP_JSON_TEXT,
+    RP_JSON_OBJECT,
+    RP_JSON_LIST, /* The reader calls back for each of its items. */
+} rp_json_kind;
+
+enum { RP_JSON_TOP = -1 };
+
+typedef struct {
+    int parent; /* The place of the object that holds it, or RP_JSON_TOP. */
+    rp_json_kind kind;
+    const char *key;
+    size_t key_size;
+} rp_json_field;
+
+#define RP_JSON_FIELD(parent, key, kind)                                                           \
+    {                                                                                              \
+        parent, RP_JSON_##kind, key, sizeof(key) - 1                                               \
+    }
+
+enum { RP_JSON_MOST_FIELDS = 48 };
+
+/* By field. A number that is absent is INT64_MIN, and a text is empty. */
+typedef struct {
+    const rp_json_field *fields;
+    size_t count;
+    void (*take_item)(void *context, rp_json *json); /* For a list. */
+    void *context;
+    int64_t numbers[RP_JSON_MOST_FIELDS][3];
+    rp_buf texts[RP_JSON_MOST_FIELDS];
+} rp_json_record;
+
+void rp_json_record_deinit(rp_json_record *record);
+
+/* False if the next value is no object, or reading it failed. */
+bool rp_json_read(rp_json *json, rp_json_record *record);
+
+static inline int64_t rp_json_number(const rp_json_record *record, int field)
+{
+    return record->numbers[field][0];
+}
+
+static inline rp_str rp_json_text(const rp_json_record *record, int field)
+{
+    const rp_buf *text = &record->texts[field];
+    return (rp_str){text->size ? text->at : "", text->size};
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* A user's SQL over data in memory, which SQLite sees as virtual tables. Nothing is copied. */
+#ifndef RP_SQLITE_VIEWS_H
+#define RP_SQLITE_VIEWS_H
+
+#include "base/value.h"
+#include "io/sqlite.h"
+
+/* A join on the first column is fast, if that holds integers. */
+typedef struct {
+    const char *name, *columns;
+    size_t (*count)(const void *data); /* NULL for one that is always empty. */
+    rp_value (*cell)(const void *data, size_t row, int column);
+} rp_view;
+
+/* The last of `views` has no name. The database can open and write no file. */
+rp_error *rp_db_open_views(rp_db *db, const rp_view *views, const void *data);
+
+/* Takes `sql` as it is, if it is one statement that only reads. */
+rp_error *rp_query_start_typed(rp_query *query, const rp_db *db, const char *sql);
+
+/* Why the last statement failed, as an error of usage. */
+rp_error *rp_query_failure(const rp_db *db);
+
+int rp_query_width(const rp_query *query);
+
+/* NULL when memory runs out. */
+const char *rp_query_title(const rp_query *query, int column);
+
+/* Text lasts until the next row, and need not be UTF-8. */
+rp_value rp_query_value(const rp_query *query, int column);
+
+#endif

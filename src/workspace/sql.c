@@ -1,0 +1,69 @@
+/* The answer to a query, as a table of the report. */
+#include "workspace/sql.h"
+
+/* Row ids go under "id", and two columns may have one name, so a key that is taken gets a number.
+ */
+static rp_error *add_columns(const rp_query *query, rp_report *report)
+{
+    RP_AUTO(rp_intern_deinit) rp_intern keys = {0};
+    RP_NEED(rp_intern_add_text(&keys, "id") != RP_NONE);
+    for (int i = 0; i < rp_query_width(query); i++) {
+        RP_AUTO(rp_buf_deinit) rp_buf title = {0};
+        const char *name = rp_query_title(query, i);
+        RP_NEED(name);
+        rp_buf_add_utf8(&title, rp_str_of(name));
+        const char *key = name = rp_buf_text(&title);
+        for (int n = 2; !report->failed && rp_intern_find_text(&keys, key) != RP_NONE; n++)
+            key = rp_report_printf(report, "%s_%d", name, n);
+        RP_NEED(!title.failed && rp_intern_add_text(&keys, key) != RP_NONE);
+        rp_report_add_column(report, key, name, 0);
+    }
+    return NULL;
+}
+
+static void add_row(const rp_query *query, rp_buf *text, rp_report *report)
+{
+    rp_report_add_row(report, NULL);
+    for (int i = 0; i < rp_query_width(query); i++) {
+        rp_value value = rp_query_value(query, i);
+        text->size = 0;
+        if (value.kind == RP_VALUE_TEXT)
+            rp_buf_add_utf8(text, rp_str_of(value.text));
+        if (value.kind == RP_VALUE_INTEGER)
+            rp_report_integer(report, value.integer);
+        else if (value.kind == RP_VALUE_NUMBER)
+            rp_report_number(report, value.number);
+        else
+            rp_report_text(report, value.kind == RP_VALUE_TEXT ? rp_buf_text(text) : NULL);
+    }
+    report->failed |= text->failed;
+}
+
+static rp_error *with_tables(rp_error *error)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf names = {0};
+    if (!error || error->kind != RP_ERROR_USAGE)
+        return error;
+    for (const rp_view *view = rp_sql_tables; view->name; view++)
+        rp_buf_join(&names, ", ", view->name);
+    rp_error *fuller =
+        rp_bad_usage("%s. The tables are %s; `PRAGMA table_info(NAME)` lists the columns of one",
+                     error->message, rp_buf_text(&names));
+    rp_error_free(error);
+    return fuller;
+}
+
+rp_error *rp_sql_answer(const rp_timeline *timeline, const char *sql, rp_report *report)
+{
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    RP_AUTO(rp_query_deinit) rp_query query = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
+    RP_TRY(with_tables(rp_query_start_typed(&query, &db, sql)));
+    rp_report_add_section(report, "query", "Query");
+    rp_report_add_table(report, "query", "Query");
+    RP_TRY(add_columns(&query, report));
+    while (!report->failed && rp_query_next(&query))
+        add_row(&query, &text, report);
+    return query.error ? rp_query_failure(&db) : rp_report_check(report);
+}
