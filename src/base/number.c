@@ -112,27 +112,25 @@ static bool scale_inexactly(rp_str text, int decimals, int64_t *value)
 
 bool rp_parse_scaled(rp_str text, int decimals, int64_t *value)
 {
-    bool negative = text.size && text.at[0] == '-', has_digit = false, overflow = false;
-    int places = -1; /* After the point. */
-    int64_t sum = 0;
-    for (size_t i = negative; i < text.size; i++) {
-        char c = text.at[i];
-        if (c == '.' && places < 0) {
-            places = 0;
-            continue;
-        }
-        if (!rp_is_digit(c))
-            return scale_inexactly(text, decimals, value);
-        has_digit = true;
-        places += places >= 0;
-        if (places <= decimals)
-            overflow |= __builtin_mul_overflow(sum, 10, &sum);
-        if (places <= decimals + 1)
-            overflow |= __builtin_add_overflow(sum, places <= decimals ? c - '0' : c >= '5', &sum);
-    }
-    for (places = places < 0 ? 0 : places; places < decimals; places++)
-        overflow |= __builtin_mul_overflow(sum, 10, &sum);
-    if (has_digit && !overflow)
-        *value = negative ? -sum : sum;
-    return has_digit && !overflow;
+    enum { MOST_DIGITS = 19 }; /* So many cannot wrap a uint64_t. */
+    if (!text.size)
+        return false;
+    bool negative = text.at[0] == '-';
+    const char *start = text.at + negative, *at = start, *end = text.at + text.size;
+    uint64_t sum = 0;
+    for (; at < end && rp_is_digit(*at); at++)
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start + decimals > MOST_DIGITS)
+        return scale_inexactly(text, decimals, value);
+    bool has_point = at < end && *at == '.';
+    at += has_point;
+    for (int place = 0; place < decimals; place++)
+        sum = sum * 10 + (uint64_t)(has_point && at < end && rp_is_digit(*at) ? *at++ - '0' : 0);
+    sum += at < end && rp_is_digit(*at) && *at >= '5';
+    while (at < end && rp_is_digit(*at))
+        at++;
+    if (at < end || sum > INT64_MAX)
+        return scale_inexactly(text, decimals, value);
+    *value = negative ? -(int64_t)sum : (int64_t)sum;
+    return true;
 }

@@ -31,6 +31,10 @@ uint32_t *rp_indexes_new(size_t count)
 void rp_sort(void *items, size_t count, size_t item_size,
              int (*compare)(const void *, const void *, void *), void *context)
 {
-    if (count > 1)
+    size_t in_order = 1; /* Most records come in order, and qsort_r would copy them all. */
+    for (const char *at = items; in_order < count && compare(at, at + item_size, context) <= 0;
+         at += item_size)
+        in_order++;
+    if (in_order < count)
         qsort_r(items, count, item_size, compare, context);
 }

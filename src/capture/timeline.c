@@ -128,37 +128,55 @@ int64_t rp_known_product(int64_t a, int64_t b)
     return a < 0 || b < 0 || __builtin_mul_overflow(a, b, &product) ? RP_UNKNOWN : product;
 }
 
-static uint32_t hash_of_link(const rp_timeline *t, const rp_span *span)
+static int compare_links(const rp_timeline *t, const rp_span *a, const rp_span *b)
 {
-    int64_t key[] = {rp_span_place(t, span)->scope, span->correlation};
-    return rp_hash(key, sizeof key);
+    if (a->correlation != b->correlation)
+        return RP_ORDER(a->correlation, b->correlation);
+    return RP_ORDER(rp_span_place(t, a)->scope, rp_span_place(t, b)->scope);
 }
 
-static uint32_t find_call(const rp_timeline *t, const rp_index *calls, const rp_span *span)
+static int compare_calls(const void *a, const void *b, void *timeline)
 {
-    uint32_t hash = hash_of_link(t, span), cursor = 0, row;
-    while ((row = rp_index_next(calls, hash, &cursor)) != RP_NONE) {
-        const rp_span *call = &t->tracks[RP_CALLS].at[row];
-        if (call->correlation == span->correlation &&
-            rp_span_place(t, call)->scope == rp_span_place(t, span)->scope)
-            break;
+    const rp_span *calls = ((const rp_timeline *)timeline)->tracks[RP_CALLS].at;
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    int order = compare_links(timeline, &calls[left], &calls[right]);
+    return order ? order : RP_ORDER(left, right);
+}
+
+/* `near` is where the last search ended. The next call is seldom far after it. */
+static uint32_t find_call(const rp_timeline *t, const rp_u32s *rows, const rp_span *span,
+                          size_t *near)
+{
+    enum { NEARBY = 8 };
+    const rp_span *calls = t->tracks[RP_CALLS].at;
+    size_t low = 0, high = rows->count, guesses[] = {*near + NEARBY, *near};
+    for (size_t step = 0; low < high; step++) {
+        size_t at = step < 2 && guesses[step] >= low && guesses[step] < high
+                        ? guesses[step]
+                        : low + (high - low) / 2;
+        if (compare_links(t, &calls[rows->at[at]], span) < 0)
+            low = at + 1;
+        else
+            high = at;
     }
-    return row;
+    *near = low;
+    return low < rows->count && !compare_links(t, &calls[rows->at[low]], span) ? rows->at[low]
+                                                                               : RP_NONE;
 }
 
-/* Of several calls with one id, the first in the file is taken. No tool gives the id 0 to a call.
- */
+/* Of several calls with one id, the first in the file is taken. The id 0 stands for no call. */
 static rp_error *link_calls(rp_timeline *t)
 {
-    RP_AUTO(rp_index_deinit) rp_index index = {0};
-    rp_spans *calls = &t->tracks[RP_CALLS];
+    RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
+    const rp_spans *calls = &t->tracks[RP_CALLS];
+    size_t near = 0;
     RP_EACH (call, calls)
-        if (call->correlation > 0 && call->start_ns != RP_UNKNOWN &&
-            find_call(t, &index, call) == RP_NONE)
-            RP_NEED(rp_index_add(&index, hash_of_link(t, call), (uint32_t)(call - calls->at)));
+        if (call->correlation > 0 && call->start_ns != RP_UNKNOWN)
+            RP_NEED(rp_vec_push(&rows, (uint32_t)(call - calls->at)));
+    rp_sort(rows.at, rows.count, sizeof *rows.at, compare_calls, t);
     for (size_t track = 0; track < RP_TRACKS; track++)
         RP_EACH (span, &t->tracks[track])
-            span->call = track < RP_CALLS ? find_call(t, &index, span) : RP_NONE;
+            span->call = track < RP_CALLS ? find_call(t, &rows, span, &near) : RP_NONE;
     return NULL;
 }
 

@@ -93,7 +93,7 @@ static bool refill(rp_json *json)
     return got;
 }
 
-static inline char next_byte(rp_json *json)
+static char next_byte_slowly(rp_json *json)
 {
     if (json->error || (!json->buffer && !refill(json)))
         return 0;
@@ -108,7 +108,20 @@ static inline char next_byte(rp_json *json)
     return 0;
 }
 
-char rp_json_peek(rp_json *json)
+/* Most tokens follow the last at once, or after one space. */
+static inline char next_byte(rp_json *json)
+{
+    const char *at = json->next;
+    if (!at || json->error)
+        return next_byte_slowly(json);
+    at += *at == ' ';
+    if (*at <= ' ' || at >= json->end)
+        return next_byte_slowly(json);
+    json->next = at;
+    return *at;
+}
+
+static inline char peek(rp_json *json)
 {
     if (json->after_key) {
         json->after_key = false;
@@ -118,6 +131,11 @@ char rp_json_peek(rp_json *json)
             expected(json, "a colon");
     }
     return next_byte(json);
+}
+
+char rp_json_peek(rp_json *json)
+{
+    return peek(json);
 }
 
 /* The first quote, backslash or control character. */
@@ -261,7 +279,7 @@ static void open_container(rp_json *json)
 
 static rp_str take_value(rp_json *json, int depth)
 {
-    char c = rp_json_peek(json);
+    char c = peek(json);
     rp_str key;
     if (c == '"')
         return take_string(json);

@@ -8,12 +8,20 @@ void rp_json_record_deinit(rp_json_record *record)
         rp_buf_deinit(&record->texts[i]);
 }
 
+/* Keys are too short for a call of memcmp to pay. */
+static bool is_same(const char *name, rp_str key)
+{
+    size_t i = 0;
+    while (i < key.size && name[i] == key.at[i])
+        i++;
+    return i == key.size;
+}
+
 static int find_field(const rp_json_record *record, int parent, rp_str key)
 {
     for (int i = parent + 1; i < (int)record->count; i++) {
         const rp_json_field *field = &record->fields[i];
-        if (field->key_size == key.size && field->parent == parent && field->key[0] == key.at[0] &&
-            !memcmp(field->key, key.at, key.size))
+        if (field->key_size == key.size && field->parent == parent && is_same(field->key, key))
             return i;
     }
     return RP_JSON_TOP;

@@ -153,20 +153,24 @@ rp_error *rp_query_finish(rp_query *query)
     return error;
 }
 
-static bool is_number(const rp_query *query, int column)
+/* NULL for a cell that is no number. This takes one call where the column functions take two. */
+static sqlite3_value *number_at(const rp_query *query, int column)
 {
-    int type = sqlite3_column_type(query->statement, column);
-    return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+    sqlite3_value *value = sqlite3_column_value(query->statement, column);
+    int type = sqlite3_value_type(value);
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? value : NULL;
 }
 
 int64_t rp_query_int(const rp_query *query, int column, int64_t fallback)
 {
-    return is_number(query, column) ? sqlite3_column_int64(query->statement, column) : fallback;
+    sqlite3_value *value = number_at(query, column);
+    return value ? sqlite3_value_int64(value) : fallback;
 }
 
 double rp_query_double(const rp_query *query, int column)
 {
-    return is_number(query, column) ? sqlite3_column_double(query->statement, column) : NAN;
+    sqlite3_value *value = number_at(query, column);
+    return value ? sqlite3_value_double(value) : NAN;
 }
 
 rp_str rp_query_text(const rp_query *query, int column)

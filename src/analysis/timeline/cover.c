@@ -77,8 +77,3 @@ int64_t rp_cover_ns(const rp_cover *cover, int64_t key, int64_t from_ns, int64_t
         sum_ns += part.end_ns - part.start_ns;
     return sum_ns;
 }
-
-int64_t rp_cover_end_ns(const rp_cover *cover, int64_t key)
-{
-    return cover->intervals.at[first_after(cover, key, INT64_MAX) - 1].end_ns;
-}

@@ -28,9 +28,6 @@ rp_error *rp_cover_merge(rp_cover *cover);
 bool rp_cover_first(const rp_cover *cover, int64_t key, int64_t from_ns, int64_t to_ns,
                     rp_interval *found);
 
-/* Where the last interval of `key` ends. It must have one. */
-int64_t rp_cover_end_ns(const rp_cover *cover, int64_t key);
-
 /* How much of [from_ns, to_ns) the intervals of `key` cover. */
 int64_t rp_cover_ns(const rp_cover *cover, int64_t key, int64_t from_ns, int64_t to_ns);
 

@@ -85,33 +85,24 @@ static void charge_gap(const gap *g, int64_t from_ns, int64_t to_ns)
     charge_without_copies(g, from_ns, to_ns);
 }
 
-typedef struct {
-    int64_t device, start_ns, end_ns;
-    uint32_t row;
-} kernel;
-
-static int compare_kernels(const void *a, const void *b, void *unused)
-{
-    (void)unused;
-    const kernel *left = a, *right = b;
-    if (left->device != right->device)
-        return RP_ORDER(left->device, right->device);
-    return left->start_ns != right->start_ns ? RP_ORDER(left->start_ns, right->start_ns)
-                                             : RP_ORDER(left->row, right->row);
-}
-
-static void sweep_device(const rp_window *w, const kernel *first, const kernel *end, gap *g)
+/* Takes the kernels of one device from `*next` on. */
+static void sweep_device(const rp_window *w, size_t *next, gap *g)
 {
     const rp_timeline *t = w->timeline;
     int64_t at_ns = w->start_ns;
-    for (const kernel *k = first; k < end; k++) {
-        int64_t start_ns = clamp(k->start_ns, at_ns, w->end_ns);
-        int64_t end_ns = clamp(k->end_ns, start_ns, w->end_ns);
-        g->call = rp_span_call(t, &t->tracks[RP_DISPATCHES].at[k->row]);
+    for (size_t first = *next; *next < w->kernels.count; ++*next) {
+        const rp_span *kernel = &t->tracks[RP_DISPATCHES].at[w->kernels.at[*next]];
+        int64_t device = rp_span_place(t, kernel)->device;
+        if (*next > first && device != g->use->device)
+            break;
+        int64_t start_ns = clamp(kernel->start_ns, at_ns, w->end_ns);
+        int64_t end_ns = clamp(kernel->end_ns, start_ns, w->end_ns);
+        g->use->device = device;
+        g->call = rp_span_call(t, kernel);
         g->launch_ns = g->call ? g->call->start_ns : INT64_MAX;
         charge_gap(g, at_ns, start_ns);
         g->use->ns[RP_BUSY] += end_ns - start_ns;
-        g->use->overlap_ns += rp_cover_ns(&g->covers->copies, k->device, start_ns, end_ns);
+        g->use->overlap_ns += rp_cover_ns(&g->covers->copies, device, start_ns, end_ns);
         at_ns = end_ns;
     }
     g->launch_ns = INT64_MAX;
@@ -120,21 +111,11 @@ static void sweep_device(const rp_window *w, const kernel *first, const kernel *
 
 rp_error *rp_charge_idle_time(const rp_window *w, rp_device_uses *uses)
 {
-    const rp_spans *dispatches = &w->timeline->tracks[RP_DISPATCHES];
     RP_AUTO(covers_deinit) covers c = {0};
-    RP_AUTO(rp_vec_deinit) RP_VEC(kernel) kernels = {0};
     RP_TRY(build_covers(w->timeline, &c));
-    RP_EACH (span, dispatches)
-        if (span->start_ns != RP_UNKNOWN)
-            RP_NEED(rp_vec_push(&kernels,
-                                (kernel){rp_span_place(w->timeline, span)->device, span->start_ns,
-                                         span->end_ns, (uint32_t)(span - dispatches->at)}));
-    rp_sort(kernels.at, kernels.count, sizeof(kernel), compare_kernels, NULL);
-    for (size_t first = 0, end = 0; first < kernels.count; first = end) {
-        while (end < kernels.count && kernels.at[end].device == kernels.at[first].device)
-            end++;
-        RP_NEED(rp_vec_push(uses, (rp_device_use){.device = kernels.at[first].device}));
-        sweep_device(w, kernels.at + first, kernels.at + end, &(gap){&c, .use = rp_vec_last(uses)});
+    for (size_t next = 0; next < w->kernels.count;) {
+        RP_NEED(rp_vec_push(uses, (rp_device_use){0}));
+        sweep_device(w, &next, &(gap){&c, .use = rp_vec_last(uses)});
     }
     return NULL;
 }

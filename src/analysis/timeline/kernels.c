@@ -1,45 +1,67 @@
 /* The window's kernels: by name, by launch and by stream. */
 #include "analysis/timeline/sections.h"
 
-#include "analysis/timeline/cover.h"
 #include "analysis/timeline/occupancy.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
+    int64_t first_ns, last_ns, busy_ns;
+    bool has_times;
+} stream_use;
+
+typedef struct {
+    rp_tallies alike; /* By shape and place. The rest are sums of these. */
     rp_tallies families, launches, spills, streams, devices, outside;
-    rp_cover busy; /* By place. */
+    stream_use *uses; /* By place. */
 } sums;
 
 static void sums_deinit(sums *k)
 {
-    rp_tallies *all[] = {&k->families, &k->launches, &k->spills,
-                         &k->streams,  &k->devices,  &k->outside};
+    rp_tallies *all[] = {&k->alike,   &k->families, &k->launches, &k->spills,
+                         &k->streams, &k->devices,  &k->outside};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_tallies_deinit(all[i]);
-    rp_cover_deinit(&k->busy);
+    free(k->uses);
 }
 
-static void count_kernel(const rp_timeline *t, const rp_span *span, sums *k)
+static void count_kernels(const rp_timeline *t, const rp_tally *alike, sums *k)
 {
-    const rp_shape *shape = rp_span_shape(t, span);
-    const rp_location *place = rp_span_place(t, span);
-    const int64_t *group = shape->workgroup, ns = rp_span_ns(span);
+    const rp_span span = {.what = (uint32_t)alike->key.part[0], (uint32_t)alike->key.part[1]};
+    const rp_shape *shape = rp_span_shape(t, &span);
+    const rp_location *place = rp_span_place(t, &span);
+    const int64_t *group = shape->workgroup;
     int64_t threads = rp_known_product(rp_known_product(group[0], group[1]), group[2]);
-    rp_tallies_add(&k->families, (rp_key){{shape->family}}, ns, 0);
-    rp_tallies_add(
+    rp_tallies_merge(&k->families, (rp_key){{shape->family}}, alike);
+    rp_tallies_merge(
         &k->launches,
         (rp_key){{shape->family, shape->registers, threads, shape->shared_bytes, place->device}},
-        ns, 0);
+        alike);
     if (shape->local_bytes > 0)
-        rp_tallies_add(&k->spills,
-                       (rp_key){{shape->family, shape->registers, threads, shape->local_bytes}}, ns,
-                       0);
-    rp_tallies_add(&k->streams,
-                   (rp_key){{place->process, place->device, place->stream, span->place}}, ns, 0);
-    rp_tallies_add(&k->devices, (rp_key){{place->device}}, ns, 0);
-    if (span->start_ns != RP_UNKNOWN)
-        rp_cover_add(&k->busy, span->place, span->start_ns, span->end_ns);
+        rp_tallies_merge(&k->spills,
+                         (rp_key){{shape->family, shape->registers, threads, shape->local_bytes}},
+                         alike);
+    rp_tallies_merge(&k->streams,
+                     (rp_key){{place->process, place->device, place->stream, span.place}}, alike);
+    rp_tallies_merge(&k->devices, (rp_key){{place->device}}, alike);
+}
+
+static void sweep_streams(const rp_window *w, stream_use *uses)
+{
+    RP_EACH (row, &w->kernels) {
+        const rp_span *kernel = &w->timeline->tracks[RP_DISPATCHES].at[*row];
+        stream_use *use = &uses[kernel->place];
+        if (!rp_window_has_work(w, kernel))
+            continue;
+        if (!use->has_times)
+            *use = (stream_use){kernel->start_ns, kernel->start_ns, 0, true};
+        if (kernel->end_ns <= use->last_ns)
+            continue;
+        use->busy_ns +=
+            kernel->end_ns - (kernel->start_ns > use->last_ns ? kernel->start_ns : use->last_ns);
+        use->last_ns = kernel->end_ns;
+    }
 }
 
 static void add_summary(const rp_survey *s, const sums *k)
@@ -86,15 +108,10 @@ static void add_occupancy(const rp_survey *s, const rp_tally *launch, const void
 
 static void add_stream_use(const rp_survey *s, const rp_tally *stream, const void *context)
 {
-    const rp_cover *busy = context;
-    int64_t place = stream->key.part[3], last_ns = RP_UNKNOWN;
-    rp_interval first = {.start_ns = RP_UNKNOWN};
-    if (rp_cover_first(busy, place, INT64_MIN, INT64_MAX, &first))
-        last_ns = rp_cover_end_ns(busy, place);
-    int64_t span_ns = rp_between(first.start_ns, last_ns);
+    const stream_use *use = (const stream_use *)context + stream->key.part[3];
+    int64_t span_ns = use->has_times ? use->last_ns - use->first_ns : RP_UNKNOWN;
     rp_report_integer(s->report, span_ns);
-    rp_report_number(s->report,
-                     rp_percent(rp_cover_ns(busy, place, INT64_MIN, INT64_MAX), span_ns));
+    rp_report_number(s->report, rp_percent(use->busy_ns, span_ns));
 }
 
 #define KERNEL                                                                                     \
@@ -134,11 +151,14 @@ rp_error *rp_section_kernels(const rp_survey *s)
     RP_AUTO(sums_deinit) sums k = {0};
     RP_EACH (span, &s->timeline->tracks[RP_DISPATCHES])
         if (rp_window_has_work(&s->window, span))
-            count_kernel(s->timeline, span, &k);
+            rp_tallies_add(&k.alike, (rp_key){{span->what, span->place}}, rp_span_ns(span), 0);
         else if (span->start_ns != RP_UNKNOWN)
             rp_tallies_add(&k.outside, (rp_key){{0}}, rp_span_ns(span), 0);
-    RP_TRY(rp_cover_merge(&k.busy));
-    RP_NEED(!k.devices.failed && !k.outside.failed);
+    RP_EACH (alike, &k.alike.list)
+        count_kernels(s->timeline, alike, &k);
+    k.uses = rp_array_new(rp_intern_count(&s->timeline->places), sizeof *k.uses);
+    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed && !k.outside.failed);
+    sweep_streams(&s->window, k.uses);
     rp_report_add_section(s->report, "kernels", "Kernels");
     add_summary(s, &k);
     RP_TRY(rp_tallies_show(&k.families, s,
@@ -157,5 +177,5 @@ rp_error *rp_section_kernels(const rp_survey *s)
                                         .page_rows = 15,
                                         .extras = {{"span", "Span", RP_NANOSECONDS},
                                                    {"busy_pct", .title = "Busy pct"}},
-                                        add_stream_use, &k.busy});
+                                        add_stream_use, k.uses});
 }

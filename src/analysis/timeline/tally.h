@@ -29,6 +29,8 @@ typedef struct {
 void rp_tallies_deinit(rp_tallies *tallies);
 void rp_tallies_add(rp_tallies *tallies, rp_key key, int64_t duration_ns, int64_t bytes);
 
+void rp_tallies_merge(rp_tallies *tallies, rp_key key, const rp_tally *more);
+
 /* What the sections of one report share. */
 typedef struct {
     const rp_timeline *timeline;

@@ -11,6 +11,7 @@ void rp_window_deinit(rp_window *window)
     free(window->plain_name);
     free(window->operators.at);
     free(window->operator_of);
+    free(window->kernels.at);
 }
 
 static rp_error *make_names_plain(rp_window *w)
@@ -122,27 +123,51 @@ static int compare_operators(const void *a, const void *b, void *unused)
                                          : RP_ORDER(left->name, right->name);
 }
 
-/* A call is swept as an operator of no length, whose name is its row. */
+typedef struct {
+    const rp_timeline *timeline;
+    rp_track track;
+} ordering;
+
+static int compare_rows(const void *a, const void *b, void *context)
+{
+    const ordering *o = context;
+    const rp_span *spans = o->timeline->tracks[o->track].at;
+    const rp_span *left = &spans[*(const uint32_t *)a], *right = &spans[*(const uint32_t *)b];
+    int order = o->track == RP_CALLS ? RP_ORDER(left->place, right->place)
+                                     : RP_ORDER(rp_span_place(o->timeline, left)->device,
+                                                rp_span_place(o->timeline, right)->device);
+    order = order ? order : RP_ORDER(left->start_ns, right->start_ns);
+    return order ? order : RP_ORDER(left, right);
+}
+
+/* The rows that have times: calls by thread and kernels by device, and then by start. */
+static rp_error *order_rows(const rp_timeline *t, rp_track track, rp_u32s *rows)
+{
+    RP_EACH (span, &t->tracks[track])
+        if (span->start_ns != RP_UNKNOWN)
+            RP_NEED(rp_vec_push(rows, (uint32_t)(span - t->tracks[track].at)));
+    rp_sort(rows->at, rows->count, sizeof *rows->at, compare_rows, &(ordering){t, track});
+    return NULL;
+}
+
 static rp_error *attribute_calls(rp_window *w)
 {
     const rp_spans *calls = &w->timeline->tracks[RP_CALLS];
-    RP_AUTO(rp_vec_deinit) RP_VEC(rp_operator) points = {0};
+    RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
     RP_AUTO(rp_vec_deinit) rp_u32s stack = {0};
     RP_NEED(w->operator_of = rp_indexes_new(calls->count));
-    RP_EACH (call, calls)
-        if (w->operators.count && call->start_ns != RP_UNKNOWN)
-            RP_NEED(rp_vec_push(&points, (rp_operator){call->start_ns, RP_UNKNOWN, call->place,
-                                                       (uint32_t)(call - calls->at)}));
-    rp_sort(points.at, points.count, sizeof *points.at, compare_operators, NULL);
+    RP_TRY(w->operators.count ? order_rows(w->timeline, RP_CALLS, &rows) : NULL);
     const rp_operator *all = w->operators.at;
     uint32_t next = 0;
-    RP_EACH (point, &points) {
-        for (; next < w->operators.count && compare_operators(&all[next], point, NULL) < 0; next++)
+    RP_EACH (row, &rows) {
+        const rp_span *call = &calls->at[*row];
+        rp_operator point = {call->start_ns, RP_UNKNOWN, call->place, 0};
+        for (; next < w->operators.count && compare_operators(&all[next], &point, NULL) < 0; next++)
             RP_NEED(rp_vec_push(&stack, next));
         for (; stack.count; stack.count--) {
             const rp_operator *top = &all[*rp_vec_last(&stack)];
-            if (top->thread == point->thread && top->end_ns > point->start_ns) {
-                w->operator_of[point->name] = top->name;
+            if (top->thread == call->place && top->end_ns > call->start_ns) {
+                w->operator_of[*row] = top->name;
                 break;
             }
         }
@@ -182,6 +207,7 @@ rp_error *rp_window_init(rp_window *w, const rp_timeline *timeline, const rp_opt
         find_bounds(w);
     rp_sort(w->operators.at, w->operators.count, sizeof(rp_operator), compare_operators, NULL);
     RP_TRY(attribute_calls(w));
+    RP_TRY(order_rows(timeline, RP_DISPATCHES, &w->kernels));
     return measure_operators(w);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t *plain_name;     /* From the timeline's number to ours. */
     RP_VEC(rp_operator) operators; /* Those that start in the window. */
     bool has_operators;            /* Anywhere in the trace. */
+    rp_u32s kernels;               /* The rows of all that have times, by device and then start. */
     int64_t operator_ns;   /* Their union on each thread, summed. Unknown if there are none. */
     uint32_t *operator_of; /* By call: the name of the innermost operator around it, or RP_NONE. */
 } rp_window;

@@ -7,11 +7,35 @@
 
 enum { THREAD_BITS = 24, ID_MASK = 0xffffff };
 
+/* A number that the timeline gave for these cells lately. Millions of rows repeat a few of them. */
+typedef struct {
+    int64_t cells[3];
+    uint32_t number;
+    bool is_set;
+} memo;
+
+enum { MEMOS = 64 };
+
+static memo *memo_for(memo *memos, int64_t a, int64_t b, int64_t c)
+{
+    memo *m = &memos[(uint64_t)(a ^ a >> THREAD_BITS ^ b ^ c) % MEMOS];
+    if (m->cells[0] != a || m->cells[1] != b || m->cells[2] != c)
+        *m = (memo){.cells = {a, b, c}};
+    return m;
+}
+
+static void remember(memo *m, uint32_t number)
+{
+    m->number = number;
+    m->is_set = true;
+}
+
 typedef struct {
     rp_database base;
     rp_lookup gpus;    /* (process, CUDA's id) to the GPU's. */
     rp_lookup domains; /* (scope, id) to a name. */
     rp_lookup kernels; /* (name id, short name id) to a shape with those names. */
+    memo call_names[MEMOS], threads[MEMOS], streams[MEMOS];
 } nsys;
 
 static void nsys_deinit(nsys *n)
@@ -33,23 +57,35 @@ static int64_t low_bits(int64_t id)
     return id == RP_UNKNOWN ? RP_UNKNOWN : id & ID_MASK;
 }
 
-static uint32_t thread_of(const nsys *n, int64_t global)
+static uint32_t thread_of(nsys *n, int64_t global)
 {
     int64_t scope = scope_of(global);
-    return rp_timeline_thread(n->base.timeline, scope, low_bits(scope), low_bits(global));
+    memo *m = memo_for(n->threads, global, 0, 0);
+    if (!m->is_set)
+        remember(m, rp_timeline_thread(n->base.timeline, scope, low_bits(scope), low_bits(global)));
+    return m->number;
+}
+
+static uint32_t stream_of(nsys *n, int64_t global, int64_t device, int64_t stream)
+{
+    int64_t scope = scope_of(global);
+    memo *m = memo_for(n->streams, global, device, stream);
+    if (m->is_set)
+        return m->number;
+    device = rp_lookup_number(&n->gpus, low_bits(scope), device, device);
+    remember(m, rp_timeline_stream(n->base.timeline, scope, low_bits(scope),
+                                   device == UINT32_MAX ? RP_UNKNOWN : device,
+                                   stream == UINT32_MAX ? RP_UNKNOWN : stream));
+    return m->number;
 }
 
 #define GPU_COLUMNS "start end deviceId? streamId? correlationId? globalPid? "
 enum { OWN_COLUMNS = 6 };
 
-static rp_span gpu_span(const nsys *n, const rp_query *row)
+static rp_span gpu_span(nsys *n, const rp_query *row)
 {
-    int64_t scope = scope_of(rp_cell(row, 5)), device = rp_cell(row, 2), stream = rp_cell(row, 3);
-    device = rp_lookup_number(&n->gpus, low_bits(scope), device, device);
     return (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN, .correlation = rp_cell(row, 4),
-                     .place = rp_timeline_stream(n->base.timeline, scope, low_bits(scope),
-                                                 device == UINT32_MAX ? RP_UNKNOWN : device,
-                                                 stream == UINT32_MAX ? RP_UNKNOWN : stream)};
+                     .place = stream_of(n, rp_cell(row, 5), rp_cell(row, 2), rp_cell(row, 3))};
 }
 
 static void take_kernel(void *context, const rp_query *row)
@@ -85,7 +121,7 @@ static const char *memory_kind(int64_t kind)
     return kind >= 0 && kind < (int64_t)RP_COUNT(names) ? names[kind] : NULL;
 }
 
-static void add_copy(const nsys *n, const rp_query *row, uint32_t route)
+static void add_copy(nsys *n, const rp_query *row, uint32_t route)
 {
     rp_span span = gpu_span(n, row);
     span.number = rp_cell(row, OWN_COLUMNS);
@@ -98,7 +134,7 @@ static void take_copy(void *context, const rp_query *row)
     static const rp_copy_kind kinds[] = {RP_COPY_OTHER, RP_H2D, RP_D2H, RP_H2D, RP_D2H,
                                          RP_D2D,        RP_D2D, RP_D2D, RP_D2D, RP_H2H,
                                          RP_P2P,        RP_H2D, RP_D2H, RP_D2D};
-    const nsys *n = context;
+    nsys *n = context;
     int64_t kind = rp_cell(row, OWN_COLUMNS + 1);
     add_copy(n, row,
              rp_timeline_route(n->base.timeline,
@@ -109,13 +145,13 @@ static void take_copy(void *context, const rp_query *row)
 
 static void take_fill(void *context, const rp_query *row)
 {
-    const nsys *n = context;
+    nsys *n = context;
     add_copy(n, row, rp_timeline_route(n->base.timeline, RP_FILL, NULL, NULL));
 }
 
 static void take_sync(void *context, const rp_query *row)
 {
-    const nsys *n = context;
+    nsys *n = context;
     rp_span span = gpu_span(n, row);
     span.number = rp_cell(row, OWN_COLUMNS);
     rp_timeline_add(n->base.timeline, RP_SYNCS, span);
@@ -134,12 +170,15 @@ static rp_str without_release(rp_str name)
 
 static void take_call(void *context, const rp_query *row)
 {
-    const nsys *n = context;
+    nsys *n = context;
     rp_timeline *t = n->base.timeline;
-    rp_str name = without_release(rp_database_string(&n->base, rp_cell(row, 4)));
+    memo *name = memo_for(n->call_names, rp_cell(row, 4), 0, 0);
+    if (!name->is_set)
+        remember(name, rp_timeline_name(
+                           t, without_release(rp_database_string(&n->base, name->cells[0]))));
     rp_timeline_add(t, RP_CALLS,
                     (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN,
-                              .correlation = rp_cell(row, 3), rp_timeline_name(t, name),
+                              .correlation = rp_cell(row, 3), name->number,
                               thread_of(n, rp_cell(row, 2))});
 }
 
