@@ -54,7 +54,7 @@ static void expected(rp_json *json, const char *what)
 
 static bool make_room(rp_json *json, size_t kept)
 {
-    if (kept < json->capacity / 2)
+    if (json->buffer && kept < json->capacity / 2)
         return true;
     if (kept > LONGEST_TOKEN) {
         expected(json, "a string of under 256 MiB");
@@ -77,14 +77,13 @@ static bool refill(rp_json *json)
 {
     if (json->drained || json->error)
         return false;
-    size_t kept = json->buffer ? (size_t)(json->end - json->next) : 0, got = 0;
+    size_t kept = json->buffer && json->next ? (size_t)(json->end - json->next) : 0, got = 0;
     json->buffer_offset = offset_of(json, json->next);
-    if (json->buffer) {
-        json->next = memmove(json->buffer, json->next, kept);
-        json->end = json->next + kept;
-    }
+    if (kept)
+        memmove(json->buffer, json->next, kept);
     if (!make_room(json, kept))
         return false;
+    json->next = json->buffer;
     json->cut_off = rp_source_fill(json->source, json->buffer + kept, json->capacity - kept, &got);
     json->drained = json->cut_off || got < json->capacity - kept;
     json->end = memset(json->buffer + kept + got, '"', SPARE);
@@ -95,7 +94,7 @@ static bool refill(rp_json *json)
 
 static char next_byte_slowly(rp_json *json)
 {
-    if (json->error || (!json->buffer && !refill(json)))
+    if (json->error || (!json->next && !refill(json)))
         return 0;
     do {
         const char *at = json->next;

@@ -68,8 +68,9 @@ static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *plan)
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **made)
 {
     (void)base;
-    *made = calloc(1, sizeof(cursor));
-    return *made ? SQLITE_OK : SQLITE_NOMEM;
+    cursor *c = calloc(1, sizeof *c);
+    *made = (sqlite3_vtab_cursor *)c;
+    return c ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base)

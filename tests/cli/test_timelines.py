@@ -152,6 +152,18 @@ class Timelines(Case):
             self.query(path, "SELECT kernel, duration_ns FROM dispatches"), ["gemm,22000", "relu,"]
         )
 
+    def test_a_table_that_went_through_a_spreadsheet(self):
+        path = traces.write_rocprof_csv(self.folder / "run") / "4242_kernel_trace.csv"
+        wanted = self.analyze(path).sections
+        text = path.read_text().replace("gemm.kd", '" gemm.kd\u00a0"') + "Total" + ",9" * 12
+        path.write_text("\ufeffMy run\r\n" + text.replace(",", ";").replace("\n", "\r\n"))
+        self.assertEqual(self.analyze(path, "--strict").sections, wanted)
+
+    def test_an_ambiguous_metric_is_named(self):
+        path = self.folder / "a.csv"
+        path.write_text("ID;0\nDemangled Name;k\nsm__cycles.sum [cycle];1,234\n")
+        self.assert_mentions(self.analyze(path).warnings["bad_value"], "line 3", "1,234")
+
     def test_launches_with_no_kernel_are_reported(self):
         path = self.folder / "a.json"
         path.write_text(json.dumps(traces.chrome_events()[1:]))

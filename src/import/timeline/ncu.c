@@ -26,6 +26,7 @@ typedef struct {
     int64_t id, process, device, stream, duration_ns;
     rp_shape shape;
     rp_buf text;
+    rp_error *ambiguous; /* The first number that could be read in two ways. */
 } ncu;
 
 static void ncu_deinit(ncu *n)
@@ -34,11 +35,17 @@ static void ncu_deinit(ncu *n)
     free(n->names.at);
     free(n->units.at);
     rp_buf_deinit(&n->text);
+    rp_error_free(n->ambiguous);
 }
 
 static rp_str field(const ncu *n, size_t column)
 {
     return column < n->csv.fields.count ? n->csv.fields.at[column].text : (rp_str){"", 0};
+}
+
+static rp_str cell(const ncu *n, size_t role)
+{
+    return field(n, n->columns[role]);
 }
 
 static int64_t integer(const ncu *n, rp_str text)
@@ -74,9 +81,11 @@ static bool read_value(ncu *n, rp_str text, rp_str unit, double *value)
     text = rp_str_trim((rp_str){text.at, brace ? (size_t)(brace - text.at) : text.size});
     if (n->csv.separator != ',' || memchr(text.at, 'e', text.size) ||
         memchr(text.at, 'E', text.size)) {
-        bool found = rp_csv_number(&n->csv, text, value) == RP_CELL_NUMBER;
+        rp_csv_cell found = rp_csv_number(&n->csv, text, value);
+        if (found == RP_CELL_AMBIGUOUS && !n->ambiguous)
+            n->ambiguous = rp_csv_ambiguous(&n->csv, "a metric", text);
         *value *= pow(10, power);
-        return found;
+        return found == RP_CELL_NUMBER;
     }
     n->text.size = 0;
     for (size_t i = 0; i < text.size; i++) {
@@ -175,9 +184,8 @@ static void keep_row(ncu *n, rp_u32s *names)
 
 static void take_row(ncu *n)
 {
-    const uint32_t *at = n->columns;
     bool is_raw = n->columns[METRIC] == RP_NONE;
-    int64_t id = integer(n, field(n, at[ID]));
+    int64_t id = integer(n, cell(n, ID));
     if (id == RP_UNKNOWN) {
         if (is_raw && !n->units.count && !n->is_open)
             keep_row(n, &n->units);
@@ -185,15 +193,14 @@ static void take_row(ncu *n)
     }
     if (!n->is_open || id != n->id) {
         start_launch(n, id);
-        name_launch(n, field(n, at[KERNEL]));
-        n->process = integer(n, field(n, at[PROCESS]));
-        n->device = integer(n, field(n, at[DEVICE]));
-        n->stream = integer(n, field(n, at[STREAM]));
-        read_sizes(field(n, at[GRID]), n->shape.grid);
-        read_sizes(field(n, at[BLOCK]), n->shape.workgroup);
+        name_launch(n, cell(n, KERNEL));
+        n->process = integer(n, cell(n, PROCESS));
+        n->device = integer(n, cell(n, DEVICE));
+        n->stream = integer(n, cell(n, STREAM));
+        read_sizes(cell(n, GRID), n->shape.grid);
+        read_sizes(cell(n, BLOCK), n->shape.workgroup);
     }
-    take_metric(n, field(n, at[SECTION]), field(n, at[METRIC]), field(n, at[UNIT]),
-                field(n, at[VALUE]));
+    take_metric(n, cell(n, SECTION), cell(n, METRIC), cell(n, UNIT), cell(n, VALUE));
     for (size_t i = 0; is_raw && i < n->names.count; i++)
         if (strstr(name_at(n, &n->names, i).at, "__"))
             take_metric(n, (rp_str){0}, name_at(n, &n->names, i), name_at(n, &n->units, i),
@@ -205,7 +212,7 @@ static void take_line(ncu *n)
 {
     rp_str name = field(n, 0), unit = {"", 0}, value = field(n, 1);
     const char *bracket = memrchr(name.at, '[', name.size);
-    if (bracket && name.at[name.size - 1] == ']') {
+    if (bracket && name.size && name.at[name.size - 1] == ']') {
         unit = (rp_str){bracket + 1, (size_t)(name.at + name.size - bracket - 2)};
         name = rp_str_trim((rp_str){name.at, (size_t)(bracket - name.at)});
     }
@@ -262,6 +269,9 @@ static rp_error *read_ncu(const rp_input *input, rp_timeline *timeline)
         (found == PAGE ? take_row : take_line)(&n);
     }
     end_launch(&n);
+    if (n.ambiguous)
+        rp_warn_damage(&timeline->warnings, "bad_value", "%s: %s. Such values are missing",
+                       input->path, n.ambiguous->message);
     if (n.csv.cut_off)
         rp_warn_damage(&timeline->warnings, "cut_off", "%s: %s; the rows before were read",
                        input->path, n.csv.cut_off->message);

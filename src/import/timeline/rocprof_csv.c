@@ -5,105 +5,11 @@
 #include "import/import.h"
 
 #include "base/number.h"
+#include "import/timeline/rocprof_table.h"
 #include "import/timeline/vocabulary.h"
-#include "io/csv.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* clang-format off */
-typedef enum {
-    START, END, PROCESS, THREAD, CORRELATION, AGENT, STREAM, QUEUE, DISPATCH, KERNEL,
-    GRID, GRID_X, GRID_Y, GRID_Z, GROUP, GROUP_X, GROUP_Y, GROUP_Z, LDS, SCRATCH, VGPRS, ACCUM_VGPRS,
-    COUNTER, VALUE, DOMAIN, FUNCTION, DIRECTION, FROM, TO, BYTES, OLD_GPU,
-    NODE, LOGICAL_NODE, AGENT_TYPE, CUS, ARCH, PRODUCT, UNUSED, ROLES,
-} role;
-
-static const char *const spellings[ROLES] = {
-    "Start_Timestamp BeginNs", "End_Timestamp EndNs", "Process_Id pid", "Thread_Id tid",
-    "Correlation_Id", "Agent_Id", "Stream_Id", "Queue_Id", "Dispatch_Id Index", "Kernel_Name",
-    "Grid_Size grd", "Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z",
-    "Workgroup_Size wgr", "Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z",
-    "LDS_Block_Size LDS_Per_Workgroup lds Group_Segment_Size",
-    "Scratch_Size Scratch_Per_Workitem scr Private_Segment_Size",
-    "VGPR_Count Arch_VGPR vgpr", "Accum_VGPR_Count Accum_VGPR",
-    "Counter_Name", "Counter_Value", "Domain", "Function", "Direction",
-    "Source_Agent_Id", "Destination_Agent_Id", "Bytes", "GPU_ID",
-    "Node_Id", "Logical_Node_Id", "Agent_Type", "Cu_Count", "Name", "Product_Name",
-    "Kernel_Id Queue_Index SGPR fbar Wave_Size sig obj DispatchNs CompleteNs DurationNs",
-};
-/* clang-format on */
-
-/* In the order of reading: a kernel trace has no process, and takes that of its run's calls. */
-typedef enum { AGENTS, CALLS, KERNELS, LONG_COUNTERS, WIDE_COUNTERS, COPIES, KINDS } kind;
-
-typedef struct {
-    rp_csv csv;
-    uint32_t columns[ROLES];
-    rp_u32s others; /* Columns with no role. */
-    size_t width;
-    kind kind;
-} table;
-
-static void table_deinit(table *f)
-{
-    rp_csv_deinit(&f->csv);
-    free(f->others.at);
-}
-
-static role role_of(rp_str name)
-{
-    for (role r = 0; r < ROLES; r++)
-        for (const char *at = spellings[r]; *at; at += *at == ' ') {
-            char word[32] = "";
-            size_t size = strcspn(at, " ");
-            if (rp_str_like(name, memcpy(word, at, size)))
-                return r;
-            at += size;
-        }
-    return ROLES;
-}
-
-static bool is_known(rp_str name)
-{
-    return role_of(name) != ROLES;
-}
-
-static bool has(const table *f, role r)
-{
-    return f->columns[r] != RP_NONE;
-}
-
-static kind kind_of(const table *f)
-{
-    if (has(f, KERNEL) && has(f, COUNTER) && has(f, VALUE))
-        return LONG_COUNTERS;
-    if (has(f, KERNEL))
-        return has(f, OLD_GPU) ? WIDE_COUNTERS : has(f, START) ? KERNELS : KINDS;
-    if (has(f, START) && has(f, END))
-        return has(f, DOMAIN) && has(f, FUNCTION) ? CALLS : has(f, DIRECTION) ? COPIES : KINDS;
-    return has(f, NODE) && has(f, AGENT_TYPE) ? AGENTS : KINDS;
-}
-
-static rp_error *table_open(table *f, const char *path)
-{
-    f->kind = KINDS;
-    RP_TRY(rp_csv_open(&f->csv, path));
-    RP_TRY(rp_error_wrap(rp_csv_find_header(&f->csv, is_known, 3), "%s", path));
-    memset(f->columns, 0xff, sizeof f->columns);
-    f->width = f->csv.fields.count;
-    while (f->width && !f->csv.fields.at[f->width - 1].text.size)
-        f->width--;
-    for (uint32_t i = 0; i < f->width; i++) {
-        role r = role_of(f->csv.fields.at[i].text);
-        if (r == ROLES)
-            RP_NEED(!f->csv.fields.at[i].text.size || rp_vec_push(&f->others, i));
-        else if (!has(f, r))
-            f->columns[r] = i;
-    }
-    f->kind = kind_of(f);
-    return NULL;
-}
 
 typedef struct {
     rp_timeline *timeline;
@@ -115,7 +21,8 @@ typedef struct {
     rp_lookup first_processes, rows, counted;
     int64_t gpus_listed;
     rp_u32s counter_names; /* Of the file's other columns. */
-    rp_error *fault;       /* In the current row. */
+    rp_buf name;
+    rp_error *fault; /* In the current row. */
 } reader;
 
 static void reader_deinit(reader *r)
@@ -126,13 +33,23 @@ static void reader_deinit(reader *r)
     rp_intern_deinit(&r->runs);
     rp_intern_deinit(&r->scopes);
     free(r->counter_names.at);
+    rp_buf_deinit(&r->name);
     rp_error_free(r->fault);
 }
 
 static rp_str text(const reader *r, role which)
 {
     const table *f = r->file;
-    return has(f, which) ? f->csv.fields.at[f->columns[which]].text : (rp_str){"", 0};
+    return has(f, which) ? rp_str_trim(f->csv.fields.at[f->columns[which]].text) : (rp_str){"", 0};
+}
+
+/* Without what an editor may have done to it. Valid until the next. */
+static rp_str name_in(reader *r, role which)
+{
+    r->name.size = 0;
+    rp_buf_add_tidy(&r->name, text(r, which));
+    r->timeline->failed |= r->name.failed;
+    return (rp_str){r->name.at, r->name.size};
 }
 
 static double value_of(reader *r, rp_str cell, rp_str column)
@@ -151,7 +68,8 @@ static double value_of(reader *r, rp_str cell, rp_str column)
 static int64_t number(reader *r, role which)
 {
     int64_t value;
-    rp_str cell = text(r, which), column = {spellings[which], strcspn(spellings[which], " ")};
+    rp_str cell = text(r, which),
+           column = {rp_rocprof_spellings[which], strcspn(rp_rocprof_spellings[which], " ")};
     if (!cell.size)
         return RP_UNKNOWN;
     if (rp_csv_integer(&r->file->csv, cell, &value))
@@ -228,7 +146,7 @@ static void take_call(reader *r)
     rp_span span = span_of(r);
     int64_t process = process_of(r);
     span.number = is_marker ? rp_default_domain(t) : RP_UNKNOWN;
-    span.what = rp_timeline_name(t, text(r, FUNCTION));
+    span.what = rp_timeline_name(t, name_in(r, FUNCTION));
     span.place = rp_timeline_thread(t, scope_of(r, process), process, number(r, THREAD));
     rp_timeline_add(t, is_marker ? RP_RANGES : RP_CALLS, span);
 }
@@ -267,7 +185,7 @@ static int64_t take_dispatch(reader *r, bool counters_follow)
     int64_t row = (int64_t)t->tracks[RP_DISPATCHES].count;
     if (r->file->kind == LONG_COUNTERS && id != RP_UNKNOWN && rp_lookup_get(&r->rows, scope, id))
         return rp_lookup_number(&r->rows, scope, id, row);
-    rp_shape shape = rp_timeline_kernel(t, text(r, KERNEL), (rp_str){0});
+    rp_shape shape = rp_timeline_kernel(t, name_in(r, KERNEL), (rp_str){0});
     read_sizes(r, GRID, shape.grid);
     read_sizes(r, GROUP, shape.workgroup);
     shape.registers = number(r, VGPRS);
@@ -300,7 +218,7 @@ static void take_row(reader *r, bool counters_follow)
     }
     int64_t row = take_dispatch(r, counters_follow);
     if (f->kind == LONG_COUNTERS)
-        take_counter(r, row, rp_timeline_name(r->timeline, text(r, COUNTER)), text(r, VALUE));
+        take_counter(r, row, rp_timeline_name(r->timeline, name_in(r, COUNTER)), text(r, VALUE));
     for (size_t i = 0; f->kind == WIDE_COUNTERS && i < f->others.count; i++)
         take_counter(r, row, r->counter_names.at[i], f->csv.fields.at[f->others.at[i]].text);
     if (f->kind == WIDE_COUNTERS)
@@ -340,6 +258,8 @@ static rp_error *read_rows(reader *r, const char *path, bool counters_follow)
         RP_TRY(rp_error_wrap(rp_csv_next(csv), "%s", path));
         if (!csv->fields.count)
             break;
+        if (rp_str_like(csv->fields.at[0].text, "Total")) /* A spreadsheet's sums. */
+            continue;
         if (rp_csv_has_width(csv, r->file->width) && !csv->open_quote)
             take_row(r, counters_follow);
         else
@@ -365,8 +285,8 @@ static rp_error *read_rows(reader *r, const char *path, bool counters_follow)
 
 static rp_error *kind_of_file(const rp_file *file, kind *found)
 {
-    RP_AUTO(table_deinit) table f = {0};
-    rp_error *error = file->is_folder ? NULL : table_open(&f, file->path);
+    RP_AUTO(rp_rocprof_table_deinit) table f = {0};
+    rp_error *error = file->is_folder ? NULL : rp_rocprof_table_open(&f, file->path);
     *found = file->is_folder || error ? KINDS : f.kind;
     return rp_error_forgive(error);
 }
@@ -384,11 +304,11 @@ static rp_error *read_rocprof_csv(const rp_input *input, rp_timeline *timeline)
     }
     for (kind wanted = 0; wanted < KINDS; wanted++)
         for (size_t i = 0; i < kinds.count; i++) {
-            RP_AUTO(table_deinit) table f = {0};
+            RP_AUTO(rp_rocprof_table_deinit) table f = {0};
             if (kinds.at[i] != wanted)
                 continue;
             r.file = &f;
-            RP_TRY(table_open(&f, input->files.at[i].path));
+            RP_TRY(rp_rocprof_table_open(&f, input->files.at[i].path));
             RP_TRY(start_file(&r, &input->files.at[i]));
             RP_TRY(read_rows(&r, input->files.at[i].path, counters_follow));
         }
