@@ -21,10 +21,10 @@ FRONT_ENDS = {"cli"}
 
 # Each library sits behind one file.
 LIBRARY_OWNERS = {
-    "isa-l/igzip_lib.h": "io/gzip.c",
-    "zstd.h": "io/zstd.c",
-    "sqlite3.h": "io/sqlite",
-    "yaml.h": "io/yaml.c",
+    "isa-l/igzip_lib.h": ["io/gzip.c"],
+    "zstd.h": ["io/zstd.c"],
+    "sqlite3.h": ["io/sqlite.c", "io/sqlite_views.c"],
+    "yaml.h": ["io/yaml.c"],
 }
 
 INCLUDE = re.compile(r'#\s*include\s*(["<])([^">]+)')
@@ -45,8 +45,9 @@ def faults_in(path: str, text: str) -> list[str]:
     for quote, target in INCLUDE.findall(text):
         if quote == '"' and layer_of(target) not in MAY_INCLUDE[layer] | {layer}:
             faults.append(f"{path}: {layer} may not include {target}")
-        if quote == "<" and not path.startswith(LIBRARY_OWNERS.get(target, "")):
-            faults.append(f"{path}: only {LIBRARY_OWNERS[target]} may include {target}")
+        if quote == "<" and path not in LIBRARY_OWNERS.get(target, [path]):
+            owners = " and ".join(LIBRARY_OWNERS[target])
+            faults.append(f"{path}: only {owners} may include {target}")
     if layer not in FRONT_ENDS and PRINTS_OR_EXITS.search(COMMENT_OR_STRING.sub("", text)):
         faults.append(f"{path}: only a front end may print or exit")
     return faults

@@ -1,52 +1,36 @@
 /* What a capture is, what it holds, and which panels it can fill. */
 #include "analysis/sections.h"
 
+#include "analysis/properties.h"
+
 #include <math.h>
-
-static void start_fact(rp_report *report, const char *key, const char *title)
-{
-    rp_report_add_row(report, key);
-    rp_report_text(report, title);
-}
-
-static void add_text(rp_report *report, const char *key, const char *title, const char *text)
-{
-    start_fact(report, key, title);
-    rp_report_text(report, text && *text ? text : NULL);
-}
-
-static void add_count(rp_report *report, const char *key, const char *title, size_t count)
-{
-    start_fact(report, key, title);
-    rp_report_count(report, count);
-}
 
 static void add_summary(const rp_origin_facts *origin, const rp_capture *capture, rp_report *report)
 {
     const rp_facts *machine = origin->machine;
     size_t dispatches = capture->dispatches.count;
-    rp_report_add_table(report, "capture", "Capture");
-    rp_report_add_column(report, "metric", "Property", 0);
-    rp_report_add_column(report, "value", "Value", 0);
-    add_text(report, "format", "Format", origin->format);
-    add_text(report, "layout", "Layout", origin->layout);
-    add_text(report, "sysinfo_version", "sysinfo.csv version", rp_facts_get(machine, "version"));
-    add_text(report, "rocm_version", "ROCm", rp_facts_get(machine, "rocm_version"));
-    add_text(report, "command", "Command", rp_facts_get(machine, "command"));
-    add_text(report, "gpu_model", "GPU", rp_facts_get(machine, "gpu_model"));
-    add_text(report, "gpu_arch", "Architecture", rp_facts_get(machine, "gpu_arch"));
+    rp_start_properties(report);
+    rp_add_property(report, "format", "Format", origin->format);
+    rp_add_property(report, "layout", "Layout", origin->layout);
+    rp_add_property(report, "sysinfo_version", "sysinfo.csv version",
+                    rp_facts_get(machine, "version"));
+    rp_add_property(report, "rocm_version", "ROCm", rp_facts_get(machine, "rocm_version"));
+    rp_add_property(report, "command", "Command", rp_facts_get(machine, "command"));
+    rp_add_property(report, "gpu_model", "GPU", rp_facts_get(machine, "gpu_model"));
+    rp_add_property(report, "gpu_arch", "Architecture", rp_facts_get(machine, "gpu_arch"));
     RP_EACH (remark, &origin->remarks->list)
-        add_text(report, rp_report_printf(report, "remark.%td", remark - origin->remarks->list.at),
-                 remark->name, remark->value);
-    add_count(report, "files", "Files", origin->file_count);
-    add_count(report, "bytes", "Bytes", origin->size_bytes);
-    add_count(report, "ranks", "Ranks", rp_max(capture->ranks.count, 1));
-    add_count(report, "kernels", "Kernels", rp_intern_count(&capture->dispatches.kernels));
-    add_count(report, "counters", "Counters", rp_intern_count(&capture->counters));
-    add_count(report, "dispatches", "Dispatches", dispatches);
-    add_count(report, "matched", "Matched in all passes", dispatches - capture->unmatched);
-    add_count(report, "unmatched", "Unmatched", capture->unmatched);
-    add_count(report, "doubtful", "Doubtful", capture->doubtful);
+        rp_add_property(report,
+                        rp_report_printf(report, "remark.%td", remark - origin->remarks->list.at),
+                        remark->name, remark->value);
+    rp_add_count(report, "files", "Files", origin->file_count);
+    rp_add_count(report, "bytes", "Bytes", origin->size_bytes);
+    rp_add_count(report, "ranks", "Ranks", rp_max(capture->ranks.count, 1));
+    rp_add_count(report, "kernels", "Kernels", rp_intern_count(&capture->dispatches.kernels));
+    rp_add_count(report, "counters", "Counters", rp_intern_count(&capture->counters));
+    rp_add_count(report, "dispatches", "Dispatches", dispatches);
+    rp_add_count(report, "matched", "Matched in all passes", dispatches - capture->unmatched);
+    rp_add_count(report, "unmatched", "Unmatched", capture->unmatched);
+    rp_add_count(report, "doubtful", "Doubtful", capture->doubtful);
 }
 
 static void add_passes(const rp_capture *capture, rp_report *report)

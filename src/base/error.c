@@ -25,7 +25,6 @@ static rp_error *make(rp_error_kind kind, const char *cause, const char *format,
 {
     va_list again;
     va_copy(again, args);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_copy across files. */
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
     size_t size = (size_t)(length > 0 ? length : 0) + (cause ? strlen(cause) + 2 : 0) + 1;

@@ -43,7 +43,7 @@ void rp_console_fit(rp_page_style *style, bool to_file)
         columns = !to_file && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
     style->width = columns ? rp_max((size_t)columns, NARROWEST) : WIDTH_OF_A_FILE;
     style->unicode = locale_is_utf8();
-    style->colour = !to_file && is_terminal(STDOUT_FILENO) && !setting("NO_COLOR");
+    style->colour = rp_console_is_page(to_file) && !setting("NO_COLOR");
 }
 
 bool rp_console_is_page(bool to_file)

@@ -1,17 +1,7 @@
 #include "analysis/timeline/sections.h"
 
+#include "analysis/properties.h"
 #include "analysis/timeline/calls.h"
-
-static void add_property(rp_report *report, const char *key, const char *title, const char *text,
-                         size_t count)
-{
-    rp_report_add_row(report, key);
-    rp_report_text(report, title);
-    if (text)
-        rp_report_text(report, text);
-    else
-        rp_report_count(report, count);
-}
 
 void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t files,
                               rp_report *report)
@@ -20,18 +10,16 @@ void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t f
     static const char *const titles[RP_TRACKS] = {"Dispatches", "Copies and fills",
                                                   "Synchronisations", "Calls", "Ranges"};
     rp_report_add_section(report, "info", "Capture");
-    rp_report_add_table(report, "capture", "Capture");
-    rp_report_add_column(report, "metric", "Property", 0);
-    rp_report_add_column(report, "value", "Value", 0);
-    add_property(report, "format", "Format", format, 0);
+    rp_start_properties(report);
+    rp_add_property(report, "format", "Format", format);
     RP_EACH (fact, &t->facts.list)
-        add_property(report, fact->name, fact->name, fact->value, 0);
-    add_property(report, "files", "Files", NULL, files);
-    add_property(report, "devices", "GPUs", NULL, t->devices.count);
-    add_property(report, "kernels", "Kernels", NULL, rp_intern_count(&t->kernels));
+        rp_add_property(report, fact->name, fact->name, fact->value);
+    rp_add_count(report, "files", "Files", files);
+    rp_add_count(report, "devices", "GPUs", t->devices.count);
+    rp_add_count(report, "kernels", "Kernels", rp_intern_count(&t->kernels));
     for (size_t i = 0; i < RP_TRACKS; i++)
-        add_property(report, keys[i], titles[i], NULL, t->tracks[i].count);
-    add_property(report, "counter_values", "Counter values", NULL, t->counters.count);
+        rp_add_count(report, keys[i], titles[i], t->tracks[i].count);
+    rp_add_count(report, "counter_values", "Counter values", t->counters.count);
 }
 
 static void warn_of_lost_launches(const rp_timeline *t, rp_warnings *warnings)

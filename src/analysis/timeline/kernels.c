@@ -13,14 +13,16 @@ typedef struct {
 
 typedef struct {
     rp_tallies alike; /* By shape and place. The rest are sums of these. */
-    rp_tallies families, launches, spills, streams, devices, outside;
+    rp_tallies families, launches, spills, streams, devices;
+    size_t outside;
+    int64_t outside_ns;
     stream_use *uses; /* By place. */
 } sums;
 
 static void sums_deinit(sums *k)
 {
-    rp_tallies *all[] = {&k->alike,   &k->families, &k->launches, &k->spills,
-                         &k->streams, &k->devices,  &k->outside};
+    rp_tallies *all[] = {&k->alike,  &k->families, &k->launches,
+                         &k->spills, &k->streams,  &k->devices};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_tallies_deinit(all[i]);
     free(k->uses);
@@ -81,9 +83,8 @@ static void add_summary(const rp_survey *s, const sums *k)
                  rp_between(s->window.start_ns, s->window.end_ns));
     rp_add_share(report, "kernel_pct_of_ops", "Kernel time, of operator time", sum_ns,
                  s->window.operator_ns);
-    rp_add_figure(report, "outside", "Kernels outside the window", (int64_t)k->outside.all.count,
-                  NULL);
-    rp_add_figure(report, "outside_sum", "Their time", k->outside.all.sum_ns, "ns");
+    rp_add_figure(report, "outside", "Kernels outside the window", (int64_t)k->outside, NULL);
+    rp_add_figure(report, "outside_sum", "Their time", k->outside_ns, "ns");
 }
 
 static bool occupancy_of(const rp_timeline *t, const rp_tally *launch, rp_occupancy *occupancy)
@@ -150,14 +151,16 @@ rp_error *rp_section_kernels(const rp_survey *s)
 {
     RP_AUTO(sums_deinit) sums k = {0};
     RP_EACH (span, &s->timeline->tracks[RP_DISPATCHES])
-        if (rp_window_has_work(&s->window, span))
+        if (rp_window_has_work(&s->window, span)) {
             rp_tallies_add(&k.alike, (rp_key){{span->what, span->place}}, rp_span_ns(span), 0);
-        else if (span->start_ns != RP_UNKNOWN)
-            rp_tallies_add(&k.outside, (rp_key){{0}}, rp_span_ns(span), 0);
+        } else if (span->start_ns != RP_UNKNOWN) {
+            k.outside++;
+            k.outside_ns = rp_add_capped(k.outside_ns, rp_span_ns(span));
+        }
     RP_EACH (alike, &k.alike.list)
         count_kernels(s->timeline, alike, &k);
     k.uses = rp_array_new(rp_intern_count(&s->timeline->places), sizeof *k.uses);
-    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed && !k.outside.failed);
+    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed);
     sweep_streams(&s->window, k.uses);
     rp_report_add_section(s->report, "kernels", "Kernels");
     add_summary(s, &k);

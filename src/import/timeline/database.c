@@ -43,7 +43,6 @@ void rp_database_deinit(rp_database *database)
     rp_db_close(&database->db);
     free((void *)database->tables.at);
     rp_lookup_deinit(&database->strings);
-    rp_arena_deinit(&database->arena);
 }
 
 /* Nsight Systems has released some tables with "_V2" after their name. */

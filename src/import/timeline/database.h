@@ -15,7 +15,6 @@ typedef struct {
     const char *path;
     rp_timeline *timeline;
     rp_lookup strings;
-    rp_arena arena;
 } rp_database;
 
 /* `database` starts zeroed. Deinit it after a failure too. */

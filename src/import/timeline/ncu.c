@@ -5,7 +5,6 @@
 #include "import/import.h"
 
 #include "base/number.h"
-#include "import/timeline/lookup.h"
 #include "io/csv.h"
 
 #include <math.h>
@@ -112,16 +111,20 @@ static void read_sizes(rp_str text, int64_t *sizes)
     }
 }
 
+static void name_launch(ncu *n, rp_str name)
+{
+    rp_shape named = rp_timeline_kernel(n->timeline, name, (rp_str){0});
+    n->shape.kernel = named.kernel;
+    n->shape.family = named.family;
+}
+
 static void end_launch(ncu *n)
 {
     rp_timeline *t = n->timeline;
     if (!n->is_open)
         return;
-    if (n->shape.kernel == RP_NONE) {
-        rp_shape unnamed = rp_timeline_kernel(t, (rp_str){0}, (rp_str){0});
-        n->shape.kernel = unnamed.kernel;
-        n->shape.family = unnamed.family;
-    }
+    if (n->shape.kernel == RP_NONE)
+        name_launch(n, (rp_str){0});
     for (int i = 0; i < 3; i++)
         n->shape.grid[i] = rp_known_product(n->shape.grid[i], n->shape.workgroup[i]);
     rp_timeline_add_untimed(
@@ -140,13 +143,6 @@ static void start_launch(ncu *n, int64_t id)
     n->id = id;
     n->process = n->device = n->stream = n->duration_ns = u;
     n->shape = (rp_shape){{u, u, u}, {u, u, u}, u, u, u, u, RP_NONE, RP_NONE};
-}
-
-static void name_launch(ncu *n, rp_str name)
-{
-    rp_shape named = rp_timeline_kernel(n->timeline, name, (rp_str){0});
-    n->shape.kernel = named.kernel;
-    n->shape.family = named.family;
 }
 
 /* A label of the details page, unlike a metric's own name, can recur in another section. */
