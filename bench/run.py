@@ -181,12 +181,18 @@ def bench_long(board: Scoreboard, data: Path) -> None:
 
 def bench_timelines(board: Scoreboard, data: Path) -> None:
     export = traces.nsys_export(data / "trace.sqlite", TRACE_KERNELS)
-    ours, theirs = measure(3, analyze(export), [STEP_TABLES, export, *traces.NSYS_TABLES])
+    ours, alone, theirs = measure(
+        5,
+        analyze(export),
+        analyze(export, "--threads", 1),
+        [STEP_TABLES, export, *traces.NSYS_TABLES],
+    )
     what = "nsys: time over stepping through its rows"
-    board.at_most(what, ours.wall_s / theirs.wall_s, 1, against(ours.wall_s, theirs.wall_s))
+    detail = f"{against(ours.wall_s, theirs.wall_s)}; {alone.wall_s:.3f} s on one thread"
+    board.at_most(what, ours.wall_s / theirs.wall_s, 1, detail)
     board.at_most("nsys: peak MB", ours.peak_mb, export.stat().st_size / 1e6)
     text = traces.chrome_trace(data / "trace.json", TRACE_BYTES)
-    (ours,) = measure(3, [RIDGEPOINT, "query", text, "SELECT count(*) FROM dispatches"])
+    (ours,) = measure(5, [RIDGEPOINT, "query", text, "SELECT count(*) FROM dispatches"])
     rate = text.stat().st_size / 1e6 / ours.cpu_s
     board.at_least("trace JSON: MB a CPU second", rate, 400, f"in {ours.peak_mb:.0f} MB")
 

@@ -15,7 +15,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "report/render": {"base", "io", "report"},
     "analysis": {"base", "capture", "metrics", "report"},
     "workspace": BELOW_IMPORT | {"import", "metrics", "report", "analysis"},
-    "cli": {"base", "io", "report", "report/render", "workspace"},
+    "profile": {"base", "io", "metrics"},
+    "cli": {"base", "io", "report", "report/render", "workspace", "profile"},
 }
 FRONT_ENDS = {"cli"}
 
@@ -23,7 +24,7 @@ FRONT_ENDS = {"cli"}
 LIBRARY_OWNERS = {
     "isa-l/igzip_lib.h": ["io/gzip.c"],
     "zstd.h": ["io/zstd.c"],
-    "sqlite3.h": ["io/sqlite.c", "io/sqlite_views.c"],
+    "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c"],
     "yaml.h": ["io/yaml.c"],
 }
 

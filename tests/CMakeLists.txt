@@ -10,6 +10,11 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+find_path(CUDA_INCLUDE cuda_occupancy.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+if(CUDA_INCLUDE)
+  target_include_directories(test_occupancy SYSTEM PRIVATE ${CUDA_INCLUDE})
+endif()
+
 add_executable(use_library programs/use_library.c)
 target_link_libraries(use_library PRIVATE rp_shared)
 add_executable(fail_allocations programs/fail_allocations.c)

@@ -35,10 +35,10 @@ static rp_error *load_machine(rp_metric_set *set, const rp_facts *recorded, rp_w
     rp_error *error = rp_catalog_load(&set->catalog, arch, !options->no_errata);
     if (error && error->kind == RP_ERROR_INPUT && !set->catalog.architecture) {
         rp_error *advised =
-            rp_bad_input("%s: line 2, gpu_arch: %s. If it is a variant of one of "
+            rp_bad_input("%s: %sgpu_arch: %s. If it is a variant of one of "
                          "those, add --specs-correction gpu_arch:NAME; --list-stats "
                          "works for any chip",
-                         path, error->message);
+                         path, strstr(path, "sysinfo") ? "line 2, " : "", error->message);
         rp_error_free(error);
         return advised;
     }

@@ -175,3 +175,12 @@ rp_error *rp_run_sliced(size_t threads, size_t count, const uint64_t *sizes, rp_
     run_on(threads, take_slices, &s);
     return s.first.error;
 }
+
+rp_error *rp_watch_advance(rp_watch *watch, uint64_t bytes)
+{
+    watch->done = rp_min(watch->done + bytes, watch->total);
+    if (!watch->progress.report || !watch->total ||
+        watch->progress.report(watch->progress.context, watch->done, watch->total))
+        return NULL;
+    return rp_error_new(RP_ERROR_CANCELLED, "cancelled");
+}

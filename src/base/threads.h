@@ -21,6 +21,15 @@ typedef struct {
     void *context;
 } rp_progress;
 
+/* Progress through a known number of bytes, for one thread. */
+typedef struct {
+    rp_progress progress;
+    uint64_t done, total;
+} rp_watch;
+
+/* Gives RP_ERROR_CANCELLED if the listener asks for that. */
+rp_error *rp_watch_advance(rp_watch *watch, uint64_t bytes);
+
 /* Does a little of job `index`, and sets `*left` to its remaining work: 0 once it is done. */
 typedef rp_error *rp_step(void *context, size_t index, uint64_t *left);
 

@@ -58,11 +58,11 @@ static rp_error *add_counter(rp_timeline *t, const rp_capture *capture, uint32_t
 }
 
 rp_error *rp_timeline_from_capture(rp_timeline *t, const rp_capture *capture,
-                                   const rp_facts *system)
+                                   const rp_facts *system, bool with_counters)
 {
     for (size_t row = 0; row < capture->dispatches.count; row++)
         add_dispatch(t, &capture->dispatches, row);
-    for (uint32_t i = 0; i < rp_intern_count(&capture->counters); i++) {
+    for (uint32_t i = 0; with_counters && i < rp_intern_count(&capture->counters); i++) {
         rp_str name = without_instance(rp_intern_text(&capture->counters, i));
         if (rp_intern_find(&t->names, name.at, name.size) == RP_NONE)
             RP_TRY(add_counter(t, capture, i));
@@ -74,5 +74,50 @@ rp_error *rp_timeline_from_capture(rp_timeline *t, const rp_capture *capture,
         device->compute_units = whole(rp_facts_number(system, "cu_per_gpu"));
     }
     RP_NEED(!t->failed);
+    return NULL;
+}
+
+static int64_t known_quotient(int64_t a, int64_t b)
+{
+    return a < 0 || b <= 0 ? RP_UNKNOWN : (a + b - 1) / b;
+}
+
+rp_error *rp_system_from_timeline(rp_facts *system, const rp_timeline *t)
+{
+    enum { LDS_BANKS = 32, PIPES = 4, CUS_A_SCALAR_CACHE = 2 };
+    const rp_span *dispatch = &t->tracks[RP_DISPATCHES].at[t->counters.at->at];
+    const rp_device *gpu = rp_timeline_find_device(t, rp_span_place(t, dispatch)->device);
+    if (!gpu || gpu->arch == RP_NONE)
+        return NULL;
+    const int64_t *facts = gpu->topology;
+    int64_t engines = known_quotient(facts[RP_ARRAY_COUNT], facts[RP_ARRAYS_PER_ENGINE]);
+    int64_t caches =
+        known_quotient(known_quotient(facts[RP_CU_COUNT], engines), CUS_A_SCALAR_CACHE);
+    const struct {
+        const char *name;
+        int64_t value;
+    } numbers[] = {{"gpu_chip_id", facts[RP_PCI_ID]},
+                   {"cu_per_gpu", facts[RP_CU_COUNT]},
+                   {"simd_per_cu", facts[RP_SIMD_PER_CU]},
+                   {"se_per_gpu", engines},
+                   {"wave_size", facts[RP_WAVE_SIZE]},
+                   {"max_waves_per_cu", facts[RP_WAVES_PER_CU]},
+                   {"max_sclk", facts[RP_CLOCK_MHZ]},
+                   {"cur_sclk", facts[RP_CLOCK_MHZ]},
+                   {"lds_banks_per_cu", LDS_BANKS},
+                   {"sqc_per_gpu", rp_known_product(engines, caches)},
+                   {"pipes_per_gpu", PIPES},
+                   {"num_xcd", facts[RP_XCC_COUNT]}};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    RP_NEED(gpu->name == RP_NONE ||
+            rp_facts_set(system, rp_str_of("gpu_model"), t->names.keys.at[gpu->name]));
+    RP_NEED(rp_facts_set(system, rp_str_of("gpu_arch"), t->names.keys.at[gpu->arch]));
+    for (size_t i = 0; i < RP_COUNT(numbers); i++) {
+        text.size = 0;
+        rp_buf_int(&text, numbers[i].value);
+        RP_NEED(!text.failed &&
+                (numbers[i].value == RP_UNKNOWN ||
+                 rp_facts_set(system, rp_str_of(numbers[i].name), (rp_str){text.at, text.size})));
+    }
     return NULL;
 }

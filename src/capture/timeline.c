@@ -8,6 +8,17 @@ static const int64_t latest_ns = INT64_MAX / 2;
 const char *const rp_copy_kind_names[RP_COPY_OTHER + 1] = {"h2d", "d2h",  "d2d", "p2p",
                                                            "h2h", "fill", NULL};
 
+const rp_shape rp_no_shape = {{RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN},
+                              {RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN},
+                              RP_UNKNOWN,
+                              RP_UNKNOWN,
+                              RP_UNKNOWN,
+                              RP_UNKNOWN,
+                              RP_UNKNOWN,
+                              RP_UNKNOWN,
+                              RP_NONE,
+                              RP_NONE};
+
 void rp_timeline_deinit(rp_timeline *t)
 {
     rp_intern *sets[] = {&t->kernels, &t->families, &t->names, &t->places, &t->shapes, &t->routes};
@@ -18,6 +29,7 @@ void rp_timeline_deinit(rp_timeline *t)
     free(t->devices.at);
     free(t->counters.at);
     free(t->series.at);
+    free(t->last_counter.at);
     rp_facts_deinit(&t->facts);
     rp_warnings_deinit(&t->warnings);
     rp_buf_deinit(&t->scratch);
@@ -82,15 +94,10 @@ rp_shape rp_timeline_kernel(rp_timeline *t, rp_str name, rp_str family)
             name.size -= size;
     }
     name = name.size ? name : family.size ? family : rp_str_of("(unnamed)");
-    const int64_t u = RP_UNKNOWN;
-    return (rp_shape){{u, u, u},
-                      {u, u, u},
-                      u,
-                      u,
-                      u,
-                      u,
-                      number_of_text(t, &t->kernels, name),
-                      number_of_text(t, &t->families, family.size ? family : name)};
+    rp_shape shape = rp_no_shape;
+    shape.kernel = number_of_text(t, &t->kernels, name);
+    shape.family = number_of_text(t, &t->families, family.size ? family : name);
+    return shape;
 }
 
 void rp_timeline_add(rp_timeline *t, rp_track track, rp_span span)
@@ -110,16 +117,55 @@ void rp_timeline_add_untimed(rp_timeline *t, rp_track track, rp_span span, int64
         rp_vec_last(&t->tracks[track])->end_ns = duration_ns;
 }
 
-rp_device *rp_timeline_device(rp_timeline *t, int64_t id)
+void rp_timeline_count(rp_timeline *t, int64_t row, uint32_t name, double value)
+{
+    rp_u32s *last = &t->last_counter;
+    if (name == RP_NONE)
+        return;
+    while (!t->failed && last->count <= name)
+        t->failed = !rp_vec_push(last, RP_NONE);
+    if (t->failed)
+        return;
+    rp_reading *before = last->at[name] == RP_NONE ? NULL : &t->counters.at[last->at[name]];
+    if (before && before->at == row) {
+        before->value += value;
+        return;
+    }
+    t->counters_repeat |= before && before->at > row;
+    last->at[name] = (uint32_t)t->counters.count;
+    t->failed =
+        t->counters.count >= RP_NONE || !rp_vec_push(&t->counters, (rp_reading){row, value, name});
+}
+
+const rp_device *rp_timeline_find_device(const rp_timeline *t, int64_t id)
 {
     RP_EACH (device, &t->devices)
         if (device->id == id)
             return device;
+    return NULL;
+}
+
+rp_device *rp_timeline_device(rp_timeline *t, int64_t id)
+{
+    const rp_device *known = rp_timeline_find_device(t, id);
+    if (known)
+        return t->devices.at + (known - t->devices.at);
     const int64_t u = RP_UNKNOWN;
-    if (rp_vec_push(&t->devices, (rp_device){id, u, u, u, u, u, u, RP_NONE, RP_NONE}))
+    rp_device device = {id, u, u, u, u, u, u, u, .name = RP_NONE, .arch = RP_NONE};
+    for (size_t i = 0; i < RP_TOPOLOGY_FACTS; i++)
+        device.topology[i] = u;
+    if (rp_vec_push(&t->devices, device))
         return rp_vec_last(&t->devices);
     t->failed = true;
     return NULL;
+}
+
+size_t rp_timeline_records(const rp_timeline *t)
+{
+    size_t records = 0;
+    for (size_t i = 0; i < RP_TRACKS; i++)
+        records += t->tracks[i].count;
+    return records;
 }
 
 int64_t rp_known_product(int64_t a, int64_t b)
@@ -204,6 +250,26 @@ static rp_error *number_dispatches(rp_spans *dispatches)
     return NULL;
 }
 
+static int compare_readings(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    const rp_reading *left = a, *right = b;
+    return left->at != right->at ? RP_ORDER(left->at, right->at)
+                                 : RP_ORDER(left->name, right->name);
+}
+
+static void sum_instances(rp_readings *counters)
+{
+    size_t kept = 0;
+    rp_sort(counters->at, counters->count, sizeof *counters->at, compare_readings, NULL);
+    RP_EACH (reading, counters)
+        if (kept && !compare_readings(&counters->at[kept - 1], reading, NULL))
+            counters->at[kept - 1].value += reading->value;
+        else
+            counters->at[kept++] = *reading;
+    counters->count = kept;
+}
+
 static void find_bounds(rp_timeline *t)
 {
     if (!t->has_bounds || t->start_ns < -latest_ns || t->end_ns > latest_ns ||
@@ -226,6 +292,8 @@ rp_error *rp_timeline_finish(rp_timeline *t)
     RP_TRY(link_calls(t));
     RP_TRY(number_dispatches(&t->tracks[RP_DISPATCHES]));
     find_bounds(t);
+    if (t->counters_repeat)
+        sum_instances(&t->counters);
     for (size_t i = 0; i < rp_intern_count(&t->places); i++) {
         const rp_location *place = rp_intern_key(&t->places, i);
         RP_NEED(place->device == RP_UNKNOWN || rp_timeline_device(t, place->device));

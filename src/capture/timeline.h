@@ -22,10 +22,14 @@ typedef struct {
 typedef struct {
     int64_t grid[3], workgroup[3]; /* In threads. */
     int64_t registers;             /* A thread's, without those that accumulate matrices. */
-    int64_t accum_registers, shared_bytes;
+    int64_t accum_registers, scalar_registers, shared_bytes;
     int64_t local_bytes;     /* A thread's spills and stack. */
+    int64_t node;            /* Its id in a graph, where that was recorded. */
     uint32_t kernel, family; /* Into `kernels` and `families`. */
 } rp_shape;
+
+/* Nothing of it is known. */
+extern const rp_shape rp_no_shape;
 
 typedef enum { RP_H2D, RP_D2H, RP_D2D, RP_P2P, RP_H2H, RP_FILL, RP_COPY_OTHER } rp_copy_kind;
 
@@ -59,10 +63,25 @@ typedef struct {
 
 typedef RP_VEC(rp_span) rp_spans;
 
+/* What an AMD GPU's driver tells of it. */
+typedef enum {
+    RP_CU_COUNT,
+    RP_SIMD_PER_CU,
+    RP_ARRAY_COUNT,
+    RP_ARRAYS_PER_ENGINE,
+    RP_XCC_COUNT,
+    RP_WAVES_PER_CU,
+    RP_WAVE_SIZE,
+    RP_CLOCK_MHZ,
+    RP_PCI_ID,
+    RP_TOPOLOGY_FACTS,
+} rp_topology_fact;
+
 typedef struct {
-    int64_t id, compute_units, memory_bytes;
+    int64_t id, compute_units, memory_bytes, memory_bytes_per_s;
     int64_t most_warps, most_blocks, registers, shared_bytes; /* Of one compute unit. */
-    uint32_t name, arch;                                      /* Into `names`, or RP_NONE. */
+    int64_t topology[RP_TOPOLOGY_FACTS];
+    uint32_t name, arch; /* Into `names`, or RP_NONE. */
 } rp_device;
 
 /* A counter's value for a dispatch, `at` being its row; or a series' value at a time. */
@@ -82,6 +101,8 @@ typedef struct {
     rp_spans tracks[RP_TRACKS];
     RP_VEC(rp_device) devices;
     rp_readings counters, series;
+    rp_u32s last_counter; /* By name: its latest place in `counters`. */
+    bool counters_repeat; /* Instances came apart, and are still to be summed. */
     rp_facts facts;  /* The tool's release, the host, the driver. Never the user's environment. */
     bool has_bounds; /* The importer set the next two; records outside widen them. */
     int64_t start_ns, end_ns;
@@ -112,15 +133,28 @@ void rp_timeline_add(rp_timeline *timeline, rp_track track, rp_span span);
 void rp_timeline_add_untimed(rp_timeline *timeline, rp_track track, rp_span span,
                              int64_t duration_ns);
 
+/* Adds a counter's value for the dispatch in `row`, to that of any other instance. */
+void rp_timeline_count(rp_timeline *timeline, int64_t row, uint32_t name, double value);
+
 /* The device with this id, added with no facts if it is new. Valid until the next; NULL on failure.
  */
 rp_device *rp_timeline_device(rp_timeline *timeline, int64_t id);
+
+/* NULL if there is none. */
+const rp_device *rp_timeline_find_device(const rp_timeline *timeline, int64_t id);
+
+size_t rp_timeline_records(const rp_timeline *timeline);
 
 /* Links work to its calls, lists the devices in use, and makes dispatch ids unique. */
 rp_error *rp_timeline_finish(rp_timeline *timeline);
 
 /* Unknown if either is, or if the product does not fit. */
 int64_t rp_known_product(int64_t a, int64_t b);
+
+static inline int64_t rp_known_volume(const int64_t *sizes)
+{
+    return rp_known_product(rp_known_product(sizes[0], sizes[1]), sizes[2]);
+}
 
 static inline int64_t rp_span_ns(const rp_span *span)
 {

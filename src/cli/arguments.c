@@ -1,16 +1,17 @@
 /* Parses the command line as Python's argparse does for rocprof-compute: no abbreviations. */
 #include "cli/flags.h"
 
+#include "base/number.h"
+
 #include <stdlib.h>
 
-static const rp_command commands[] = {RP_ANALYZE, RP_INFO, RP_EXPLAIN, RP_QUERY};
+/* In the order of their bits. */
+static const char *const commands[] = {"analyze", "info",   "explain", "query",
+                                       "trace",   "report", "compare"};
 
 const char *rp_command_name(rp_command command)
 {
-    return command == RP_INFO      ? "info"
-           : command == RP_EXPLAIN ? "explain"
-           : command == RP_QUERY   ? "query"
-                                   : "analyze";
+    return commands[command ? __builtin_ctz(command) : 0];
 }
 
 void rp_arguments_deinit(rp_arguments *arguments)
@@ -27,11 +28,33 @@ const char *rp_argument(const rp_arguments *arguments, rp_flag_id id, const char
     return values->count ? *rp_vec_last(values) : fallback;
 }
 
+rp_error *rp_argument_whole(const rp_arguments *a, rp_flag_id id, int64_t least, int64_t most,
+                            int64_t *value)
+{
+    RP_EACH (text, &a->values[id])
+        if (!rp_parse_i64(rp_str_of(*text), value) || *value < least || *value > most)
+            return rp_bad_usage("--%s takes a whole number from %d to %d, not \"%s\"", a->given[id],
+                                (int)least, (int)most, *text);
+    return NULL;
+}
+
+rp_error *rp_argument_amount(const rp_arguments *a, rp_flag_id id, double *value)
+{
+    RP_EACH (text, &a->values[id]) {
+        rp_str digits = rp_str_of(*text);
+        digits.size -= id == RP_FLAG_THRESHOLD && rp_ends_with(*text, "%");
+        if (!rp_parse_double(digits, value) || *value < 0 || *value > 1e9)
+            return rp_bad_usage("--%s takes a number of 0 or more, not \"%s\"", a->given[id],
+                                *text);
+    }
+    return NULL;
+}
+
 static rp_command command_named(const char *word)
 {
     for (size_t i = 0; i < RP_COUNT(commands); i++)
-        if (rp_equal(word, rp_command_name(commands[i])))
-            return commands[i];
+        if (rp_equal(word, commands[i]))
+            return (rp_command)(1U << i);
     return 0;
 }
 
@@ -39,10 +62,10 @@ static rp_error *unknown_command(const char *word)
 {
     rp_suggestion suggestion = {.typed = word};
     for (size_t i = 0; i < RP_COUNT(commands); i++)
-        rp_suggest(&suggestion, rp_command_name(commands[i]));
+        rp_suggest(&suggestion, commands[i]);
     if (suggestion.best)
         return rp_bad_usage("unknown command \"%s\"; did you mean %s?", word, suggestion.best);
-    return rp_bad_usage("unknown command \"%s\"; this release has analyze, info, explain and query",
+    return rp_bad_usage("unknown command \"%s\"; `ridgepoint --help` lists those of this release",
                         word);
 }
 
@@ -97,25 +120,37 @@ static rp_error *take_flag(rp_arguments *arguments, const rp_flag *flag, const c
         return attached ? rp_bad_usage("--%s takes no value", flag->name) : NULL;
     if (attached)
         return add_value(arguments, flag, attached);
+    if (flag->arity == RP_TAKES_NEXT && w->next < w->end)
+        return add_value(arguments, flag, *w->next++);
     size_t taken = 0, most = flag->arity >= RP_TAKES_MANY ? SIZE_MAX : 1;
     for (; taken < most && w->next < w->end && !is_flag(*w->next); taken++) {
         if (!arguments->command && command_named(*w->next))
             break;
         RP_TRY(add_value(arguments, flag, *w->next++));
     }
-    if (!taken && (flag->arity == RP_TAKES_ONE || flag->arity == RP_TAKES_MANY))
+    if (!taken && flag->arity != RP_TAKES_MAYBE && flag->arity != RP_TAKES_ANY)
         return rp_bad_usage("--%s needs a value: %s", flag->name, flag->value);
     return NULL;
+}
+
+/* By its letter, or else its name. Where commands give one different meanings, this command's. */
+static const rp_flag *find_flag(rp_command command, char letter, rp_str name)
+{
+    const rp_flag *found = NULL;
+    for (const rp_flag *flag = rp_flags; flag->name; flag++)
+        if ((letter ? flag->letter == letter : rp_str_is(name, flag->name)) &&
+            (!found || flag->commands & command))
+            found = flag;
+    return found;
 }
 
 static rp_error *take_long(rp_arguments *arguments, const char *word, words *w)
 {
     const char *equals = strchr(word, '=');
-    rp_str name = {word + 2, strcspn(word + 2, "=")};
-    for (const rp_flag *flag = rp_flags; flag->name; flag++)
-        if (rp_str_is(name, flag->name))
-            return take_flag(arguments, flag, equals ? equals + 1 : NULL, w);
-    return unknown_flag(word, arguments->command);
+    const rp_flag *flag =
+        find_flag(arguments->command, 0, (rp_str){word + 2, strcspn(word + 2, "=")});
+    return flag ? take_flag(arguments, flag, equals ? equals + 1 : NULL, w)
+                : unknown_flag(word, arguments->command);
 }
 
 static rp_error *take_letters(rp_arguments *arguments, const char *word, words *w)
@@ -124,10 +159,8 @@ static rp_error *take_letters(rp_arguments *arguments, const char *word, words *
         if (rp_equal(word + 1, flag->name)) /* "-decimal" is not "-d ecimal". */
             return unknown_flag(word, arguments->command);
     for (const char *letter = word + 1; *letter; letter++) {
-        const rp_flag *flag = rp_flags;
-        while (flag->name && flag->letter != *letter)
-            flag++;
-        if (!flag->name)
+        const rp_flag *flag = find_flag(arguments->command, *letter, (rp_str){0});
+        if (!flag)
             return unknown_flag(word, arguments->command);
         if (flag->arity != RP_TAKES_NONE)
             return take_flag(arguments, flag, letter[1] ? letter + 1 + (letter[1] == '=') : NULL,
@@ -163,6 +196,8 @@ rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *
             arguments->given[RP_FLAG_HELP] = "help";
         else if (!(arguments->command = command_named(word)))
             return unknown_command(word);
+        flags_ended |=
+            arguments->command == RP_TRACE && arguments->operands.count; /* The rest are its own. */
     }
     return check_command(arguments);
 }

@@ -13,6 +13,8 @@ void rp_invocation_deinit(rp_invocation *invocation)
     free((void *)options->filter.dispatches.at);
     free((void *)options->filter.gpus.at);
     free(invocation->style.columns.at);
+    free((void *)invocation->paths.at);
+    free((void *)invocation->selectors.at);
     rp_arena_deinit(&invocation->arena);
 }
 
@@ -29,27 +31,11 @@ static rp_error *split_commas(const rp_strings *values, rp_arena *arena, rp_stri
     return NULL;
 }
 
-static rp_error *parse_within(const char *flag, const char *text, int64_t least, int64_t most,
-                              int64_t *value)
-{
-    if (rp_parse_i64(rp_str_of(text), value) && *value >= least && *value <= most)
-        return NULL;
-    return rp_bad_usage("--%s takes a whole number from %d to %d, not \"%s\"", flag, (int)least,
-                        (int)most, text);
-}
-
-/* Leaves `value` as it is if the flag was not given. */
-static rp_error *read_number(const rp_arguments *a, rp_flag_id id, int64_t least, int64_t most,
-                             int64_t *value)
-{
-    return a->given[id] ? parse_within(a->given[id], rp_argument(a, id, ""), least, most, value)
-                        : NULL;
-}
-
 static rp_error *read_time_range(const char *text, rp_options *options)
 {
     enum { NANOSECONDS = 9 };
     const char *colon = strchr(text, ':');
+    options->from_ns = 0;
     options->to_ns = INT64_MAX;
     if (colon &&
         (colon == text ||
@@ -64,9 +50,9 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
 {
     enum { ALL_TEMPLATES = 5 };
     int64_t most_rows = 0, name_depth = ALL_TEMPLATES, threads = 0;
-    RP_TRY(read_number(a, RP_FLAG_MAX_STAT_NUM, 1, INT32_MAX, &most_rows));
-    RP_TRY(read_number(a, RP_FLAG_KERNEL_VERBOSE, 1, ALL_TEMPLATES, &name_depth));
-    RP_TRY(read_number(a, RP_FLAG_THREADS, 1, 256, &threads));
+    RP_TRY(rp_argument_whole(a, RP_FLAG_MAX_STAT_NUM, 1, INT32_MAX, &most_rows));
+    RP_TRY(rp_argument_whole(a, RP_FLAG_KERNEL_VERBOSE, 1, ALL_TEMPLATES, &name_depth));
+    RP_TRY(rp_argument_whole(a, RP_FLAG_THREADS, 1, 256, &threads));
     *options = (rp_options){
         .blocks_by_name = a->command == RP_EXPLAIN,
         .filter = {.kernels = a->values[RP_FLAG_KERNEL], .shapes = a->values[RP_FLAG_SHAPE]},
@@ -95,9 +81,9 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
 static rp_error *read_style(const rp_arguments *a, rp_page_style *style)
 {
     int64_t decimals = 2, column;
-    RP_TRY(read_number(a, RP_FLAG_DECIMAL, 0, 17, &decimals));
+    RP_TRY(rp_argument_whole(a, RP_FLAG_DECIMAL, 0, 17, &decimals));
     *style = (rp_page_style){.decimals = (int)decimals,
-                             .time_unit = rp_argument(a, RP_FLAG_TIME_UNIT, "ns"),
+                             .time_unit = rp_argument(a, RP_FLAG_TIME_UNIT, NULL),
                              .on_request = a->values[RP_FLAG_INCLUDE_COLS],
                              .bars = !a->given[RP_FLAG_TABLE_VIEW] &&
                                      !rp_equal(rp_argument(a, RP_FLAG_VIEW, ""), "table")};
@@ -105,8 +91,9 @@ static rp_error *read_style(const rp_arguments *a, rp_page_style *style)
         if (!rp_str_like(rp_str_of(*title), "Description"))
             return rp_bad_usage("--include-cols: the one hidden column is Description, not \"%s\"",
                                 *title);
+    RP_TRY(rp_argument_whole(a, RP_FLAG_COLS, 0, 99, &column));
     RP_EACH (text, &a->values[RP_FLAG_COLS]) {
-        RP_TRY(parse_within("cols", *text, 0, 99, &column));
+        rp_parse_i64(rp_str_of(*text), &column);
         RP_NEED(rp_vec_push(&style->columns, (uint32_t)column));
     }
     return NULL;
@@ -147,7 +134,7 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
 {
     const rp_strings *flagged = &a->values[RP_FLAG_PATH];
     rp_inquiry *inquiry = &invocation->inquiry;
-    size_t operands = a->command == RP_EXPLAIN ? 0 : a->operands.count;
+    size_t operands = a->command == RP_EXPLAIN || a->command == RP_TRACE ? 0 : a->operands.count;
     if (a->command == RP_QUERY) {
         if (!operands || flagged->count + operands != 2)
             return rp_bad_usage("give a path and one statement in quotes, as in `ridgepoint query "
@@ -159,28 +146,68 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
                             a->command == RP_EXPLAIN
                                 ? "name a metric first, as in `ridgepoint explain 2.1.0 -p PATH`"
                                 : "-g explains the metrics that -b names, as in -g -b 2.1.0");
-    if (flagged->count + operands > 1)
-        return rp_bad_usage("%zu workloads are given, but this release does not compare them; give "
-                            "one at a time",
-                            flagged->count + operands);
-    invocation->path = operands ? a->operands.at[0] : rp_argument(a, RP_FLAG_PATH, NULL);
-    if (inquiry->options.arch && invocation->path && a->command == RP_EXPLAIN)
+    rp_strings *paths = &invocation->paths;
+    for (size_t i = 0; i < operands + flagged->count; i++)
+        RP_NEED(rp_vec_push(paths, i < operands ? a->operands.at[i] : flagged->at[i - operands]));
+    if (a->command == RP_COMPARE && paths->count != 2)
+        return rp_bad_usage(
+            "give the base and the new run, as in `ridgepoint compare reports/main reports/mine`");
+    if (paths->count > 1 && (inquiry->question != RP_ASK_PANELS || a->given[RP_FLAG_GEN_PMC]))
+        return rp_bad_usage("%zu captures are given, but this takes one at a time", paths->count);
+    if (inquiry->options.arch && paths->count && a->command == RP_EXPLAIN)
         return rp_bad_usage("--arch is for use without -p; a workload names its own chip");
     if (inquiry->options.arch)
-        invocation->path = NULL;
-    if (!invocation->path && inquiry->question < RP_ASK_EXPLANATION)
+        paths->count = 0;
+    if (!paths->count && a->command == RP_REPORT)
+        return rp_bad_usage("no capture is given; name some or their folder, as in `ridgepoint "
+                            "report run.sqlite -o reports/mine`");
+    if (!paths->count && a->command != RP_TRACE && inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",
                             rp_command_name(a->command));
     return NULL;
 }
 
+static const char *first_argument(const rp_arguments *a, rp_flag_id id)
+{
+    return a->values[id].count ? a->values[id].at[0] : NULL;
+}
+
+static rp_error *read_comparison(const rp_arguments *a, rp_invocation *invocation)
+{
+    static const rp_flag_id sided[] = {RP_FLAG_DOMAIN, RP_FLAG_OPERATORS, RP_FLAG_TIME_RANGE,
+                                       RP_FLAG_TIMED_KERNEL};
+    rp_options *base = &invocation->base_options;
+    *base = invocation->inquiry.options;
+    invocation->baseline = rp_argument(a, RP_FLAG_BASELINE, NULL);
+    invocation->threshold_pct = 10;
+    RP_TRY(rp_argument_amount(a, RP_FLAG_THRESHOLD, &invocation->threshold_pct));
+    if (a->command != RP_COMPARE)
+        return a->given[RP_FLAG_THRESHOLD] && !invocation->baseline
+                   ? rp_bad_usage("--threshold needs a base; add --compare BASE")
+                   : NULL;
+    for (size_t i = 0; i < RP_COUNT(sided); i++)
+        if (a->values[sided[i]].count > RP_SIDES)
+            return rp_bad_usage("--%s is given once for both sides, or once for each",
+                                a->given[sided[i]]);
+    base->domain = first_argument(a, RP_FLAG_DOMAIN);
+    base->operators = first_argument(a, RP_FLAG_OPERATORS);
+    invocation->timed_kernels[RP_BASE] = first_argument(a, RP_FLAG_TIMED_KERNEL);
+    invocation->timed_kernels[RP_NEW] = rp_argument(a, RP_FLAG_TIMED_KERNEL, NULL);
+    return a->given[RP_FLAG_TIME_RANGE]
+               ? read_time_range(first_argument(a, RP_FLAG_TIME_RANGE), base)
+               : NULL;
+}
+
 static rp_error *read_outputs(const rp_arguments *a, rp_invocation *invocation)
 {
-    const char *format = rp_argument(a, RP_FLAG_FORMAT, "stdout");
+    const char *format =
+        rp_argument(a, RP_FLAG_FORMAT, rp_argument(a, RP_FLAG_BRIEF_FORMAT, "stdout"));
     const char *name = rp_argument(a, RP_FLAG_OUTPUT_NAME, NULL);
     invocation->json = rp_equal(format, "json");
     invocation->output_path = rp_argument(a, RP_FLAG_OUTPUT, NULL);
+    invocation->report_folder = rp_argument(a, RP_FLAG_FOLDER, NULL);
+    invocation->label = rp_argument(a, RP_FLAG_LABEL, NULL);
     invocation->tables_folder = rp_argument(a, RP_FLAG_SAVE_DFS, NULL);
     if (a->given[RP_FLAG_GEN_PMC])
         invocation->counter_table_path = rp_argument(a, RP_FLAG_GEN_PMC, "pmc_perf.csv");
@@ -202,6 +229,7 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
                             given[RP_FLAG_UNAVAILABLE]);
     rp_inquiry *inquiry = &invocation->inquiry;
     invocation->flag_without_effect = given[RP_FLAG_NO_EFFECT];
+    invocation->command = arguments->command;
     invocation->strict = given[RP_FLAG_STRICT];
     invocation->quiet = given[RP_FLAG_QUIET];
     invocation->verbose = given[RP_FLAG_VERBOSE];
@@ -213,6 +241,9 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
     RP_TRY(read_style(arguments, &invocation->style));
     RP_TRY(read_path(arguments, invocation));
+    RP_TRY(read_comparison(arguments, invocation));
+    RP_TRY(split_commas(&arguments->values[RP_FLAG_SELECT], &invocation->arena,
+                        &invocation->selectors));
     RP_TRY(read_outputs(arguments, invocation));
     inquiry->with_fingerprint = invocation->json || inquiry->question == RP_ASK_INFO;
     return NULL;

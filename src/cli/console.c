@@ -60,6 +60,11 @@ rp_error *rp_console_print(rp_buf *text)
     return NULL;
 }
 
+bool rp_console_is_gone(void)
+{
+    return ferror(stdout);
+}
+
 void rp_console_say(const char *kind, const char *message)
 {
     RP_AUTO(rp_buf_deinit) rp_buf safe = {0};

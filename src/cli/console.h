@@ -14,6 +14,9 @@ bool rp_console_is_page(bool to_file);
 /* A reader that has gone away, as `head` does, is no error. */
 rp_error *rp_console_print(rp_buf *text);
 
+/* Whether that has happened. */
+bool rp_console_is_gone(void);
+
 /* One line on stderr: "ridgepoint: ", `kind` and the message, made harmless. */
 void rp_console_say(const char *kind, const char *message);
 

@@ -5,7 +5,15 @@
 #include "base/text.h"
 #include "base/vec.h"
 
-typedef enum { RP_ANALYZE = 1, RP_INFO = 2, RP_EXPLAIN = 4, RP_QUERY = 8 } rp_command;
+typedef enum {
+    RP_ANALYZE = 1,
+    RP_INFO = 2,
+    RP_EXPLAIN = 4,
+    RP_QUERY = 8,
+    RP_TRACE = 16,
+    RP_REPORT = 32,
+    RP_COMPARE = 64
+} rp_command;
 
 typedef enum {
     RP_FLAG_PATH,
@@ -18,6 +26,24 @@ typedef enum {
     RP_FLAG_DOMAIN,
     RP_FLAG_OPERATORS,
     RP_FLAG_TIME_RANGE,
+    RP_FLAG_SELECT,
+    RP_FLAG_NAME,
+    RP_FLAG_CASES,
+    RP_FLAG_ITERATIONS,
+    RP_FLAG_TIMEOUT,
+    RP_FLAG_REFERENCE,
+    RP_FLAG_TOLERANCE,
+    RP_FLAG_PROFILER,
+    RP_FLAG_DELAY,
+    RP_FLAG_DURATION,
+    RP_FLAG_CAPTURE_RANGE,
+    RP_FLAG_PROFILER_ARG,
+    RP_FLAG_BASELINE,
+    RP_FLAG_THRESHOLD,
+    RP_FLAG_TIMED_KERNEL,
+    RP_FLAG_LABEL,
+    RP_FLAG_FOLDER,
+    RP_FLAG_BRIEF_FORMAT,
     RP_FLAG_NORMAL_UNIT,
     RP_FLAG_AVERAGE,
     RP_FLAG_NO_ERRATA,
@@ -59,7 +85,14 @@ typedef enum {
     RP_FLAGS,
 } rp_flag_id;
 
-typedef enum { RP_TAKES_NONE, RP_TAKES_ONE, RP_TAKES_MAYBE, RP_TAKES_MANY, RP_TAKES_ANY } rp_arity;
+typedef enum {
+    RP_TAKES_NONE,
+    RP_TAKES_ONE,
+    RP_TAKES_NEXT, /* One, even if it looks like a flag. */
+    RP_TAKES_MAYBE,
+    RP_TAKES_MANY,
+    RP_TAKES_ANY
+} rp_arity;
 
 typedef struct {
     rp_flag_id id;
@@ -90,6 +123,11 @@ void rp_arguments_deinit(rp_arguments *arguments);
 const char *rp_argument(const rp_arguments *arguments, rp_flag_id id, const char *fallback);
 
 const char *rp_command_name(rp_command command);
+
+/* These leave `value` as it is if the flag was not given. */
+rp_error *rp_argument_whole(const rp_arguments *arguments, rp_flag_id id, int64_t least,
+                            int64_t most, int64_t *value);
+rp_error *rp_argument_amount(const rp_arguments *arguments, rp_flag_id id, double *value);
 
 /* help.c */
 void rp_help(rp_command command, rp_buf *out);

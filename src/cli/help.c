@@ -12,18 +12,23 @@ static const char overview[] =
     "  ridgepoint info PATH                   what it holds, and what is wrong with it\n"
     "  ridgepoint explain METRIC [-p PATH]    how a value came about\n"
     "  ridgepoint query PATH \"SQL\"            read-only SQL over any capture\n"
+    "  ridgepoint trace -n NAME -- APP ARGS   record with nsys or rocprofv3, and time\n"
+    "  ridgepoint report PATH.. -o DIR        report.md, summary.json, metadata.json\n"
+    "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
     "\n"
     "Example:\n"
     "  ridgepoint analyze -p workloads/vcopy/MI300X_A1 -b sol\n"
     "\n"
     "`ridgepoint COMMAND --help` lists a command's flags, with more examples.\n"
-    "Exit codes: 0 done, 1 bad input, 2 bad usage.\n";
+    "Exit codes: 0 done, 1 bad input or a failed run, 2 bad usage, 3 regression,\n"
+    "4 inconclusive.\n";
 
 static const char analyze_help[] =
     "Usage: ridgepoint analyze [-p] PATH [FLAGS]\n"
     "\n"
     "Computes rocprof-compute's panels from a workload in any of its layouts.\n"
-    "Of a trace from nsys, rocprof or PyTorch, tells where the time went.\n"
+    "Of a trace from nsys, rocprof or PyTorch, tells where the time went;\n"
+    "of several, or a folder of them, also sets them side by side.\n"
     "\n"
     "Examples:\n"
     "  ridgepoint analyze -p workloads/app/MI300X_A1\n"
@@ -64,6 +69,40 @@ static const char query_help[] =
     "  ridgepoint query run.sqlite \"PRAGMA table_info(dispatches)\"\n"
     "  ridgepoint query trace.json.gz \"SELECT sum(bytes) FROM copies\"\n";
 
+static const char trace_help[] =
+    "Usage: ridgepoint trace [FLAGS] -n NAME -- APP ARGS\n"
+    "       ridgepoint trace [FLAGS] --cases FILE\n"
+    "\n"
+    "Records each case with nsys or rocprofv3, times it without a profiler, and\n"
+    "writes a report. A case that fails or is wrong is FAIL, and the rest go on.\n"
+    "In a command, {iterations} stands for their number, and {timings} for a file\n"
+    "in which the program writes its own: step,runtime_s and then iter_1,0.52 ..\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint trace -n app --iterations 6 -- ./app --size 4096\n"
+    "  ridgepoint trace --cases cases.yaml --select 1,3 --label nightly\n";
+
+static const char report_help[] =
+    "Usage: ridgepoint report PATH.. [-o DIR] [FLAGS]\n"
+    "\n"
+    "Writes report.md, summary.json and metadata.json. PATH is a capture, a folder\n"
+    "of them, or an earlier report with its profiles.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint report run.sqlite -o reports/main\n"
+    "  ridgepoint report run.sqlite -o reports/mine --compare reports/main\n";
+
+static const char compare_help[] =
+    "Usage: ridgepoint compare BASE NEW [FLAGS]\n"
+    "\n"
+    "Compares two reports, captures or runtimes.csv files. Exits with 3 for a\n"
+    "REGRESSION, a BROKEN case or a new allocation in the window, and with 4 if the\n"
+    "repeats cannot tell. Given twice, -k or a window's flag is for each side in turn.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint compare reports/main reports/mine --threshold 5\n"
+    "  ridgepoint compare run.sqlite run.sqlite -k gemm -k relu\n";
+
 static void put_description(rp_buf *out, size_t used, const char *text)
 {
     if (used + 2 > HELP_COLUMN) {
@@ -80,14 +119,11 @@ static void put_description(rp_buf *out, size_t used, const char *text)
 
 void rp_help(rp_command command, rp_buf *out)
 {
-    if (!command) {
-        rp_buf_put(out, overview);
+    static const char *const texts[] = {analyze_help, info_help,   explain_help, query_help,
+                                        trace_help,   report_help, compare_help};
+    rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
+    if (!command)
         return;
-    }
-    rp_buf_put(out, command == RP_INFO      ? info_help
-                    : command == RP_QUERY   ? query_help
-                    : command == RP_EXPLAIN ? explain_help
-                                            : analyze_help);
     const char *heading = NULL;
     for (const rp_flag *flag = rp_flags; flag->name; flag++) {
         heading = flag->heading ? flag->heading : heading;

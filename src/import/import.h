@@ -9,7 +9,7 @@
 #include "base/threads.h"
 #include "capture/capture.h"
 #include "capture/timeline.h"
-#include "io/files.h"
+#include "io/sqlite.h"
 
 typedef struct {
     bool chosen;      /* Merge sub-folders that are named for nodes, not only for ranks. */
@@ -38,21 +38,46 @@ typedef struct {
     rp_facts remarks;           /* Fields there that no release is known to write. */
     rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
     rp_strings ranks;
+    rp_db database;            /* Where the capture is one. Holding it keeps any private copy. */
+    const char *export_folder; /* Holds what `nsys export` made of the capture. */
     rp_warnings warnings;
     rp_arena arena;
     void *state; /* The importer's. */
 } rp_input;
 
-/* It has `read` or `read_timeline`. With no `open`, the capture is the one file. */
+/* One reading of a timeline. */
+typedef struct {
+    const rp_input *input;
+    rp_timeline *timeline;
+    size_t threads;
+    rp_watch watch;
+    size_t bad_files;
+} rp_trace_job;
+
+/* Turns one file's fault into a warning, while another of the capture's may still be read. */
+rp_error *rp_excuse_file(rp_trace_job *job, rp_error *error);
+
+/*
+ * It has `read` or `read_timeline`. With no `open`, the capture is the one file. A database is told
+ * by its tables, and anything else by `sniff`.
+ */
 struct rp_importer {
     const char *name;
     const char *looks_like; /* For the message that lists what can be opened. */
+    const char *table_prefixes[2];
+    bool is_rocm; /* So a timeline's counters, if any, are those of the metric panels. */
     rp_error *(*sniff)(const rp_file *file, bool *ours);
     rp_error *(*open)(rp_input *input, const rp_file *file, const rp_nodes *nodes);
     rp_error *(*read)(const rp_input *input, const rp_import_request *request, rp_capture *capture);
-    rp_error *(*read_timeline)(const rp_input *input, rp_timeline *timeline);
+    rp_error *(*read_timeline)(rp_trace_job *job);
     void (*close)(rp_input *input);
 };
+
+/* Appends the captures that `file` stands for: itself, those in a folder, or none. */
+rp_error *rp_captures_find(const rp_file *file, rp_arena *arena, rp_files *captures);
+
+/* The same for the entries of a folder that is known not to be one capture. */
+rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *captures);
 
 /* `input` starts zeroed. Deinit it after a failure too. */
 rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes);
@@ -63,6 +88,12 @@ rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
                         rp_capture *capture);
 
 /* The same for an input whose importer has `read_timeline`. The timeline comes finished. */
-rp_error *rp_input_read_timeline(const rp_input *input, rp_timeline *timeline);
+rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request *request,
+                                 rp_timeline *timeline);
+
+/* workload/counted.c: a timeline's dispatches that have counters, merged as a workload's passes
+ * are. */
+rp_error *rp_capture_from_timeline(const rp_input *input, const rp_timeline *timeline,
+                                   const rp_import_request *request, rp_capture *capture);
 
 #endif

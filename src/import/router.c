@@ -1,24 +1,141 @@
 /* Picks the importer for a path. A new format is one more line in the table. */
 #include "import/import.h"
 
+#include "import/timeline/nsys_report.h"
+#include "import/timeline/vocabulary.h"
+
 #include <stdlib.h>
 
 extern const rp_importer rp_importer_workload, rp_importer_nsys, rp_importer_rocpd, rp_importer_rpd,
-    rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv;
+    rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv,
+    rp_importer_rocprof_folder;
 
-/* A workload's files are also rocprof's CSV, so it comes before that. */
+/* A workload's files are also rocprof's, so it comes before those. */
 static const rp_importer *const importers[] = {
-    &rp_importer_nsys,   &rp_importer_rocpd,    &rp_importer_rpd, &rp_importer_rocprof_json,
-    &rp_importer_chrome, &rp_importer_workload, &rp_importer_ncu, &rp_importer_rocprof_csv,
+    &rp_importer_nsys,         &rp_importer_rocpd,       &rp_importer_rpd,
+    &rp_importer_rocprof_json, &rp_importer_chrome,      &rp_importer_workload,
+    &rp_importer_ncu,          &rp_importer_rocprof_csv, &rp_importer_rocprof_folder,
 };
 
-static rp_error *unrecognised(const char *path)
+enum { DEEPEST_FOLDER = 2 };
+
+static rp_error *list_tables(rp_db *db, const rp_file *file, rp_strings *tables)
 {
-    RP_AUTO(rp_buf_deinit) rp_buf kinds = {0};
+    rp_error *error = rp_db_open(db, file->path);
+    error = error ? error : rp_db_tables(db, "", tables);
+    if (!error || error->kind > RP_ERROR_CUT_OFF)
+        return error;
+    rp_error *advice = rp_bad_input("%s: %s; copy or export it again", file->path, error->message);
+    rp_error_free(error);
+    return advice;
+}
+
+static bool has_table(const rp_importer *importer, const rp_strings *tables)
+{
+    for (size_t i = 0; i < RP_COUNT(importer->table_prefixes) && importer->table_prefixes[i]; i++)
+        RP_EACH (table, tables)
+            if (rp_starts_with(*table, importer->table_prefixes[i]))
+                return true;
+    return false;
+}
+
+/* Leaves `*found` NULL if none knows the file. A database stays open in `db`. */
+static rp_error *find_importer(const rp_file *file, rp_db *db, const rp_importer **found)
+{
+    RP_AUTO(rp_vec_deinit) rp_strings tables = {0};
+    bool is_database;
+    *found = NULL;
+    RP_TRY(rp_db_sniff(file, &is_database));
+    RP_TRY(is_database ? list_tables(db, file, &tables) : NULL);
+    for (size_t i = 0; !*found && i < RP_COUNT(importers); i++) {
+        bool ours = has_table(importers[i], &tables);
+        RP_TRY(!ours && importers[i]->sniff ? importers[i]->sniff(file, &ours) : NULL);
+        *found = ours ? importers[i] : NULL;
+    }
+    return NULL;
+}
+
+/* A damaged capture counts as one, so that it is reported and not passed over. */
+static rp_error *is_capture(const rp_file *file, bool *is)
+{
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    const rp_importer *importer = NULL;
+    rp_error *error = rp_nsys_report_sniff(file, is);
+    error = error || *is ? error : find_importer(file, &db, &importer);
+    *is = *is || importer ||
+          (!file->is_folder && (error || (!db.path && rp_ends_with(file->name, ".sqlite"))));
+    return rp_error_forgive(error);
+}
+
+static rp_error *find_captures(const rp_file *file, int depth, rp_arena *arena, rp_files *captures);
+
+static rp_error *find_among(const rp_files *entries, int depth, rp_arena *arena, rp_files *captures)
+{
+    RP_EACH (entry, entries) {
+        size_t before = captures->count;
+        if (!rp_nsys_report_is_exported(entry, entries))
+            RP_TRY(find_captures(entry, depth + 1, arena, captures));
+        if (captures->count == before + 1) /* A folder with one capture stands for it. */
+            captures->at[before] = *entry;
+    }
+    return NULL;
+}
+
+static rp_error *find_captures(const rp_file *file, int depth, rp_arena *arena, rp_files *captures)
+{
+    RP_AUTO(rp_vec_deinit) rp_files entries = {0};
+    bool is;
+    RP_TRY(is_capture(file, &is));
+    RP_NEED(!is || rp_vec_push(captures, *file));
+    if (is || !file->is_folder || depth > DEEPEST_FOLDER)
+        return NULL;
+    rp_error *error = rp_folder_list(file->path, arena, &entries);
+    RP_TRY(depth ? rp_error_forgive(error) : error);
+    return find_among(&entries, depth, arena, captures);
+}
+
+rp_error *rp_captures_find(const rp_file *file, rp_arena *arena, rp_files *captures)
+{
+    return find_captures(file, 0, arena, captures);
+}
+
+rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *captures)
+{
+    return find_among(entries, 0, arena, captures);
+}
+
+static rp_error *refuse(const char *path, const rp_files *captures)
+{
+    enum { MOST_NAMES = 12 };
+    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
+    for (size_t i = 0; i < rp_min(captures->count, MOST_NAMES); i++)
+        rp_buf_join(&list, ", ", captures->at[i].name);
+    if (captures->count)
+        return rp_bad_input("%s: holds %zu captures (%s%s); give one of them", path,
+                            captures->count, rp_buf_text(&list),
+                            captures->count > MOST_NAMES ? ", ..." : "");
     for (size_t i = 0; i < RP_COUNT(importers); i++)
-        rp_buf_join(&kinds, "; or ", importers[i]->looks_like);
+        rp_buf_join(&list, "; or ", importers[i]->looks_like);
     return rp_bad_input("%s: not a capture that Ridgepoint knows; give %s", path,
-                        rp_buf_text(&kinds));
+                        rp_buf_text(&list));
+}
+
+static rp_error *open_capture(rp_input *input, const rp_file *file, const rp_nodes *nodes)
+{
+    RP_AUTO(rp_vec_deinit) rp_files inside = {0};
+    rp_file readable = *file;
+    bool is_report;
+    RP_TRY(rp_nsys_report_sniff(file, &is_report));
+    RP_TRY(is_report ? rp_nsys_report_export(input, file, &readable) : NULL);
+    RP_TRY(find_importer(&readable, &input->database, &input->importer));
+    if (input->importer && input->importer->open)
+        return input->importer->open(input, file, nodes);
+    if (input->importer) {
+        RP_NEED(rp_vec_push(&input->files, *file));
+        return NULL;
+    }
+    RP_TRY(file->is_folder ? rp_captures_find(file, &input->arena, &inside) : NULL);
+    return inside.count == 1 ? open_capture(input, inside.at, nodes) : refuse(file->path, &inside);
 }
 
 rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes)
@@ -26,26 +143,17 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
     rp_file file;
     RP_NEED(input->path = rp_arena_printf(&input->arena, "%s", path));
     RP_TRY(rp_file_stat(input->path, &file));
-    for (size_t i = 0; i < RP_COUNT(importers); i++) {
-        bool ours = false;
-        RP_TRY(importers[i]->sniff(&file, &ours));
-        if (!ours)
-            continue;
-        input->importer = importers[i];
-        if (importers[i]->open)
-            RP_TRY(importers[i]->open(input, &file, nodes));
-        else
-            RP_NEED(rp_vec_push(&input->files, file));
-        RP_NEED(!input->warnings.failed);
-        return NULL;
-    }
-    return unrecognised(path);
+    RP_TRY(open_capture(input, &file, nodes));
+    RP_NEED(!input->warnings.failed);
+    return NULL;
 }
 
 void rp_input_deinit(rp_input *input)
 {
     if (input->importer && input->importer->close)
         input->importer->close(input);
+    rp_db_close(&input->database);
+    rp_folder_discard(input->export_folder);
     free(input->files.at);
     free(input->recorded_blocks.at);
     free(input->ranks.at);
@@ -68,8 +176,25 @@ rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
     return NULL;
 }
 
-rp_error *rp_input_read_timeline(const rp_input *input, rp_timeline *timeline)
+rp_error *rp_excuse_file(rp_trace_job *job, rp_error *error)
 {
-    RP_TRY(input->importer->read_timeline(input, timeline));
+    if (!error || error->kind > RP_ERROR_CUT_OFF || ++job->bad_files == job->input->files.count)
+        return error;
+    rp_warn_damage(&job->timeline->warnings, "unreadable_file",
+                   "%s. The capture is read without it", error->message);
+    return rp_error_forgive(error);
+}
+
+rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request *request,
+                                 rp_timeline *timeline)
+{
+    rp_trace_job job = {input, timeline, request->threads,
+                        .watch = {.progress = request->progress}};
+    RP_EACH (file, &input->files)
+        job.watch.total += file->size;
+    RP_TRY(input->importer->read_timeline(&job));
+    RP_NEED(!timeline->failed);
+    if (input->importer->is_rocm)
+        rp_mend_halved_registers(timeline);
     return rp_timeline_finish(timeline);
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 static rp_file describe(const char *path, const struct stat *status)
@@ -70,6 +71,60 @@ rp_error *rp_folder_create(const char *path)
         *slash = '/';
     }
     return mkdir(path, 0777) == 0 || errno == EEXIST ? NULL : rp_error_system(path, "create");
+}
+
+rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder =
+        rp_arena_printf(arena, "%s/ridgepoint-XXXXXX", parent && *parent ? parent : "/tmp");
+    RP_NEED(folder);
+    if (!mkdtemp(folder))
+        return rp_error_system(folder, "create");
+    *path = folder;
+    return NULL;
+}
+
+void rp_folder_discard(const char *path)
+{
+    RP_AUTO(close_folder) DIR *folder = path ? opendir(path) : NULL;
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    rmdir(path);
+}
+
+rp_error *rp_file_remove(const char *path)
+{
+    return unlink(path) == 0 || errno == ENOENT ? NULL : rp_error_system(path, "remove");
+}
+
+bool rp_file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+rp_error *rp_file_head(const rp_file *file, char *into, size_t size, size_t *got)
+{
+    RP_AUTO(rp_source_close) rp_source *source = NULL;
+    *got = 0;
+    if (file->is_folder)
+        return NULL;
+    RP_TRY(rp_source_open_file(file->path, 0, &source));
+    RP_TRY(rp_error_wrap(rp_source_decode(&source), "%s", file->path));
+    return rp_error_forgive(rp_source_fill(source, into, size, got));
+}
+
+rp_error *rp_file_starts_with(const rp_file *file, rp_str magic, bool *starts)
+{
+    char start[64];
+    size_t got;
+    assert(magic.size <= sizeof start);
+    *starts = false;
+    RP_TRY(rp_file_head(file, start, magic.size, &got));
+    *starts = got == magic.size && !memcmp(start, magic.at, got);
+    return NULL;
 }
 
 rp_error *rp_file_read(const char *path, size_t limit, rp_buf *content)

@@ -24,6 +24,23 @@ rp_error *rp_folder_list(const char *path, rp_arena *arena, rp_files *entries);
 /* Creates a folder and any that are missing above it. */
 rp_error *rp_folder_create(const char *path);
 
+/* Makes a new, private folder under $TMPDIR. */
+rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path);
+
+/* Removes such a folder and the files in it, as far as it can. Takes NULL. */
+void rp_folder_discard(const char *path);
+
+/* A file that is not there is no error. */
+rp_error *rp_file_remove(const char *path);
+
+bool rp_file_exists(const char *path);
+
+/* Up to `size` bytes from the start of a file, decoded. A folder has none. */
+rp_error *rp_file_head(const rp_file *file, char *into, size_t size, size_t *got);
+
+/* Whether the file, once decoded, starts with these bytes. One that breaks off early does not. */
+rp_error *rp_file_starts_with(const rp_file *file, rp_str magic, bool *starts);
+
 /* Reads a file, decoded, into `content`. One over `limit` bytes is refused. */
 rp_error *rp_file_read(const char *path, size_t limit, rp_buf *content);
 

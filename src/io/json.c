@@ -1,12 +1,10 @@
-#include "io/json.h"
-
-#include "base/number.h"
+#include "io/json_scan.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
 
 /* A quote stands at `end`, so that no scan has to check for it; the spare lets one read words. */
-enum { BLOCK = 256 << 10, SPARE = 8, LONGEST_TOKEN = 256 << 20, DEEPEST = 1000 };
+enum { BLOCK = 256 << 10, SPARE = 16, LONGEST_TOKEN = 256 << 20, DEEPEST = 1000 };
 
 rp_error *rp_json_open(rp_json *json, const char *path)
 {
@@ -137,19 +135,6 @@ char rp_json_peek(rp_json *json)
     return peek(json);
 }
 
-/* The first quote, backslash or control character. */
-static inline const char *find_special(const char *at)
-{
-    const uint64_t ones = 0x0101010101010101U;
-    for (;; at += 8) {
-        uint64_t word = rp_load_digits(at) ^ ones * '0';
-        uint64_t quotes = word ^ ones * '"', slashes = word ^ ones * '\\';
-        uint64_t found = ((quotes - ones) | (slashes - ones) | (word - ones * ' ')) & ~word;
-        if (found & ones * 0x80)
-            return at + __builtin_ctzll(found & ones * 0x80) / 8;
-    }
-}
-
 static int32_t hex_at(const char *at, const char *end)
 {
     int32_t value = 0;
@@ -206,10 +191,10 @@ static rp_str unescape(rp_json *json, const char *at, const char *end)
 static inline rp_str take_string(rp_json *json)
 {
     do {
-        const char *start = json->next + 1, *at = find_special(start);
+        const char *start = json->next + 1, *at = rp_json_find_special(start);
         bool plain = *at == '"';
         while (*at != '"')
-            at = find_special(at + (*at == '\\' && at + 1 < json->end ? 2 : 1));
+            at = rp_json_find_special(at + (*at == '\\' && at + 1 < json->end ? 2 : 1));
         if (at < json->end) {
             json->next = at + 1;
             return plain ? (rp_str){start, (size_t)(at - start)} : unescape(json, start, at);
@@ -225,8 +210,7 @@ static inline rp_str take_word(rp_json *json)
 {
     do {
         const char *start = json->next, *at = start;
-        while (rp_is_digit(*at) || *at == '.' || *at == '-' || *at == '+' || rp_is_alpha(*at))
-            at++;
+        at = rp_json_word_end(at);
         if (at == start)
             expected(json, "a value");
         if (at < json->end) {

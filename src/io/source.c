@@ -22,7 +22,9 @@ static rp_error *read_file(rp_source *source, void *into, size_t size, size_t *g
     while (count < 0 && errno == EINTR);
     *got = count < 0 ? 0 : (size_t)count;
     source->offset += *got;
-    return count < 0 ? rp_error_system("the file", "be read") : NULL;
+    if (count < 0)
+        return rp_error_system("the file", "be read");
+    return source->watch ? rp_watch_advance(source->watch, *got) : NULL;
 }
 
 static void release_file(rp_source *source)
@@ -45,7 +47,7 @@ rp_error *rp_source_open_file(const char *path, uint64_t offset, rp_source **sou
         close(descriptor);
         return rp_error_memory();
     }
-    *file = (file_source){{read_file, release_file, NULL, offset}, descriptor};
+    *file = (file_source){{read_file, release_file, .offset = offset}, descriptor};
     *source = &file->base;
     return NULL;
 }
@@ -70,7 +72,7 @@ rp_error *rp_source_open_memory(const void *bytes, size_t size, rp_source **sour
 {
     memory_source *memory = malloc(sizeof *memory);
     RP_NEED(memory);
-    *memory = (memory_source){{read_memory, NULL, NULL, 0}, bytes, size};
+    *memory = (memory_source){{.read = read_memory}, bytes, size};
     *source = &memory->base;
     return NULL;
 }
@@ -104,6 +106,13 @@ rp_error *rp_source_decode(rp_source **source)
     if (!memcmp(magic, "\xfe\xff", 2) || (!magic[0] && !magic[2] && magic[1] && magic[3]))
         return rp_decode_utf16(source, true);
     return NULL;
+}
+
+void rp_source_watch(rp_source *source, rp_watch *watch)
+{
+    while (source->inner)
+        source = source->inner;
+    source->watch = watch;
 }
 
 uint64_t rp_source_stored_offset(const rp_source *source)

@@ -2,7 +2,7 @@
 #ifndef RP_SOURCE_H
 #define RP_SOURCE_H
 
-#include "base/base.h"
+#include "base/threads.h"
 
 typedef struct rp_source rp_source;
 
@@ -12,6 +12,7 @@ struct rp_source {
     void (*release)(rp_source *source);
     rp_source *inner; /* What a decoder reads from, and owns. NULL for stored bytes. */
     uint64_t offset;  /* For stored bytes: where the next read starts. */
+    rp_watch *watch;  /* For stored bytes: who hears of each read, or NULL. */
 };
 
 /* Opens a regular file read-only, at `offset`. Errors of later reads do not name the path. */
@@ -26,6 +27,9 @@ rp_error *rp_source_open_memory(const void *bytes, size_t size, rp_source **sour
  * early gives RP_ERROR_CUT_OFF. The caller owns `*source` after a failure too.
  */
 rp_error *rp_source_decode(rp_source **source);
+
+/* Counts the stored bytes that are read from now on in `watch`, which must outlive the source. */
+void rp_source_watch(rp_source *source, rp_watch *watch);
 
 /* Reads until `size` bytes or the end. */
 rp_error *rp_source_fill(rp_source *source, void *into, size_t size, size_t *got);

@@ -1,16 +1,11 @@
 #include "io/sqlite.h"
 
-#include "io/files.h"
 #include "io/sink.h"
 #include "io/source.h"
 
 #include <math.h>
 #include <sqlite3.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-static const char *const companions[] = {"", "-wal", "-journal", "-shm"};
 
 static rp_error *failure(sqlite3 *handle)
 {
@@ -21,19 +16,28 @@ static rp_error *failure(sqlite3 *handle)
     return rp_bad_input("cannot read the database (%s)", sqlite3_errmsg(handle));
 }
 
+rp_error *rp_db_failure(const rp_db *db)
+{
+    return failure(db->handle);
+}
+
+rp_error *rp_db_sniff(const rp_file *file, bool *is_database)
+{
+    static const char magic[] = "SQLite format 3";
+    return rp_file_starts_with(file, (rp_str){magic, sizeof magic}, is_database);
+}
+
 static bool has_content(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-static rp_error *copy_file(const char *from, const char *to)
+static rp_error *copy_out(rp_source *source, const char *to)
 {
-    RP_AUTO(rp_source_close) rp_source *source = NULL;
     RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
-    RP_TRY(rp_source_open_file(from, 0, &source));
     RP_TRY(rp_sink_open_file(to, &sink));
-    char block[32 << 10];
+    char block[64 << 10];
     for (size_t got = 1; got;) {
         RP_TRY(rp_source_fill(source, block, sizeof block, &got));
         RP_TRY(rp_sink_write(sink, block, got));
@@ -41,45 +45,42 @@ static rp_error *copy_file(const char *from, const char *to)
     return rp_sink_commit(sink);
 }
 
-static const char *copy_path(rp_db *db, size_t companion)
-{
-    return rp_arena_printf(&db->arena, "%s/db%s", db->copy_folder, companions[companion]);
-}
-
 /* A killed writer leaves a log or a journal, and SQLite can only replay one by writing. */
-static rp_error *copy_if_unfinished(rp_db *db, const char *path)
+static rp_error *copy_if_needed(rp_db *db, const char *path)
 {
-    const char *from[3];
-    for (size_t i = 0; i < RP_COUNT(from); i++)
-        RP_NEED(from[i] = rp_arena_printf(&db->arena, "%s%s", path, companions[i]));
-    if (!has_content(from[1]) && !has_content(from[2]))
+    static const char *const endings[] = {"-wal", "-journal"};
+    RP_AUTO(rp_source_close) rp_source *source = NULL;
+    const char *logs[RP_COUNT(endings)];
+    for (size_t i = 0; i < RP_COUNT(logs); i++)
+        RP_NEED(logs[i] = rp_arena_printf(&db->arena, "%s%s", path, endings[i]));
+    RP_NEED(db->path = rp_arena_printf(&db->arena, "%s", path));
+    RP_TRY(rp_source_open_file(path, 0, &source));
+    RP_TRY(rp_source_decode(&source));
+    if (!source->inner && !has_content(logs[0]) && !has_content(logs[1]))
         return NULL;
-    const char *temporary = getenv("TMPDIR");
-    char *folder = rp_arena_printf(&db->arena, "%s/ridgepoint-XXXXXX",
-                                   temporary && *temporary ? temporary : "/tmp");
-    RP_NEED(folder);
-    if (!mkdtemp(folder))
-        return rp_error_system(folder, "create");
-    db->copy_folder = folder;
-    for (size_t i = 0; i < RP_COUNT(from); i++) {
-        const char *to = copy_path(db, i);
+    RP_TRY(rp_folder_create_temporary(&db->arena, &db->copy_folder));
+    RP_NEED(db->path = rp_path_join(&db->arena, db->copy_folder, "db"));
+    RP_TRY(copy_out(source, db->path));
+    for (size_t i = 0; i < RP_COUNT(logs); i++) {
+        const char *to = rp_arena_printf(&db->arena, "%s%s", db->path, endings[i]);
         RP_NEED(to);
-        if (has_content(from[i]))
-            RP_TRY(copy_file(from[i], to));
+        rp_source_close(&source);
+        if (!has_content(logs[i]))
+            continue;
+        RP_TRY(rp_source_open_file(logs[i], 0, &source));
+        RP_TRY(copy_out(source, to));
     }
     return NULL;
 }
 
 rp_error *rp_db_open(rp_db *db, const char *path)
 {
-    RP_TRY(copy_if_unfinished(db, path));
+    RP_TRY(copy_if_needed(db, path));
     RP_AUTO(rp_buf_deinit) rp_buf uri = {0};
     int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    if (db->copy_folder)
-        RP_NEED(path = copy_path(db, 0));
     rp_buf_put(&uri, "file:");
-    for (; *path; path++)
-        rp_buf_printf(&uri, "%%%02x", (unsigned char)*path);
+    for (const char *at = db->path; *at; at++)
+        rp_buf_printf(&uri, "%%%02x", (unsigned char)*at);
     rp_buf_put(&uri, db->copy_folder ? "" : "?immutable=1"); /* No locks, no -shm file. */
     flags |= db->copy_folder ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     const char *name = rp_buf_text(&uri);
@@ -87,20 +88,17 @@ rp_error *rp_db_open(rp_db *db, const char *path)
     if (sqlite3_open_v2(name, &db->handle, flags, NULL) != SQLITE_OK)
         return failure(db->handle);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    /* This moves the log into the copy, which then stands alone. */
+    if (db->copy_folder &&
+        sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) != SQLITE_OK)
+        return failure(db->handle);
     return NULL;
 }
 
 void rp_db_close(rp_db *db)
 {
     sqlite3_close(db->handle);
-    if (db->copy_folder) {
-        for (size_t i = 0; i < RP_COUNT(companions); i++) {
-            const char *path = copy_path(db, i);
-            if (path)
-                unlink(path);
-        }
-        rmdir(db->copy_folder);
-    }
+    rp_folder_discard(db->copy_folder);
     rp_arena_deinit(&db->arena);
     *db = (rp_db){0};
 }

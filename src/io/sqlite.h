@@ -2,19 +2,25 @@
 #ifndef RP_SQLITE_H
 #define RP_SQLITE_H
 
-#include "base/arena.h"
-#include "base/text.h"
-#include "base/vec.h"
+#include "io/files.h"
 
 typedef struct {
     struct sqlite3 *handle;
-    const char *copy_folder; /* A private copy, made when a journal or log has to be replayed. */
+    const char *path; /* Of the file that is open, which others may open too. */
+    const char
+        *copy_folder; /* Holds a private copy of one that is compressed, or has a live log. */
     rp_arena arena;
 } rp_db;
+
+/* Whether the file, which may be compressed, is a database. */
+rp_error *rp_db_sniff(const rp_file *file, bool *is_database);
 
 /* Close `db`, which starts zeroed, after a failure too. One thread may use it at a time. */
 rp_error *rp_db_open(rp_db *db, const char *path);
 void rp_db_close(rp_db *db);
+
+/* What the last call on `db` failed with. */
+rp_error *rp_db_failure(const rp_db *db) __attribute__((returns_nonnull));
 
 /* Appends the names of the tables, not views, that start with `prefix`. They belong to `db`. */
 rp_error *rp_db_tables(rp_db *db, const char *prefix, rp_strings *names);

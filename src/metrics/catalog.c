@@ -18,7 +18,7 @@ void rp_catalog_deinit(rp_catalog *catalog)
     *catalog = (rp_catalog){0};
 }
 
-static rp_error *parse_file(rp_catalog *catalog, const char *name, const rp_yaml **root)
+rp_error *rp_catalog_parse(rp_catalog *catalog, const char *name, const rp_yaml **root)
 {
     for (const rp_catalog_file *file = catalog->files; name && file->name; file++)
         if (rp_equal(file->name, name))
@@ -30,7 +30,7 @@ static rp_error *parse_file(rp_catalog *catalog, const char *name, const rp_yaml
 rp_error *rp_catalog_init(rp_catalog *catalog, const rp_catalog_file *files)
 {
     *catalog = (rp_catalog){.files = files};
-    return parse_file(catalog, "chips.yaml", &catalog->chips);
+    return rp_catalog_parse(catalog, "chips.yaml", &catalog->chips);
 }
 
 const rp_definition *rp_catalog_term(const rp_catalog *catalog, const char *name)
@@ -192,7 +192,7 @@ static rp_error *read_latest(rp_catalog *catalog, const rp_yaml *latest, rp_orig
 static rp_error *apply_errata(rp_catalog *catalog)
 {
     const rp_yaml *errata = NULL;
-    RP_TRY(parse_file(catalog, "errata.yaml", &errata));
+    RP_TRY(rp_catalog_parse(catalog, "errata.yaml", &errata));
     RP_EACH_MEMBER (erratum, errata) {
         bool applies = !rp_yaml_get(erratum, "chips");
         RP_EACH_MEMBER (chip, rp_yaml_get(erratum, "chips"))
@@ -227,10 +227,10 @@ rp_error *rp_catalog_load(rp_catalog *catalog, const char *arch, bool with_errat
     const rp_yaml *family =
         rp_yaml_get(rp_yaml_get(catalog->chips, "families"), family_name ? family_name : "");
     const rp_yaml *latest = NULL, *delta = NULL;
-    RP_TRY(parse_file(catalog, rp_yaml_text(family, "common"), &catalog->common));
-    RP_TRY(parse_file(catalog, rp_yaml_text(family, "latest"), &latest));
+    RP_TRY(rp_catalog_parse(catalog, rp_yaml_text(family, "common"), &catalog->common));
+    RP_TRY(rp_catalog_parse(catalog, rp_yaml_text(family, "latest"), &latest));
     if (delta_name)
-        RP_TRY(parse_file(catalog, delta_name, &delta));
+        RP_TRY(rp_catalog_parse(catalog, delta_name, &delta));
     RP_TRY(read_latest(catalog, latest, (rp_origin){.rename = rp_yaml_get(delta, "rename")}));
     RP_TRY(rp_catalog_apply_delta(catalog, delta, NULL));
     return with_errata ? apply_errata(catalog) : NULL;

@@ -59,6 +59,9 @@ typedef struct {
     rp_arena arena;
 } rp_catalog;
 
+/* Parses one of the files into the catalog's arena. */
+rp_error *rp_catalog_parse(rp_catalog *catalog, const char *name, const rp_yaml **root);
+
 /* Reads the list of chips alone. */
 rp_error *rp_catalog_init(rp_catalog *catalog, const rp_catalog_file *files);
 void rp_catalog_deinit(rp_catalog *catalog);

@@ -49,15 +49,29 @@ void rp_report_add_input(rp_report *report, rp_report_input input)
     report->failed |= !rp_vec_push(&report->inputs, input);
 }
 
+void rp_report_add_sources(rp_report *report, const rp_report *from)
+{
+    RP_EACH (input, &from->inputs)
+        rp_report_add_input(report, *input);
+    rp_warnings_append(&report->warnings, &from->warnings);
+    report->failed |= from->failed;
+}
+
+static const char *led_by(rp_report *report, const char *lead, const char *joint, const char *text)
+{
+    return lead ? rp_report_printf(report, "%s%s%s", lead, joint, text) : copy(report, text);
+}
+
 void rp_report_add_headline(rp_report *report, const char *text)
 {
-    text = copy(report, text);
+    text = led_by(report, report->case_name, ": ", text);
     report->failed |= !rp_vec_push(&report->headlines, text);
 }
 
 void rp_report_add_section(rp_report *report, const char *id, const char *title)
 {
-    rp_section section = {.id = copy(report, id), .title = copy(report, title)};
+    rp_section section = {.id = led_by(report, report->case_id, ".", id),
+                          .title = led_by(report, report->case_name, ": ", title)};
     report->failed |= !rp_vec_push(&report->sections, section);
 }
 
@@ -68,7 +82,9 @@ static rp_table *last_table(rp_report *report)
 
 rp_table *rp_report_add_table(rp_report *report, const char *id, const char *title)
 {
-    rp_table table = {.id = copy(report, id), .title = copy(report, title)};
+    rp_table table = {.id = led_by(report, report->case_id, ".", id),
+                      .title = copy(report, title),
+                      .fits_units = report->fits_units};
     report->failed = report->failed || !rp_vec_push(&rp_vec_last(&report->sections)->tables, table);
     report->spare_table = table;
     return report->failed ? &report->spare_table : last_table(report);
@@ -79,6 +95,22 @@ void rp_report_add_column(rp_report *report, const char *key, const char *title,
     rp_report_column column = {copy(report, key), copy(report, title), flags};
     rp_table *table = last_table(report);
     report->failed = !table || !rp_vec_push(&table->columns, column);
+}
+
+void rp_report_add_columns(rp_report *report, const rp_report_column *columns)
+{
+    for (; columns->key; columns++)
+        rp_report_add_column(report, columns->key, columns->title, columns->flags);
+}
+
+void rp_report_lead_with_last(rp_report *report)
+{
+    if (report->failed)
+        return;
+    rp_section last = *rp_vec_last(&report->sections);
+    memmove(report->sections.at + 1, report->sections.at,
+            (report->sections.count - 1) * sizeof last);
+    report->sections.at[0] = last;
 }
 
 rp_row *rp_report_add_row(rp_report *report, const char *name)

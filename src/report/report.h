@@ -15,9 +15,10 @@ enum {
     RP_ON_REQUEST = 1 << 1, /* Shown only where --include-cols names it. */
     RP_IF_ANY = 1 << 2,     /* A page leaves it out where every cell is missing. */
     RP_NANOSECONDS =
-        1 << 3,           /* A page converts it to the chosen unit, and names that in the title. */
-    RP_MEASURE = 1 << 4,  /* In the unit that the row's "unit" cell names. */
-    RP_STAND_IN = 1 << 5, /* Only a narrow page shows it, in place of the column before it. */
+        1 << 3,            /* A page converts it to the chosen unit, and names that in the title. */
+    RP_MEASURE = 1 << 4,   /* In the unit that the row's "unit" cell names. */
+    RP_STAND_IN = 1 << 5,  /* Only a narrow page shows it, in place of the column before it. */
+    RP_SAME_UNIT = 1 << 6, /* A page gives it the unit of time of the column before it. */
 };
 
 typedef struct {
@@ -41,6 +42,7 @@ struct rp_table {
     size_t total_rows; /* More than `rows` holds, where a limit left some out. */
     size_t page_rows;  /* How many a page shows; 0 for all. */
     bool show_ids;
+    bool fits_units; /* Unless a unit of time is chosen, a page picks one for each column. */
     const char *hidden_because; /* Why a page leaves it out; "" to do so without a word. */
 };
 
@@ -60,6 +62,8 @@ struct rp_report {
     RP_VEC(rp_section) sections;
     rp_warnings warnings;
     rp_arena arena;
+    const char *case_id, *case_name; /* If set, they lead the ids and titles that are added. */
+    bool fits_units;                 /* For the tables that are added. */
     size_t next_cell;
     bool failed;
     rp_table spare_table; /* What a builder writes to after a failure. */
@@ -72,12 +76,22 @@ void rp_report_deinit(rp_report *report);
 const char *rp_report_printf(rp_report *report, const char *format, ...) RP_PRINTF(2, 3);
 
 void rp_report_add_input(rp_report *report, rp_report_input input);
+/* Appends the inputs and the warnings of another report. */
+void rp_report_add_sources(rp_report *report, const rp_report *from);
+
 void rp_report_add_headline(rp_report *report, const char *text);
 void rp_report_add_section(rp_report *report, const char *id, const char *title);
 
 /* The table and the row are valid until the next of their kind is added. */
 rp_table *rp_report_add_table(rp_report *report, const char *id, const char *title);
 void rp_report_add_column(rp_report *report, const char *key, const char *title, unsigned flags);
+
+#define RP_ADD_COLUMNS(report, ...)                                                                \
+    rp_report_add_columns(report, (const rp_report_column[]){__VA_ARGS__, {0}})
+void rp_report_add_columns(rp_report *report, const rp_report_column *columns);
+
+/* Moves the last section to the front, after which no table may be added to it. */
+void rp_report_lead_with_last(rp_report *report);
 
 /* The row's id is the table's, a dot and `name`; or with no name, the row's number. */
 rp_row *rp_report_add_row(rp_report *report, const char *name);

@@ -53,17 +53,33 @@ static rp_error *with_tables(rp_error *error)
     return fuller;
 }
 
-rp_error *rp_sql_answer(const rp_timeline *timeline, const char *sql, rp_report *report)
+static rp_error *add_rows(rp_query *query, size_t most, rp_report *report, bool *more)
 {
-    RP_AUTO(rp_db_close) rp_db db = {0};
-    RP_AUTO(rp_query_deinit) rp_query query = {0};
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
-    RP_TRY(with_tables(rp_query_start_typed(&query, &db, sql)));
     rp_report_add_section(report, "query", "Query");
     rp_report_add_table(report, "query", "Query");
-    RP_TRY(add_columns(&query, report));
-    while (!report->failed && rp_query_next(&query))
-        add_row(&query, &text, report);
-    return query.error ? rp_query_failure(&db) : rp_report_check(report);
+    RP_TRY(add_columns(query, report));
+    for (size_t row = 0; row < most && !report->failed && (*more = rp_query_next(query)); row++)
+        add_row(query, &text, report);
+    return rp_report_check(report);
+}
+
+rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report)
+{
+    enum { PART_ROWS = 4096 };
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    RP_AUTO(rp_query_deinit) rp_query query = {0};
+    const rp_row_stream *stream = &inquiry->rows;
+    RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
+    RP_TRY(with_tables(rp_query_start_typed(&query, &db, inquiry->sql)));
+    for (bool more = true, is_first = true; more; is_first = false) {
+        RP_AUTO(rp_report_deinit) rp_report part = {0};
+        RP_TRY(add_rows(&query, stream->take ? PART_ROWS : SIZE_MAX, stream->take ? &part : report,
+                        &more));
+        RP_TRY(query.error ? rp_query_failure(&db) : NULL);
+        RP_TRY(stream->take
+                   ? stream->take(stream->context, rp_report_table(&part, 0), is_first, &more)
+                   : NULL);
+    }
+    return NULL;
 }

@@ -4,12 +4,12 @@
 
 #include "capture/timeline.h"
 #include "io/sqlite_views.h"
-#include "report/report.h"
+#include "workspace/workspace.h"
 
 /* sql_tables.c. Their data is an rp_timeline. */
 extern const rp_view rp_sql_tables[];
 
 /* sql.c: runs one statement that only reads, and adds its rows as the table "query". */
-rp_error *rp_sql_answer(const rp_timeline *timeline, const char *sql, rp_report *report);
+rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report);
 
 #endif

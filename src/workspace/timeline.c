@@ -1,34 +1,115 @@
 /* The requests that a capture of a timeline answers. */
-#include "workspace/workspace.h"
+#include "workspace/task.h"
 
+#include "analysis/suite/sections.h"
 #include "analysis/timeline/sections.h"
+#include "capture/convert.h"
 #include "workspace/sql.h"
 
-static rp_error *check_request(const rp_input *input, const rp_inquiry *inquiry)
+static bool asks_for_metrics(const rp_inquiry *inquiry)
 {
-    const rp_options *options = &inquiry->options;
     rp_question question = inquiry->question;
-    if ((question != RP_ASK_PANELS && question != RP_ASK_INFO && question != RP_ASK_QUERY) ||
-        inquiry->counter_table || options->blocks.count || !rp_filter_is_empty(&options->filter))
-        return rp_bad_usage(
-            "%s is a timeline (%s), and filters, lists, metrics and --gen-pmc need a "
-            "rocprof-compute workload; `ridgepoint query` selects from a timeline",
-            input->path, input->importer->name);
+    return (question != RP_ASK_PANELS && question != RP_ASK_GIST && question != RP_ASK_INFO &&
+            question != RP_ASK_QUERY) ||
+           inquiry->counter_table || inquiry->options.blocks.count ||
+           !rp_filter_is_empty(&inquiry->options.filter);
+}
+
+static rp_error *lacks_metrics(const rp_input *input)
+{
+    return rp_bad_usage("%s is a timeline (%s), and filters, lists, metrics and --gen-pmc need the "
+                        "counters of an AMD GPU; `ridgepoint query` selects from a timeline",
+                        input->path, input->importer->name);
+}
+
+static rp_error *check_chip(const rp_task_state *t)
+{
+    const char *corrections = t->inquiry.options.corrections;
+    if (rp_facts_get(t->system, "gpu_arch") || (corrections && strstr(corrections, "gpu_arch")))
+        return NULL;
+    return rp_bad_input("%s: nothing in it names the chip, which the metric panels need. Give the "
+                        "folder with its agent_info.csv, or the facts, as in --specs-correction "
+                        "gpu_arch:gfx942,cu_per_gpu:304",
+                        t->input->path);
+}
+
+/* The rest of the report stands without the panels, so a chip that has none is only a warning. */
+static rp_error *add_panels(rp_task_state *t)
+{
+    rp_error *error = check_chip(t);
+    rp_capture_deinit(&t->capture);
+    error = error ? error : rp_answer_from_counters(t);
+    if (!error || error->kind != RP_ERROR_INPUT)
+        return error;
+    rp_warn(&t->report->warnings, "no_panels", "%s", error->message);
+    return rp_error_forgive(error);
+}
+
+/* The passes of a counter run are runs of their own, which share no timeline. */
+static rp_error *count_passes(rp_task_state *t, size_t *passes)
+{
+    RP_AUTO(rp_report_deinit) rp_report unused = {0};
+    rp_report *report = t->report;
+    t->report = &unused;
+    rp_error *error = rp_task_read_capture(t, false);
+    t->report = report;
+    *passes = t->capture.passes.count;
+    return error;
+}
+
+static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline)
+{
+    RP_AUTO(rp_suite_deinit) rp_suite own = {0};
+    rp_inquiry *inquiry = &t->inquiry;
+    size_t passes = 1;
+    if (!inquiry->suite) {
+        inquiry->suite = &own;
+        RP_NEED(inquiry->run = rp_suite_add(&own, ""));
+    }
+    RP_TRY(t->timeline && t->input->files.count > 1 ? count_passes(t, &passes) : NULL);
+    RP_TRY(passes > 1 ? rp_task_note_gist(t)
+                      : rp_sections_of_timeline(timeline, &inquiry->options, inquiry->suite,
+                                                inquiry->run, t->report));
+    if (inquiry->question == RP_ASK_GIST)
+        return NULL;
+    RP_TRY(timeline->counters.count ? rp_section_counters(timeline, &inquiry->options, t->report)
+                                    : NULL);
+    RP_TRY(t->timeline ? add_panels(t) : NULL);
+    if (!inquiry->is_of_several)
+        rp_section_cases(inquiry->suite, true, t->report);
     return NULL;
 }
 
-rp_error *rp_answer_from_timeline(const rp_input *input, const rp_inquiry *inquiry,
-                                  rp_report *report)
+rp_error *rp_answer_from_timeline(rp_task_state *t)
 {
     RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
-    RP_TRY(check_request(input, inquiry));
-    RP_TRY(rp_input_read_timeline(input, &timeline));
-    rp_warnings_append(&report->warnings, &timeline.warnings);
+    RP_AUTO(rp_facts_deinit) rp_facts system = {0};
+    const rp_input *input = t->input;
+    const rp_inquiry *inquiry = &t->inquiry;
+    if (asks_for_metrics(inquiry) && !input->importer->is_rocm)
+        return lacks_metrics(input);
+    RP_TRY(rp_input_read_timeline(
+        input,
+        &(rp_import_request){.threads = inquiry->options.threads, .progress = inquiry->progress},
+        &timeline));
+    rp_warnings_append(&t->report->warnings, &timeline.warnings);
     if (inquiry->question == RP_ASK_QUERY)
-        return rp_sql_answer(&timeline, inquiry->sql, report);
-    rp_warn_of_gaps_in_record(&timeline, &report->warnings);
-    if (inquiry->question == RP_ASK_PANELS)
-        return rp_sections_of_timeline(&timeline, &inquiry->options, report);
-    rp_section_timeline_info(&timeline, input->importer->name, input->files.count, report);
+        return rp_sql_answer(&timeline, inquiry, t->report);
+    if (input->importer->is_rocm && timeline.counters.count) {
+        RP_TRY(rp_system_from_timeline(&system, &timeline));
+        t->timeline = &timeline;
+        t->system = &system;
+        t->system_path = input->path;
+    }
+    if (asks_for_metrics(inquiry)) {
+        RP_TRY(!t->timeline                        ? lacks_metrics(input)
+               : inquiry->question == RP_ASK_STATS ? NULL
+                                                   : check_chip(t));
+        return rp_answer_from_counters(t);
+    }
+    rp_warn_of_gaps_in_record(&timeline, input->files.count, t->report);
+    if (inquiry->question != RP_ASK_INFO)
+        return answer_run(t, &timeline);
+    rp_section_timeline_info(&timeline, input->importer->name, input->files.count, t->report);
     return NULL;
 }

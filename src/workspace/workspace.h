@@ -3,6 +3,7 @@
 #define RP_WORKSPACE_H
 
 #include "analysis/options.h"
+#include "capture/suite.h"
 #include "import/import.h"
 #include "io/sink.h"
 #include "report/report.h"
@@ -13,6 +14,7 @@ struct rp_workspace {
 
 typedef enum {
     RP_ASK_PANELS,
+    RP_ASK_GIST,  /* Only what a case of a suite holds. */
     RP_ASK_STATS, /* Kernels and dispatches alone, which needs no chip. */
     RP_ASK_SYSTEM,
     RP_ASK_INFO,
@@ -24,13 +26,23 @@ typedef enum {
     RP_ASK_BLOCKS,
 } rp_question;
 
+/* Takes a table a part at a time, so that its length costs no memory. It may clear `*more`. */
+typedef struct {
+    rp_error *(*take)(void *context, const rp_table *part, bool is_first, bool *more);
+    void *context;
+} rp_row_stream;
+
 typedef struct {
     rp_question question;
     rp_options options;
     const char *sql;
+    rp_row_stream rows; /* If set, gets the answer to `sql`, which the report then lacks. */
     bool across_devices;
     bool with_fingerprint; /* It takes a second read of every file. */
     rp_progress progress;
+    rp_suite *suite; /* If set, `run` is the case of it that this capture is, and gets its gist. */
+    rp_case *run;
+    bool is_of_several; /* The caller adds the table of cases. */
     rp_sink
         *counter_table; /* If set, gets the selected dispatches with all their counters as CSV. */
 } rp_inquiry;
@@ -38,16 +50,15 @@ typedef struct {
 rp_error *rp_workspace_open_nodes(const char *path, const rp_nodes *nodes,
                                   rp_workspace **workspace);
 
+/* RP_AUTO's function for a workspace. */
+void rp_workspace_close(rp_workspace **workspace);
+
 /* `report` starts zeroed. Deinit it after a failure too. */
 rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inquiry,
                            rp_report *report);
 
 /* An error if writing to `path` would change the capture or its folder. */
 rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path);
-
-/* timeline.c */
-rp_error *rp_answer_from_timeline(const rp_input *input, const rp_inquiry *inquiry,
-                                  rp_report *report);
 
 /* counter_table.c: one wide table, which reads back as a pmc_perf.csv. */
 rp_error *rp_write_counter_table(const rp_capture *capture, rp_sink *sink);

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import unicodedata
 
+import stand_in
 from support import BUILD, ROOT, Case, generate, run
 from traces import write_chrome, write_nsys
 from workloads import launch, read_csv, write_workload
@@ -215,11 +216,16 @@ class Command(Case):
         generate(self.folder / "workloads/app/MI300X_A1", "--dispatches", 12)
         write_nsys(self.folder / "run.sqlite")
         write_chrome(self.folder / "trace.json.gz")
-        commands = ("analyze", "info", "explain", "query")
+        tools = stand_in.install(self.folder / "bin", "nsys")
+        (self.folder / "app").write_text("#!/bin/sh\necho 42\n")
+        (self.folder / "app").chmod(0o755)
+        (self.folder / "cases.yaml").write_text("- command: ./app\n" * 3)
+        env = {"PATH": f"{tools}:/usr/bin:/bin"}
+        commands = ("analyze", "info", "explain", "query", "trace", "report", "compare")
         texts = [run(command, "--help").stdout for command in commands]
         texts += [path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
         examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))
         self.assertGreater(len(examples), 10)
         for example in examples:
             with self.subTest(example):
-                self.succeed(*shlex.split(example, comments=True), cwd=self.folder)
+                self.succeed(*shlex.split(example, comments=True), cwd=self.folder, env=env)

@@ -198,6 +198,29 @@ class Sections(Case):
             (2, "cudaStreamWaitEvent", 236, 376422),
         )
 
+    def test_the_cross_run_table(self):
+        paths = [
+            NVIDIA / f"nsys-{name}.sqlite" for name in ("2025.3-power-iteration", "2026.2-two-gpus")
+        ]
+        keys = (
+            "window",
+            "kernel_time",
+            "h2d_bytes",
+            "d2h_bytes",
+            "d2d_bytes",
+            "sync_time",
+            "cold",
+            "hot",
+        )
+        rows = [
+            (1787995018, 1129091832, 0, 2883936, 0, 232477, None, None),
+            (969331924, 44829522, 50950507584, 18, 55167877120, 857291122, None, None),
+        ]
+        for path, row in zip(paths, rows):
+            self.check(self.analyze(path), "cases", keys, row)
+        total = (*(a + b for a, b in zip(rows[0][:6], rows[1][:6])), None, None)
+        self.check(self.analyze(*paths), "cases", keys, *rows, total)
+
     def test_window_from_the_gpu_work(self):
         r = self.analyze(NVIDIA / "nsys-2026.1-tiny.sqlite")
         self.assertEqual(
@@ -255,3 +278,28 @@ class Sections(Case):
             ("init", "cudaMemcpy", 1, 13326695),
             ("cleanup", "cudaFree", 3, 2638648),
         )
+
+
+@needs_shared
+class OwnWitnesses(Case):
+    """Figures that a capture holds, and Ridgepoint works out without looking at them."""
+
+    def test_occupancy_equals_that_of_nsight_compute(self):
+        for name, metric in [
+            ("details", "Occupancy/Theoretical Occupancy"),
+            ("transposed", "sm__maximum_warps_per_active_cycle_pct"),
+        ]:
+            r = self.analyze(NVIDIA / f"ncu-{name}.csv")
+            recorded = dict(zip(r.column("counters", "name"), r.column("counters", "mean")))
+            self.assertEqual(r.column("occupancy", "occupancy"), [recorded[metric]])
+
+    def test_the_steps_of_a_training_run_are_found(self):
+        r = self.analyze(SHARED / "corpus/rocm/rocprofv3-json/908_results.json.gz")
+        self.assertEqual(sum(r.column("steps", "count")), 50)  # Its command has max_steps=50.
+        self.assertIn("registers_corrected", r.warnings)
+
+    def test_a_graph_launch_owns_its_kernels(self):
+        path = SHARED / "corpus/rocm/pytorch/vllm-graph.json.gz"
+        sql = "SELECT count(*) FROM dispatches JOIN calls c ON c.id = call_id WHERE name LIKE '%GraphLaunch'"
+        count = int(self.succeed("query", path, sql).stdout.split()[-1])
+        self.assertEqual(self.analyze(path).column("graph_nodes", "count"), [1] * count)

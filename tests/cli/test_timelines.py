@@ -130,7 +130,12 @@ class Timelines(Case):
         self.nsys.write_bytes(self.nsys.read_bytes()[:5000])
         self.refuse(1, ["analyze", self.nsys], "trace.sqlite", "cut off", "export it again")
         (self.folder / "a.nsys-rep").write_text("SYNTHETIC")
-        self.refuse(1, ["analyze", self.folder / "a.nsys-rep"], "nsys export --type=sqlite")
+        self.refuse(
+            1,
+            ["analyze", self.folder / "a.nsys-rep"],
+            "nsys export --type=sqlite",
+            env={"PATH": ""},
+        )
 
     def test_damaged_json_keeps_the_records_before(self):
         text = json.dumps(traces.chrome_events())

@@ -3,7 +3,7 @@
  * say "out of memory" or give the whole right answer; under the sanitizers it must also not leak.
  */
 #include "report/render/render.h"
-#include "workspace/workspace.h"
+#include "workspace/study.h"
 
 #include <stdio.h>
 
@@ -28,8 +28,32 @@ void *__wrap_realloc(void *old, size_t size)
     return ++allocations == failing ? NULL : __real_realloc(old, size);
 }
 
+/* A report's folder, by its captures against its own summary. */
+static rp_error *compare(const char *path, rp_buf *out)
+{
+    RP_AUTO(rp_study_deinit) rp_study base = {.search.wants_summary = true};
+    RP_AUTO(rp_study_deinit) rp_study new = {0};
+    RP_AUTO(rp_report_deinit) rp_report report = {0};
+    rp_inquiry inquiry = {.question = RP_ASK_PANELS, .options.threads = 1};
+    rp_gate gate;
+    RP_TRY(rp_study_open(&base, &(rp_strings){&path, 1, 1}, &(rp_strings){0}));
+    RP_TRY(rp_study_open(&new, &(rp_strings){&path, 1, 1}, &(rp_strings){0}));
+    RP_TRY(rp_study_analyze(&new, &inquiry, &report));
+    rp_study_sum_up(&new, &report);
+    RP_TRY(rp_sections_of_comparison(
+        &(rp_comparison){{&base.suite, &new.suite}, .options = &inquiry.options}, &gate, &report));
+    rp_render_markdown(&report, "", &(rp_page_style){0}, out);
+    rp_put_summary(&base.suite, out);
+    rp_put_summary(&new.suite, out);
+    rp_buf_text(out);
+    RP_NEED(!out->failed);
+    return NULL;
+}
+
 static rp_error *analyse(const char *path, rp_buf *out)
 {
+    if (rp_ends_with(path, "/out"))
+        return compare(path, out);
     const char *blocks[] = {"2.1.21", "7.2.7", "18.2.1", NULL}, *kernels[] = {"gemm", NULL};
     rp_request request = {
         .size = sizeof request, .blocks = blocks, .kernels = kernels, .threads = 1};

@@ -1,9 +1,9 @@
-/* The sweeps against oracles that look at every nanosecond, and the JSON scanner. */
+/* The sweeps against oracles that look at every nanosecond, and the search for steps. */
 #include "unit.h"
 
 #include "analysis/timeline/idle.h"
-#include "base/number.h"
-#include "io/json.h"
+#include "analysis/timeline/overlap.h"
+#include "analysis/timeline/period.h"
 
 enum { LENGTH = 120, THREADS = 2, DEVICES = 2, CALLS = 14 };
 
@@ -19,7 +19,8 @@ static rp_span random_span(uint64_t *seed, uint64_t longest)
 
 static void fill_at_random(rp_timeline *t, uint64_t *seed)
 {
-    rp_shape shape = rp_timeline_kernel(t, rp_str_of("k"), (rp_str){0});
+    rp_shape shapes[] = {rp_timeline_kernel(t, rp_str_of("k"), (rp_str){0}),
+                         rp_timeline_kernel(t, rp_str_of("ncclKernel"), (rp_str){0})};
     for (int i = 0; i < CALLS; i++) {
         char name[] = {(char)('a' + i), 0};
         rp_span call = random_span(seed, 15), range = random_span(seed, 50),
@@ -33,7 +34,8 @@ static void fill_at_random(rp_timeline *t, uint64_t *seed)
         range.place = rp_timeline_thread(t, 0, 1, (int64_t)random_below(seed, THREADS));
         if (i % 2)
             rp_timeline_add(t, RP_RANGES, range);
-        work.what = i % 4 ? rp_timeline_shape(t, &shape) : rp_timeline_route(t, RP_H2D, NULL, NULL);
+        work.what = i % 4 ? rp_timeline_shape(t, &shapes[i % 4 == 3])
+                          : rp_timeline_route(t, RP_H2D, NULL, NULL);
         work.place = rp_timeline_stream(t, 0, 1, (int64_t)random_below(seed, DEVICES), i % 3);
         rp_timeline_add(t, i % 4 ? RP_DISPATCHES : RP_COPIES, work);
     }
@@ -95,13 +97,42 @@ static void check_idle_time(const rp_timeline *t, const rp_window *window)
     REQUIRE(uses.count);
     RP_EACH (use, &uses) {
         rp_device_use wanted = {.device = use->device};
-        for (int64_t at = window->start_ns; at < window->end_ns; at++) {
+        int64_t sum_ns = 0;
+        for (int64_t at = window->start_ns; at < window->end_ns; at++)
             wanted.ns[use_at(t, use->device, at)]++;
-            wanted.overlap_ns += gpu_holds(t, RP_DISPATCHES, use->device, at) &&
-                                 gpu_holds(t, RP_COPIES, use->device, at);
-        }
         assert_memory_equal(use, &wanted, sizeof wanted);
+        for (size_t i = 0; i < RP_USES; i++)
+            sum_ns += use->ns[i];
+        assert_int_equal(sum_ns, window->end_ns - window->start_ns);
     }
+}
+
+static bool kernel_runs(const rp_timeline *t, uint32_t name, int64_t device, int64_t at)
+{
+    RP_EACH (span, &t->tracks[RP_DISPATCHES])
+        if (rp_span_shape(t, span)->kernel == name && rp_span_place(t, span)->device == device &&
+            holds(span, at))
+            return true;
+    return false;
+}
+
+static void check_overlap(const rp_timeline *t, const rp_window *window)
+{
+    RP_AUTO(rp_vec_deinit) rp_overlaps overlaps = {0};
+    assert_ok(rp_measure_overlap(window, &overlaps));
+    REQUIRE(overlaps.count);
+    RP_EACH (o, &overlaps)
+        for (size_t activity = 0; activity < RP_ACTIVITIES; activity++) {
+            int64_t active_ns = 0, hidden_ns = 0;
+            for (int64_t at = window->start_ns; at < window->end_ns; at++) {
+                bool active = activity == RP_COPYING ? gpu_holds(t, RP_COPIES, o->device, at)
+                                                     : kernel_runs(t, 1, o->device, at);
+                active_ns += active;
+                hidden_ns += active && kernel_runs(t, 0, o->device, at);
+            }
+            assert_int_equal(o->active_ns[activity], active_ns);
+            assert_int_equal(o->hidden_ns[activity], hidden_ns);
+        }
 }
 
 static void check_attribution(const rp_timeline *t, const rp_window *window)
@@ -128,60 +159,63 @@ TEST(every_nanosecond_has_one_cause_and_every_call_its_innermost_operator)
         assert_ok(
             rp_window_init(&window, &t, &(rp_options){.from_ns = 20, .to_ns = round % 2 ? 70 : 0}));
         check_idle_time(&t, &window);
+        check_overlap(&t, &window);
         check_attribution(&t, &window);
     }
 }
 
-TEST(decimals_are_read_from_their_digits)
+/* Steps of `length` names below 9, after `lead` names that never recur. Gives how many there are.
+ */
+static size_t write_steps(uint32_t *names, uint64_t *seed, size_t lead, size_t length, size_t steps)
 {
-    int64_t value;
-    REQUIRE(rp_parse_scaled(rp_str_of("1712195495123456.789"), 3, &value) &&
-            value == 1712195495123456789);
-    REQUIRE(rp_parse_scaled(rp_str_of("-1.00051"), 3, &value) && value == -1001);
-    REQUIRE(rp_parse_scaled(rp_str_of("2.5e2"), 3, &value) && value == 250000);
-    REQUIRE(!rp_parse_scaled(rp_str_of("9223372036854776"), 3, &value));
-    REQUIRE(!rp_parse_scaled(rp_str_of("stream 7"), 0, &value));
+    for (size_t i = 0; i < lead; i++)
+        names[i] = 10 + (uint32_t)i;
+    for (size_t i = 0; i < length; i++)
+        names[lead + i] = (uint32_t)random_below(seed, 9);
+    names[lead + random_below(seed, length)] = 9;
+    for (size_t i = length; i < length * steps; i++)
+        names[lead + i] = names[lead + i - length];
+    return lead + length * steps;
 }
 
-/* The padding moves the end of the first block through every byte of the object. */
-TEST(json_reads_alike_wherever_a_block_ends)
+TEST(a_planted_step_is_found_with_its_start)
 {
-    static const char object[] = "{\"skip\": [{\"a\": \"\\\\\"}, null], \"k\" : "
-                                 "\"a\\\"\\u00e9\\ud83d\\ude00\\n\", \"n\":-12.5}";
-    enum { BLOCK = 256 << 10 };
-    for (size_t shift = 0; shift <= sizeof object; shift++) {
-        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-        RP_AUTO(rp_json_deinit) rp_json json = {0};
-        rp_str key;
-        rp_buf_repeat(&text, " ", BLOCK - shift);
-        rp_buf_put(&text, object);
-        assert_ok(rp_source_open_memory(text.at, text.size, &json.source));
-        REQUIRE(rp_json_enter(&json, '{') && rp_json_key(&json, &key) && rp_str_is(key, "skip"));
-        rp_json_skip(&json);
-        REQUIRE(rp_json_key(&json, &key) && rp_str_is(rp_json_scalar(&json), "a\"é😀\n"));
-        REQUIRE(rp_json_key(&json, &key) && rp_str_is(rp_json_scalar(&json), "-12.5"));
-        REQUIRE(!rp_json_key(&json, &key));
-        rp_json_end(&json);
-        assert_ok(json.error);
+    uint32_t names[1000];
+    for (uint64_t seed = 0, round = 0; round < 500; round++) {
+        RP_AUTO(rp_vec_deinit) rp_u32s bounds = {0};
+        size_t length = 1 + random_below(&seed, 60), steps = 3 + random_below(&seed, 12);
+        size_t lead = random_below(&seed, length);
+        assert_ok(
+            rp_find_steps(names, write_steps(names, &seed, lead, length, steps), 100, &bounds));
+        REQUIRE(bounds.count == steps + 1);
+        for (size_t i = 0; i <= steps; i++)
+            assert_int_equal(bounds.at[i], lead + i * length);
     }
 }
 
-TEST(bad_json_names_the_byte)
+static void check_steps(const char *letters, const char *wanted)
 {
-    static const char *const cases[][2] = {{"[1 2]", "byte 3: expected a comma"},
-                                           {"{\"a\" 1}", "byte 5: expected a colon"},
-                                           {"[1,]", "byte 3: expected a value"},
-                                           {"[\"ab\\", "cut off at byte 5"},
-                                           {"{} x", "the end of the file"}};
-    for (size_t i = 0; i < RP_COUNT(cases); i++) {
-        RP_AUTO(rp_json_deinit) rp_json json = {0};
-        assert_ok(rp_source_open_memory(cases[i][0], strlen(cases[i][0]), &json.source));
-        rp_json_skip(&json);
-        rp_json_end(&json);
-        REQUIRE(json.error && strstr(json.error->message, cases[i][1]));
-    }
+    RP_AUTO(rp_vec_deinit) rp_u32s bounds = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf found = {0};
+    uint32_t names[100];
+    for (size_t i = 0; letters[i]; i++)
+        names[i] = (uint32_t)letters[i];
+    assert_ok(rp_find_steps(names, strlen(letters), 128, &bounds));
+    for (size_t i = 1; i < bounds.count; i++)
+        rp_buf_printf(&found, "%.*s ", (int)(bounds.at[i] - bounds.at[i - 1]),
+                      letters + bounds.at[i - 1]);
+    assert_string_equal(rp_buf_text(&found), wanted);
+}
+
+TEST(steps_may_hold_layers_differ_at_first_or_have_no_kernel_of_their_own)
+{
+    check_steps("EababababZEababababZEababababZ", "EababababZ EababababZ EababababZ ");
+    check_steps("iiEtttabZEabZEabZEabZEa", "EtttabZ EabZ EabZ EabZ ");
+    check_steps("aabbaabbaabbaabb", "aabb aabb aabb aabb ");
+    check_steps("abcdefghijklmnopxyxyxy", "");
+    check_steps("", "");
 }
 
 RUN_TESTS(CASE(every_nanosecond_has_one_cause_and_every_call_its_innermost_operator),
-          CASE(decimals_are_read_from_their_digits), CASE(json_reads_alike_wherever_a_block_ends),
-          CASE(bad_json_names_the_byte))
+          CASE(a_planted_step_is_found_with_its_start),
+          CASE(steps_may_hold_layers_differ_at_first_or_have_no_kernel_of_their_own))

@@ -1,7 +1,7 @@
 #include "analysis/timeline/sections.h"
 
 #include "analysis/properties.h"
-#include "analysis/timeline/calls.h"
+#include "analysis/timeline/cover.h"
 
 void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t files,
                               rp_report *report)
@@ -22,8 +22,9 @@ void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t f
     rp_add_count(report, "counter_values", "Counter values", t->counters.count);
 }
 
-static void warn_of_lost_launches(const rp_timeline *t, rp_warnings *warnings)
+static void warn_of_lost_launches(const rp_timeline *t, rp_report *report)
 {
+    rp_warnings *warnings = &report->warnings;
     const rp_spans *calls = &t->tracks[RP_CALLS];
     RP_AUTO(rp_free_at) uint8_t *kinds = rp_call_kinds_new(t);
     RP_AUTO(rp_free_at) bool *has_work = rp_array_new(calls->count, sizeof *has_work);
@@ -44,6 +45,13 @@ static void warn_of_lost_launches(const rp_timeline *t, rp_warnings *warnings)
             graphs += rp_call_kind_of(kinds, call) == RP_CALL_GRAPH_LAUNCH;
         }
     if (lost)
+        rp_report_add_headline(
+            report,
+            rp_report_printf(
+                report,
+                "No kernel is recorded for %zu launch call%s, so busy and idle times may be wrong.",
+                lost, rp_plural(lost)));
+    if (lost)
         rp_warn(warnings, "launches_without_kernels",
                 "%zu launch call%s (%zu of graphs) with no kernel linked to them: if those ran "
                 "unrecorded, busy time is too low and idle time too high%s",
@@ -57,8 +65,44 @@ static void warn_of_lost_launches(const rp_timeline *t, rp_warnings *warnings)
             early, rp_plural(early));
 }
 
-void rp_warn_of_gaps_in_record(const rp_timeline *t, rp_warnings *warnings)
+/* Keeps one interval for each key, of which there are few. */
+static void widen(rp_cover *lives, int64_t key, int64_t start_ns, int64_t end_ns)
 {
+    for (size_t i = lives->intervals.count; i--;) {
+        rp_interval *life = &lives->intervals.at[i];
+        if (life->key != key)
+            continue;
+        life->start_ns = start_ns < life->start_ns ? start_ns : life->start_ns;
+        life->end_ns = end_ns > life->end_ns ? end_ns : life->end_ns;
+        return;
+    }
+    rp_cover_add(lives, key, start_ns, end_ns);
+}
+
+/* Where a folder holds runs that came one after another, some process has none beside it. */
+static void warn_of_separate_runs(const rp_timeline *t, rp_warnings *warnings)
+{
+    RP_AUTO(rp_cover_deinit) rp_cover lives = {0};
+    RP_AUTO(rp_cover_deinit) rp_cover any = {0};
+    for (size_t track = 0; track < RP_TRACKS; track++)
+        RP_EACH (span, &t->tracks[track])
+            if (span->start_ns != RP_UNKNOWN)
+                widen(&lives, rp_span_place(t, span)->scope, span->start_ns, span->end_ns);
+    RP_EACH (life, &lives.intervals)
+        rp_cover_add(&any, 0, life->start_ns, life->end_ns);
+    rp_error *error = rp_cover_merge(&any);
+    warnings->failed |= error || lives.failed;
+    rp_error_free(error);
+    if (any.intervals.count > 1)
+        rp_warn(warnings, "separate_runs",
+                "the folder's files are of %zu runs that do not overlap in time: their records are "
+                "summed, and the time between them counts as idle. Give the files of one",
+                any.intervals.count);
+}
+
+void rp_warn_of_gaps_in_record(const rp_timeline *t, size_t files, rp_report *report)
+{
+    rp_warnings *warnings = &report->warnings;
     const rp_spans *tracks = t->tracks;
     if (!tracks[RP_DISPATCHES].count) {
         rp_warn(warnings, "no_kernels",
@@ -75,5 +119,7 @@ void rp_warn_of_gaps_in_record(const rp_timeline *t, rp_warnings *warnings)
         rp_warn(warnings, "dispatches_only",
                 "the capture has dispatches alone, with no calls or copies, so it does not prove "
                 "that all GPU work was seen, or tell why the GPU was idle");
-    warn_of_lost_launches(t, warnings);
+    if (files > 1 && !t->counters.count)
+        warn_of_separate_runs(t, warnings);
+    warn_of_lost_launches(t, report);
 }

@@ -38,6 +38,14 @@ rp_error *rp_cover_merge(rp_cover *cover)
     return NULL;
 }
 
+rp_error *rp_cover_copies(rp_cover *cover, const rp_timeline *t)
+{
+    RP_EACH (copy, &t->tracks[RP_COPIES])
+        if (copy->start_ns != RP_UNKNOWN)
+            rp_cover_add(cover, rp_span_place(t, copy)->device, copy->start_ns, copy->end_ns);
+    return rp_cover_merge(cover);
+}
+
 static size_t first_after(const rp_cover *cover, int64_t key, int64_t from_ns)
 {
     size_t low = 0, high = cover->intervals.count;

@@ -7,7 +7,7 @@
 #ifndef RP_COVER_H
 #define RP_COVER_H
 
-#include "base/vec.h"
+#include "capture/timeline.h"
 
 typedef struct {
     int64_t key, start_ns, end_ns;
@@ -23,6 +23,9 @@ typedef struct {
 /* Ignores an empty interval. */
 void rp_cover_add(rp_cover *cover, int64_t key, int64_t start_ns, int64_t end_ns);
 rp_error *rp_cover_merge(rp_cover *cover);
+
+/* Adds and merges the copies and fills, by device. */
+rp_error *rp_cover_copies(rp_cover *cover, const rp_timeline *timeline);
 
 /* The first interval of `key` that overlaps [from_ns, to_ns), cut to it. False if there is none. */
 bool rp_cover_first(const rp_cover *cover, int64_t key, int64_t from_ns, int64_t to_ns,

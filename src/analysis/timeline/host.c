@@ -1,14 +1,46 @@
 /* Transfers, API calls, allocation and synchronisation. */
 #include "analysis/timeline/sections.h"
 
-#include "analysis/timeline/calls.h"
-
 #define CALL                                                                                       \
     {                                                                                              \
         "name", "Call", .kind = RP_PART_NAME                                                       \
     }
 
 static const char *const phases[] = {"init", "during_query", "cleanup"};
+
+static bool has_copy_calls(const rp_window *w)
+{
+    RP_EACH (call, &w->timeline->tracks[RP_CALLS])
+        if (rp_call_kind_of(w->call_kinds, call) == RP_CALL_COPY)
+            return true;
+    return false;
+}
+
+/* A capture with no copies shows that there were none only if it has calls, and none that copy. */
+static void note_transfers(const rp_survey *s, const rp_tallies *copies, const rp_tallies *fills)
+{
+    const rp_spans *tracks = s->timeline->tracks;
+    double *figures = s->run->figures;
+    double none = tracks[RP_COPIES].count || (tracks[RP_CALLS].count && !has_copy_calls(&s->window))
+                      ? 0
+                      : NAN;
+    figures[RP_H2D_BYTES] = figures[RP_D2H_BYTES] = figures[RP_D2D_BYTES] = none;
+    figures[RP_COPY_NS] = none + (double)copies->all.sum_ns;
+    figures[RP_FILL_BYTES] = none + rp_amount(fills->all.bytes);
+    RP_EACH (route, &copies->list) {
+        const int64_t *part = route->key.part;
+        const char *name = rp_copy_kind_names[part[0]] ? rp_copy_kind_names[part[0]] : "other";
+        if (part[0] <= RP_D2D)
+            figures[RP_H2D_BYTES + part[0]] += rp_amount(route->bytes);
+        if (part[1] != RP_NONE && part[2] != RP_NONE)
+            name = rp_report_printf(s->report, "%s %s to %s", name,
+                                    rp_intern_text(&s->window.names, (size_t)part[1]),
+                                    rp_intern_text(&s->window.names, (size_t)part[2]));
+        rp_note_item(s, RP_ITEM_COPY, name, route);
+    }
+    if (fills->all.count)
+        rp_note_item(s, RP_ITEM_COPY, rp_copy_kind_names[RP_FILL], &fills->all);
+}
 
 static rp_error *show_transfers(const rp_survey *s)
 {
@@ -23,6 +55,7 @@ static rp_error *show_transfers(const rp_survey *s)
                                      rp_window_name(w, route->to)}},
                            rp_span_ns(span), span->number);
     }
+    note_transfers(s, &copies, &fills);
     RP_TRY(rp_tallies_show(
         &copies, s,
         &(rp_layout){"transfers", "Transfers",
@@ -34,7 +67,7 @@ static rp_error *show_transfers(const rp_survey *s)
 }
 
 /* Only nsys has records of waiting. Elsewhere the calls themselves stand in, with no type. */
-static rp_error *show_syncs(const rp_survey *s, const uint8_t *kinds)
+static rp_error *show_syncs(const rp_survey *s)
 {
     RP_AUTO(rp_tallies_deinit) rp_tallies syncs = {0};
     const rp_timeline *t = s->timeline;
@@ -42,12 +75,14 @@ static rp_error *show_syncs(const rp_survey *s, const uint8_t *kinds)
     RP_EACH (span, &t->tracks[recorded ? RP_SYNCS : RP_CALLS]) {
         const rp_span *call = recorded ? rp_span_call(t, span) : span;
         if (rp_window_phase(&s->window, span) == RP_IN_WINDOW &&
-            (recorded || rp_call_kind_of(kinds, span) == RP_CALL_SYNC))
+            (recorded || rp_call_kind_of(s->window.call_kinds, span) == RP_CALL_SYNC))
             rp_tallies_add(&syncs,
                            (rp_key){{recorded ? span->number : RP_UNKNOWN,
                                      call ? rp_window_name(&s->window, call->what) : RP_NONE}},
                            rp_span_ns(span), 0);
     }
+    s->run->figures[RP_SYNC_NS] =
+        recorded || t->tracks[RP_CALLS].count ? (double)syncs.all.sum_ns : NAN;
     return rp_tallies_show(
         &syncs, s,
         &(rp_layout){"syncs", "Synchronisation",
@@ -56,30 +91,52 @@ static rp_error *show_syncs(const rp_survey *s, const uint8_t *kinds)
                      .parts = {{"type", .title = "Type"}, CALL}, RP_MEAN});
 }
 
-static void add_device_allocations(const rp_survey *s, const int64_t *counts)
+static rp_error *show_device_allocations(const rp_survey *s)
 {
     static const char *const titles[] = {"In init", "In the window", "In cleanup"};
-    bool known = s->timeline->tracks[RP_CALLS].count;
+    RP_AUTO(rp_tallies_deinit) rp_tallies sites = {0};
+    const rp_window *w = &s->window;
+    const rp_spans *calls = &s->timeline->tracks[RP_CALLS];
+    int64_t counts[RP_NO_PHASE + 1] = {0};
+    RP_EACH (call, calls) {
+        if (rp_call_kind_of(w->call_kinds, call) != RP_CALL_DEVICE_ALLOCATION)
+            continue;
+        counts[rp_window_phase(w, call)]++;
+        if (rp_window_phase(w, call) == RP_IN_WINDOW)
+            rp_tallies_add(&sites, (rp_key){{w->operator_of[call - calls->at]}}, rp_span_ns(call),
+                           0);
+    }
+    int64_t total =
+        calls->count ? counts[RP_INIT] + counts[RP_IN_WINDOW] + counts[RP_CLEANUP] : RP_UNKNOWN;
+    s->run->figures[RP_ALLOCATIONS] = rp_amount(total);
+    s->run->figures[RP_WINDOW_ALLOCATIONS] = calls->count ? (double)counts[RP_IN_WINDOW] : NAN;
     rp_start_figures(s->report, "device_allocation", "Device allocations");
-    rp_add_figure(s->report, "total", "All", known ? counts[0] + counts[1] + counts[2] : RP_UNKNOWN,
-                  NULL);
+    rp_add_figure(s->report, "total", "All", total, NULL);
     for (size_t i = 0; i < RP_COUNT(phases); i++)
-        rp_add_figure(s->report, phases[i], titles[i], known ? counts[i] : RP_UNKNOWN, NULL);
+        rp_add_figure(s->report, phases[i], titles[i], calls->count ? counts[i] : RP_UNKNOWN, NULL);
+    RP_EACH (site, &sites.list)
+        rp_note_item(s, RP_ITEM_ALLOCATION,
+                     site->key.part[0] == RP_NONE
+                         ? "(no operator)"
+                         : rp_intern_text(&w->names, (size_t)site->key.part[0]),
+                     site);
+    return rp_tallies_show(&sites, s,
+                           &(rp_layout){"allocation_sites", "Device allocations by operator",
+                                        .parts = {RP_OPERATOR_PART}, .page_rows = 10});
 }
 
 rp_error *rp_section_host(const rp_survey *s)
 {
-    RP_AUTO(rp_free_at) uint8_t *kinds = rp_call_kinds_new(s->timeline);
+
     RP_AUTO(rp_tallies_deinit) rp_tallies calls = {0};
     RP_AUTO(rp_tallies_deinit) rp_tallies allocations = {0};
     RP_AUTO(rp_tallies_deinit) rp_tallies outside = {0};
-    int64_t device_allocations[RP_NO_PHASE + 1] = {0};
-    RP_NEED(kinds);
+
     RP_EACH (call, &s->timeline->tracks[RP_CALLS]) {
         rp_phase phase = rp_window_phase(&s->window, call);
-        rp_call_kind kind = rp_call_kind_of(kinds, call);
+        rp_call_kind kind = rp_call_kind_of(s->window.call_kinds, call);
         uint32_t name = rp_window_name(&s->window, call->what);
-        device_allocations[phase] += kind == RP_CALL_DEVICE_ALLOCATION;
+
         if (phase == RP_INIT || phase == RP_CLEANUP)
             rp_tallies_add(&outside, (rp_key){{phase, name}}, rp_span_ns(call), 0);
         if (phase != RP_IN_WINDOW)
@@ -96,8 +153,8 @@ rp_error *rp_section_host(const rp_survey *s)
     layout.id = "host_allocation";
     layout.title = "Allocation calls";
     RP_TRY(rp_tallies_show(&allocations, s, &layout));
-    add_device_allocations(s, device_allocations);
-    RP_TRY(show_syncs(s, kinds));
+    RP_TRY(show_device_allocations(s));
+    RP_TRY(show_syncs(s));
     return rp_tallies_show(&outside, s,
                            &(rp_layout){"outside", "Init and cleanup",
                                         .parts = {{"phase", "Phase", RP_PART_WORD, phases}, CALL},

@@ -1,6 +1,5 @@
 #include "analysis/timeline/idle.h"
 
-#include "analysis/timeline/calls.h"
 #include "analysis/timeline/cover.h"
 
 enum { SYNCS, ALLOCATIONS, COPY_CALLS, HOST_COVERS };
@@ -17,15 +16,11 @@ static void covers_deinit(covers *c)
         rp_cover_deinit(&c->host[i]);
 }
 
-static rp_error *build_covers(const rp_timeline *t, covers *c)
+static rp_error *build_covers(const rp_window *w, covers *c)
 {
-    RP_AUTO(rp_free_at) uint8_t *kinds = rp_call_kinds_new(t);
-    RP_NEED(kinds);
-    RP_EACH (copy, &t->tracks[RP_COPIES])
-        if (copy->start_ns != RP_UNKNOWN)
-            rp_cover_add(&c->copies, rp_span_place(t, copy)->device, copy->start_ns, copy->end_ns);
+    const rp_timeline *t = w->timeline;
     RP_EACH (call, &t->tracks[RP_CALLS]) {
-        rp_call_kind kind = rp_call_kind_of(kinds, call);
+        rp_call_kind kind = rp_call_kind_of(w->call_kinds, call);
         if (call->start_ns != RP_UNKNOWN && kind >= RP_CALL_SYNC && kind <= RP_CALL_COPY)
             rp_cover_add(&c->host[kind == RP_CALL_SYNC   ? SYNCS
                                   : kind == RP_CALL_COPY ? COPY_CALLS
@@ -34,7 +29,7 @@ static rp_error *build_covers(const rp_timeline *t, covers *c)
     }
     for (size_t i = 0; i < HOST_COVERS; i++)
         RP_TRY(rp_cover_merge(&c->host[i]));
-    return rp_cover_merge(&c->copies);
+    return rp_cover_copies(&c->copies, t);
 }
 
 typedef struct {
@@ -62,14 +57,9 @@ static void charge_host(const gap *g, size_t level, int64_t from_ns, int64_t to_
     charge_host(g, level + 1, from_ns, to_ns);
 }
 
-static int64_t clamp(int64_t value, int64_t least, int64_t most)
-{
-    return value < least ? least : value > most ? most : value;
-}
-
 static void charge_without_copies(const gap *g, int64_t from_ns, int64_t to_ns)
 {
-    int64_t launch_ns = clamp(g->launch_ns, from_ns, to_ns);
+    int64_t launch_ns = rp_clamp(g->launch_ns, from_ns, to_ns);
     charge_host(g, 0, from_ns, launch_ns);
     g->use->ns[RP_IDLE_LAUNCH] += to_ns - launch_ns;
 }
@@ -85,24 +75,18 @@ static void charge_gap(const gap *g, int64_t from_ns, int64_t to_ns)
     charge_without_copies(g, from_ns, to_ns);
 }
 
-/* Takes the kernels of one device from `*next` on. */
-static void sweep_device(const rp_window *w, size_t *next, gap *g)
+static void sweep_device(const rp_window *w, size_t first, size_t end, gap *g)
 {
-    const rp_timeline *t = w->timeline;
     int64_t at_ns = w->start_ns;
-    for (size_t first = *next; *next < w->kernels.count; ++*next) {
-        const rp_span *kernel = &t->tracks[RP_DISPATCHES].at[w->kernels.at[*next]];
-        int64_t device = rp_span_place(t, kernel)->device;
-        if (*next > first && device != g->use->device)
-            break;
-        int64_t start_ns = clamp(kernel->start_ns, at_ns, w->end_ns);
-        int64_t end_ns = clamp(kernel->end_ns, start_ns, w->end_ns);
-        g->use->device = device;
-        g->call = rp_span_call(t, kernel);
+    for (size_t i = first; i < end; i++) {
+        const rp_span *kernel = rp_window_kernel(w, i);
+        int64_t start_ns = rp_clamp(kernel->start_ns, at_ns, w->end_ns);
+        int64_t end_ns = rp_clamp(kernel->end_ns, start_ns, w->end_ns);
+        g->call = rp_span_call(w->timeline, kernel);
         g->launch_ns = g->call ? g->call->start_ns : INT64_MAX;
-        charge_gap(g, at_ns, start_ns);
+        if (at_ns < start_ns)
+            charge_gap(g, at_ns, start_ns);
         g->use->ns[RP_BUSY] += end_ns - start_ns;
-        g->use->overlap_ns += rp_cover_ns(&g->covers->copies, device, start_ns, end_ns);
         at_ns = end_ns;
     }
     g->launch_ns = INT64_MAX;
@@ -112,10 +96,13 @@ static void sweep_device(const rp_window *w, size_t *next, gap *g)
 rp_error *rp_charge_idle_time(const rp_window *w, rp_device_uses *uses)
 {
     RP_AUTO(covers_deinit) covers c = {0};
-    RP_TRY(build_covers(w->timeline, &c));
-    for (size_t next = 0; next < w->kernels.count;) {
-        RP_NEED(rp_vec_push(uses, (rp_device_use){0}));
-        sweep_device(w, &next, &(gap){&c, .use = rp_vec_last(uses)});
+    RP_TRY(build_covers(w, &c));
+    for (size_t first = 0, end; first < w->kernels.count; first = end) {
+        end = rp_window_device_end(w, first);
+        RP_NEED(rp_vec_push(
+            uses, (rp_device_use){
+                      .device = rp_span_place(w->timeline, rp_window_kernel(w, first))->device}));
+        sweep_device(w, first, end, &(gap){&c, .use = rp_vec_last(uses)});
     }
     return NULL;
 }

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     int64_t device;
     int64_t ns[RP_USES];
-    int64_t overlap_ns; /* Of kernels with copies. */
+
 } rp_device_use;
 
 typedef RP_VEC(rp_device_use) rp_device_uses;

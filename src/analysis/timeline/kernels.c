@@ -11,9 +11,16 @@ typedef struct {
     bool has_times;
 } stream_use;
 
+/* What bears on a launch's occupancy, and has no room in its key. */
+typedef struct {
+    int64_t device, accum_registers, scalar_registers;
+} setting;
+
 typedef struct {
     rp_tallies alike; /* By shape and place. The rest are sums of these. */
-    rp_tallies families, launches, spills, streams, devices;
+    rp_tallies families, shapes, launches, spills, streams, devices;
+    rp_intern settings; /* Of `setting`. */
+    rp_limits *limits;  /* By the place of a device. */
     size_t outside;
     int64_t outside_ns;
     stream_use *uses; /* By place. */
@@ -21,10 +28,12 @@ typedef struct {
 
 static void sums_deinit(sums *k)
 {
-    rp_tallies *all[] = {&k->alike,  &k->families, &k->launches,
+    rp_tallies *all[] = {&k->alike,  &k->families, &k->shapes, &k->launches,
                          &k->spills, &k->streams,  &k->devices};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_tallies_deinit(all[i]);
+    rp_intern_deinit(&k->settings);
+    free(k->limits);
     free(k->uses);
 }
 
@@ -33,13 +42,17 @@ static void count_kernels(const rp_timeline *t, const rp_tally *alike, sums *k)
     const rp_span span = {.what = (uint32_t)alike->key.part[0], (uint32_t)alike->key.part[1]};
     const rp_shape *shape = rp_span_shape(t, &span);
     const rp_location *place = rp_span_place(t, &span);
-    const int64_t *group = shape->workgroup;
-    int64_t threads = rp_known_product(rp_known_product(group[0], group[1]), group[2]);
+    int64_t threads = rp_known_volume(shape->workgroup);
+    uint32_t number = rp_intern_add(
+        &k->settings, &(setting){place->device, shape->accum_registers, shape->scalar_registers},
+        sizeof(setting));
+    k->launches.failed |= number == RP_NONE;
     rp_tallies_merge(&k->families, (rp_key){{shape->family}}, alike);
+    rp_tallies_merge(&k->shapes, (rp_key){{shape->kernel, rp_known_volume(shape->grid), threads}},
+                     alike);
     rp_tallies_merge(
         &k->launches,
-        (rp_key){{shape->family, shape->registers, threads, shape->shared_bytes, place->device}},
-        alike);
+        (rp_key){{shape->family, shape->registers, threads, shape->shared_bytes, number}}, alike);
     if (shape->local_bytes > 0)
         rp_tallies_merge(&k->spills,
                          (rp_key){{shape->family, shape->registers, threads, shape->local_bytes}},
@@ -74,8 +87,7 @@ static void add_summary(const rp_survey *s, const sums *k)
     rp_start_figures(report, "summary", "Kernel summary");
     rp_add_figure(report, "count", "Kernels", (int64_t)all->count, NULL);
     rp_add_figure(report, "sum", "Kernel time", sum_ns, "ns");
-    rp_add_figure(report, "mean", "Mean", all->count ? sum_ns / (int64_t)all->count : RP_UNKNOWN,
-                  "ns");
+    rp_add_real_figure(report, "mean", "Mean", rp_amount(sum_ns) / (double)all->count, "ns");
     rp_add_figure(report, "max", "Longest", all->count ? all->max_ns : RP_UNKNOWN, "ns");
     rp_add_figure(report, "streams", "Streams", (int64_t)k->streams.list.count, NULL);
     rp_add_figure(report, "devices", "GPUs", (int64_t)k->devices.list.count, NULL);
@@ -87,21 +99,45 @@ static void add_summary(const rp_survey *s, const sums *k)
     rp_add_figure(report, "outside_sum", "Their time", k->outside_ns, "ns");
 }
 
-static bool occupancy_of(const rp_timeline *t, const rp_tally *launch, rp_occupancy *occupancy)
+static void note_kernels(const rp_survey *s, const sums *k)
 {
-    const int64_t *part = launch->key.part;
-    RP_EACH (device, &t->devices)
-        if (device->id == part[4])
-            return rp_occupancy_of(device, rp_timeline_text(t, device->arch), part[2], part[1],
-                                   part[3], occupancy);
-    return false;
+    double *figures = s->run->figures;
+    bool are_timed = k->families.all.count || !s->timeline->tracks[RP_DISPATCHES].count ||
+                     s->window.kernels.count;
+    figures[RP_KERNEL_COUNT] = are_timed ? (double)k->families.all.count : NAN;
+    figures[RP_KERNEL_NS] = are_timed ? (double)k->families.all.sum_ns : NAN;
+    figures[RP_STREAM_COUNT] = are_timed ? (double)k->streams.list.count : NAN;
+    figures[RP_GPU_COUNT] = are_timed ? (double)k->devices.list.count : NAN;
+    RP_EACH (shape, &k->shapes.list) {
+        const int64_t *part = shape->key.part;
+        rp_case_add_item(s->suite, s->run,
+                         (rp_item){RP_ITEM_KERNEL,
+                                   rp_intern_text(&s->timeline->kernels, (size_t)part[0]),
+                                   rp_amount(part[1]), rp_amount(part[2]), (double)shape->count,
+                                   (double)shape->sum_ns});
+    }
 }
 
-static void add_occupancy(const rp_survey *s, const rp_tally *launch, const void *unused)
+static bool occupancy_of(const rp_timeline *t, const sums *k, const rp_tally *launch,
+                         rp_occupancy *occupancy)
 {
-    (void)unused;
+    const int64_t *part = launch->key.part;
+    const setting *more = rp_intern_key(&k->settings, (size_t)part[4]);
+    const rp_device *device = rp_timeline_find_device(t, more->device);
+    return device && rp_occupancy_of(&k->limits[device - t->devices.at],
+                                     (rp_demand){part[2], part[1], more->accum_registers,
+                                                 more->scalar_registers, part[3]},
+                                     occupancy);
+}
+
+static void add_occupancy(const rp_survey *s, const rp_tally *launch, const void *context)
+{
+    const sums *k = context;
+    const setting *more = rp_intern_key(&k->settings, (size_t)launch->key.part[4]);
     rp_occupancy occupancy = {RP_UNKNOWN, NAN, NULL};
-    occupancy_of(s->timeline, launch, &occupancy);
+    occupancy_of(s->timeline, k, launch, &occupancy);
+    rp_report_integer(s->report, more->device);
+    rp_report_integer(s->report, more->accum_registers);
     rp_report_integer(s->report, occupancy.blocks);
     rp_report_number(s->report, occupancy.percent);
     rp_report_text(s->report, occupancy.limiter);
@@ -115,35 +151,43 @@ static void add_stream_use(const rp_survey *s, const rp_tally *stream, const voi
     rp_report_number(s->report, rp_percent(use->busy_ns, span_ns));
 }
 
-#define KERNEL                                                                                     \
-    {                                                                                              \
-        "kernel", "Kernel", .kind = RP_PART_KERNEL                                                 \
-    }
 #define LAUNCH                                                                                     \
-    KERNEL, {"registers", .title = "Registers"},                                                   \
+    RP_KERNEL_PART, {"registers", .title = "Registers"},                                           \
     {                                                                                              \
         "threads", .title = "Threads"                                                              \
     }
 
-static rp_error *show_occupancy(const rp_survey *s, rp_tallies *launches)
+static rp_error *show_occupancy(const rp_survey *s, sums *k)
 {
-    bool any = false;
+    const rp_timeline *t = s->timeline;
+    bool any = false, has_limits = false;
+    const char *note = NULL;
     rp_occupancy occupancy;
-    RP_EACH (launch, &launches->list)
-        any = any || occupancy_of(s->timeline, launch, &occupancy);
+    RP_NEED(!k->launches.failed && (k->limits = rp_array_new(t->devices.count, sizeof *k->limits)));
+    for (size_t i = 0; i < t->devices.count; i++) {
+        RP_TRY(rp_limits_of(&t->devices.at[i], rp_timeline_text(t, t->devices.at[i].arch),
+                            &k->limits[i]));
+        has_limits |= k->limits[i].waves > 0;
+        if (k->limits[i].is_amd && !k->limits[i].scalar_registers)
+            note = "Blocks are those of a workgroup processor, with waves of 32 as HIP has by "
+                   "default.";
+    }
+    RP_EACH (launch, &k->launches.list)
+        any = any || occupancy_of(t, k, launch, &occupancy);
     RP_TRY(rp_tallies_show(
-        launches, s,
-        &(rp_layout){
-            "occupancy", "Occupancy",
-            .parts = {LAUNCH, {"shared_bytes", .title = "Shared(B)"}, {"device", .title = "GPU"}},
-            .page_rows = 20,
-            .extras = {{"blocks", .title = "Blocks"},
-                       {"occupancy", .title = "Pct"},
-                       {"limiter", .title = "Limiter"}},
-            add_occupancy}));
-    if (!any && launches->list.count)
+        &k->launches, s,
+        &(rp_layout){"occupancy", "Occupancy", note,
+                     .parts = {LAUNCH, {"shared_bytes", .title = "Shared(B)"}}, .page_rows = 20,
+                     .extras = {{"device", "GPU", t->devices.count > 1 ? RP_IF_ANY : RP_DATA_ONLY},
+                                {"accum_registers", "AGPRs", RP_IF_ANY},
+                                {"blocks", "Blocks", 0},
+                                {"occupancy", "Pct", 0},
+                                {"limiter", "Limiter", 0}},
+                     add_occupancy, k}));
+    if (!any && k->launches.list.count)
         rp_vec_last(&rp_vec_last(&s->report->sections)->tables)->hidden_because =
-            "the capture has no limits of an NVIDIA GPU";
+            has_limits ? "the capture has no register counts"
+                       : "the capture has no device limits, and names no known chip";
     return NULL;
 }
 
@@ -160,14 +204,15 @@ rp_error *rp_section_kernels(const rp_survey *s)
     RP_EACH (alike, &k.alike.list)
         count_kernels(s->timeline, alike, &k);
     k.uses = rp_array_new(rp_intern_count(&s->timeline->places), sizeof *k.uses);
-    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed);
+    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed && !k.shapes.failed);
+    note_kernels(s, &k);
     sweep_streams(&s->window, k.uses);
     rp_report_add_section(s->report, "kernels", "Kernels");
     add_summary(s, &k);
     RP_TRY(rp_tallies_show(&k.families, s,
-                           &(rp_layout){"top_kernels", "Top kernels", .parts = {KERNEL},
+                           &(rp_layout){"top_kernels", "Top kernels", .parts = {RP_KERNEL_PART},
                                         RP_MEAN | RP_MAX | RP_SHARE, k.families.all.sum_ns, 25}));
-    RP_TRY(show_occupancy(s, &k.launches));
+    RP_TRY(show_occupancy(s, &k));
     RP_TRY(rp_tallies_show(&k.spills, s,
                            &(rp_layout){"spills", "Spills",
                                         .parts = {LAUNCH, {"local_bytes", .title = "Local(B)"}},

@@ -1,10 +1,6 @@
 /* The program's own ranges, and the kernels that each operator launched. */
 #include "analysis/timeline/sections.h"
 
-#define OPERATOR                                                                                   \
-    {                                                                                              \
-        "operator", "Operator", .kind = RP_PART_NAME                                               \
-    }
 #define DOMAIN                                                                                     \
     {                                                                                              \
         "domain", "Domain", .kind = RP_PART_NAME                                                   \
@@ -15,11 +11,17 @@ static rp_error *show_operators(const rp_survey *s)
     RP_AUTO(rp_tallies_deinit) rp_tallies operators = {0};
     RP_EACH (op, &s->window.operators)
         rp_tallies_add(&operators, (rp_key){{op->name}}, op->end_ns - op->start_ns, 0);
+    RP_EACH (tally, &operators.list)
+        rp_note_item(s, RP_ITEM_OPERATOR,
+                     rp_intern_text(&s->window.names, (size_t)tally->key.part[0]), tally);
+    s->run->figures[RP_OPERATOR_COUNT] = (double)operators.all.count;
+    s->run->figures[RP_OPERATOR_NS] = rp_amount(s->window.operator_ns);
     return rp_tallies_show(
         &operators, s,
-        &(rp_layout){
-            "operators", "Operators", "Pct is of operator time, in which nested ranges count once.",
-            .parts = {OPERATOR}, RP_MEAN | RP_MIN | RP_MAX | RP_SHARE, s->window.operator_ns, 25});
+        &(rp_layout){"operators", "Operators",
+                     "Pct is of operator time, in which nested ranges count once.",
+                     .parts = {RP_OPERATOR_PART}, RP_MEAN | RP_MIN | RP_MAX | RP_SHARE,
+                     s->window.operator_ns, 25});
 }
 
 static rp_error *show_attribution(const rp_survey *s)
@@ -47,12 +49,12 @@ static rp_error *show_attribution(const rp_survey *s)
                                without_call);
     RP_TRY(rp_tallies_show(&operators, s,
                            &(rp_layout){"attribution", "Kernel time by operator", note,
-                                        .parts = {OPERATOR}, RP_SHARE, operators.all.sum_ns, 20}));
-    return rp_tallies_show(
-        &kernels, s,
-        &(rp_layout){"operator_kernels", "Top kernels by operator",
-                     .parts = {OPERATOR, {"kernel", "Kernel", .kind = RP_PART_KERNEL}},
-                     .page_rows = 30, .group_rows = 3});
+                                        .parts = {RP_OPERATOR_PART}, RP_SHARE, operators.all.sum_ns,
+                                        20}));
+    return rp_tallies_show(&kernels, s,
+                           &(rp_layout){"operator_kernels", "Top kernels by operator",
+                                        .parts = {RP_OPERATOR_PART, RP_KERNEL_PART},
+                                        .page_rows = 30, .group_rows = 3});
 }
 
 static rp_error *show_domains(const rp_survey *s)

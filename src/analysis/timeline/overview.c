@@ -1,8 +1,7 @@
-/* The report's opening: the run's phases, its GPUs, and what each did with the window. */
+/* The report's opening: the run's phases and its GPUs. */
 #include "analysis/timeline/sections.h"
 
 #include "analysis/labels.h"
-#include "analysis/timeline/idle.h"
 
 static void survey_deinit(rp_survey *survey)
 {
@@ -16,7 +15,16 @@ static void add_breakdown(const rp_survey *s)
     const rp_window *w = &s->window;
     int64_t trace_ns = rp_between(t->start_ns, t->end_ns);
     int64_t window_ns = rp_between(w->start_ns, w->end_ns);
-    rp_start_figures(s->report, "breakdown", "Time breakdown");
+    s->run->figures[RP_TRACE_NS] = rp_amount(trace_ns);
+    s->run->figures[RP_WINDOW_NS] = rp_amount(window_ns);
+    rp_start_figures(s->report, "breakdown", "Time breakdown")->note = rp_report_printf(
+        s->report,
+        "The window is from %s. Times were taken under a profiler, which inflates them.%s",
+        w->origin,
+        t->tracks[RP_RANGES].count || !t->tracks[RP_CALLS].count
+            ? ""
+            : " NVTX or ROCTx ranges would set it, and name operators; nsys records them with "
+              "--trace=nvtx, and rocprofv3 with --marker-trace.");
     rp_add_figure(s->report, "trace", "Trace", trace_ns, "ns");
     rp_add_figure(s->report, "init", "Init", rp_between(t->start_ns, w->start_ns), "ns");
     rp_add_figure(s->report, "window", "Window", window_ns, "ns");
@@ -45,76 +53,57 @@ static void add_hardware(const rp_survey *s)
     }
 }
 
-static void add_utilisation(const rp_survey *s, const rp_device_uses *uses, int64_t window_ns)
+static double in_units(int64_t value, double unit)
 {
-    rp_report *report = s->report;
-    rp_table *table = rp_report_add_table(report, "utilisation", "Utilisation");
-    table->hidden_because = uses->count ? NULL : "no kernel has a start and an end";
-    table->note = "Busy is the union of a GPU's kernels, so overlap counts once.";
-    rp_report_add_column(report, "device", "GPU", 0);
-    rp_report_add_column(report, "busy", "Busy", RP_NANOSECONDS);
-    rp_report_add_column(report, "with_copies", "Beside copies", RP_NANOSECONDS);
-    rp_report_add_column(report, "pct", "Pct of window", 0);
-    RP_EACH (use, uses) {
-        double percent = rp_percent(use->ns[RP_BUSY], window_ns);
-        rp_report_add_row(report, NULL)->percent = percent;
-        rp_report_integer(report, use->device);
-        rp_report_integer(report, use->ns[RP_BUSY]);
-        rp_report_integer(report,
-                          s->timeline->tracks[RP_COPIES].count ? use->overlap_ns : RP_UNKNOWN);
-        rp_report_number(report, percent);
-    }
+    return round(rp_amount(value) / unit * 10) / 10;
 }
 
-static void add_idle_causes(const rp_survey *s, const rp_device_uses *uses, int64_t window_ns)
+/* The GPU that is described is that of the first kernel. */
+static void note_machine(const rp_timeline *t, rp_suite *suite)
 {
-    static const char *const causes[RP_USES] = {
-        NULL,         "copy",      "launch latency",  "synchronise",
-        "allocation", "host late", "no call recorded"};
-    rp_report *report = s->report;
-    rp_table *table = rp_report_add_table(report, "idle", "Why the GPU was idle");
-    table->hidden_because = uses->count ? NULL : "no kernel has a start and an end";
-    rp_report_add_column(report, "device", "GPU", 0);
-    rp_report_add_column(report, "cause", "Cause", 0);
-    rp_report_add_column(report, "sum", "Idle", RP_NANOSECONDS);
-    rp_report_add_column(report, "pct", "Pct of window", 0);
-    RP_EACH (use, uses)
-        for (rp_device_use left = *use;;) {
-            size_t most = RP_BUSY + 1;
-            for (size_t cause = most; cause < RP_USES; cause++)
-                most = left.ns[cause] > left.ns[most] ? cause : most;
-            if (!left.ns[most])
-                break;
-            double percent = rp_percent(left.ns[most], window_ns);
-            rp_report_add_row(report, NULL)->percent = percent;
-            rp_report_integer(report, use->device);
-            rp_report_text(report, causes[most]);
-            rp_report_integer(report, left.ns[most]);
-            rp_report_number(report, percent);
-            left.ns[most] = 0;
-        }
+    static const rp_fact names[] = {{"cpu", "hardware.cpu"},   {"cores", "hardware.cores"},
+                                    {"os", "software.os"},     {"driver", "software.driver"},
+                                    {"nsys", "software.nsys"}, {"hostname", "run.hostname"}};
+    const rp_spans *kernels = &t->tracks[RP_DISPATCHES];
+    const rp_device *gpu = kernels->count
+                               ? rp_timeline_find_device(t, rp_span_place(t, kernels->at)->device)
+                               : t->devices.at;
+    for (size_t i = 0; i < RP_COUNT(names); i++)
+        rp_suite_note(suite, names[i].value, rp_facts_get(&t->facts, names[i].name));
+    if (!gpu)
+        return;
+    const char *arch = rp_timeline_text(t, gpu->arch);
+    if (arch && rp_starts_with(arch, "sm_") && strlen(arch) > 4) /* "sm_86" is "8.6". */
+        suite->failed |= !(arch = rp_arena_printf(&suite->arena, "%.*s.%s", (int)strlen(arch) - 4,
+                                                  arch + 3, arch + strlen(arch) - 1));
+    rp_suite_note(suite, "hardware.gpu", rp_timeline_text(t, gpu->name));
+    rp_suite_note(suite, "hardware.compute", arch);
+    rp_suite_note_number(suite, "hardware.gpu_count", (double)t->devices.count);
+    rp_suite_note_number(suite, "hardware.sms", rp_amount(gpu->compute_units));
+    rp_suite_note_number(suite, "hardware.vram_gb", in_units(gpu->memory_bytes, 0x1p30));
+    rp_suite_note_number(suite, "hardware.mem_bandwidth_gb_s",
+                         in_units(gpu->memory_bytes_per_s, 1e9));
 }
 
 rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
-                                  rp_report *report)
+                                  rp_suite *suite, rp_case *run, rp_report *report)
 {
-    RP_AUTO(survey_deinit) rp_survey s = {timeline, options, .report = report};
-    RP_AUTO(rp_vec_deinit) rp_device_uses uses = {0};
+    RP_AUTO(survey_deinit) rp_survey s = {timeline, options, .report = report, suite, run};
     RP_TRY(rp_window_init(&s.window, timeline, options));
     RP_TRY(rp_labels_init(&s.labels, &timeline->families, options, true));
-    RP_TRY(rp_charge_idle_time(&s.window, &uses));
-    int64_t window_ns = rp_between(s.window.start_ns, s.window.end_ns);
-    rp_report_add_headline(
-        report, rp_report_printf(report,
-                                 "The window is from %s. Times were taken under a profiler, "
-                                 "which inflates them.",
-                                 s.window.origin));
+    note_machine(timeline, suite);
+    run->is_counter_run = timeline->counters.count;
+    run->has_items = report->fits_units = true;
     rp_report_add_section(report, "run", "The run");
     add_breakdown(&s);
     add_hardware(&s);
-    add_utilisation(&s, &uses, window_ns);
-    add_idle_causes(&s, &uses, window_ns);
+    RP_TRY(rp_tables_of_devices(&s));
+    RP_TRY(rp_table_of_steps(&s));
     RP_TRY(rp_section_kernels(&s));
+    RP_TRY(rp_table_of_graphs(&s));
     RP_TRY(rp_section_markers(&s));
-    return rp_section_host(&s);
+    RP_TRY(rp_section_host(&s));
+    report->fits_units = false;
+    RP_NEED(!suite->failed);
+    return NULL;
 }

@@ -4,20 +4,26 @@
 
 #include "analysis/timeline/tally.h"
 
-/* overview.c: every section. */
+/* overview.c: every section on its times. Their gist goes into `run`, a case of `suite`. */
 rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
-                                  rp_report *report);
+                                  rp_suite *suite, rp_case *run, rp_report *report);
 
 /* The parts of that, each in the file of its name. */
+rp_error *rp_tables_of_devices(const rp_survey *survey);
+rp_error *rp_table_of_steps(const rp_survey *survey);
 rp_error *rp_section_kernels(const rp_survey *survey);
+rp_error *rp_table_of_graphs(const rp_survey *survey);
 rp_error *rp_section_markers(const rp_survey *survey);
 rp_error *rp_section_host(const rp_survey *survey);
+
+rp_error *rp_section_counters(const rp_timeline *timeline, const rp_options *options,
+                              rp_report *report);
 
 /* contents.c: what a timeline holds. */
 void rp_section_timeline_info(const rp_timeline *timeline, const char *format, size_t files,
                               rp_report *report);
 
 /* contents.c: says where a share or an idle time would mislead, because records are lacking. */
-void rp_warn_of_gaps_in_record(const rp_timeline *timeline, rp_warnings *warnings);
+void rp_warn_of_gaps_in_record(const rp_timeline *timeline, size_t files, rp_report *report);
 
 #endif

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+const char rp_no_such_records[] = "the trace has no such records";
+
 void rp_tallies_deinit(rp_tallies *tallies)
 {
     free(tallies->list.at);
@@ -48,6 +50,13 @@ void rp_tallies_merge(rp_tallies *tallies, rp_key key, const rp_tally *more)
 void rp_tallies_add(rp_tallies *tallies, rp_key key, int64_t ns, int64_t bytes)
 {
     rp_tallies_merge(tallies, key, &(rp_tally){.count = 1, ns, ns, ns, bytes});
+}
+
+void rp_note_item(const rp_survey *survey, rp_item_kind kind, const char *name,
+                  const rp_tally *tally)
+{
+    rp_case_add_item(survey->suite, survey->run,
+                     (rp_item){kind, name, .count = (double)tally->count, (double)tally->sum_ns});
 }
 
 double rp_percent(int64_t part, int64_t whole)
@@ -115,9 +124,7 @@ static void add_columns(rp_report *report, const rp_layout *layout)
         if (!measures[i].measure || measures[i].measure & layout->measures)
             rp_report_add_column(report, measures[i].column.key, measures[i].column.title,
                                  measures[i].column.flags);
-    for (size_t i = 0; i < RP_COUNT(layout->extras) && layout->extras[i].key; i++)
-        rp_report_add_column(report, layout->extras[i].key, layout->extras[i].title,
-                             layout->extras[i].flags);
+    rp_report_add_columns(report, layout->extras);
 }
 
 static void add_part(const rp_survey *survey, const rp_part *part, int64_t value)
@@ -141,7 +148,7 @@ static void add_row(const rp_survey *survey, const rp_layout *layout, const rp_t
     rp_report *report = survey->report;
     double percent =
         layout->measures & RP_SHARE ? rp_percent(tally->sum_ns, layout->whole_ns) : NAN;
-    double bytes = tally->bytes == RP_UNKNOWN ? NAN : (double)tally->bytes;
+    double bytes = rp_amount(tally->bytes);
     rp_report_add_row(report, NULL)->percent = percent;
     for (size_t i = 0; i < RP_KEY_PARTS && layout->parts[i].key; i++)
         add_part(survey, &layout->parts[i], tally->key.part[i]);
@@ -173,19 +180,20 @@ rp_error *rp_tallies_show(rp_tallies *tallies, const rp_survey *survey, const rp
     table->note = layout->note;
     table->total_rows = tallies->list.count;
     table->page_rows = most_rows ? most_rows : layout->page_rows;
-    table->hidden_because = tallies->list.count ? NULL : "the trace has no such records";
+    table->hidden_because = tallies->list.count ? NULL : rp_no_such_records;
     add_columns(survey->report, layout);
     for (size_t i = 0; i < tallies->list.count && (!most_rows || i < most_rows); i++)
         add_row(survey, layout, &tallies->list.at[i]);
     return rp_report_check(survey->report);
 }
 
-void rp_start_figures(rp_report *report, const char *id, const char *title)
+rp_table *rp_start_figures(rp_report *report, const char *id, const char *title)
 {
-    rp_report_add_table(report, id, title);
+    rp_table *table = rp_report_add_table(report, id, title);
     rp_report_add_column(report, "metric", "Figure", 0);
     rp_report_add_column(report, "value", "Value", RP_MEASURE);
     rp_report_add_column(report, "unit", "Unit", RP_IF_ANY);
+    return table;
 }
 
 void rp_add_figure(rp_report *report, const char *id, const char *title, int64_t value,
@@ -197,10 +205,16 @@ void rp_add_figure(rp_report *report, const char *id, const char *title, int64_t
     rp_report_text(report, unit);
 }
 
-void rp_add_share(rp_report *report, const char *id, const char *title, int64_t part, int64_t whole)
+void rp_add_real_figure(rp_report *report, const char *id, const char *title, double value,
+                        const char *unit)
 {
     rp_report_add_row(report, id);
     rp_report_text(report, title);
-    rp_report_number(report, rp_percent(part, whole));
-    rp_report_text(report, "pct");
+    rp_report_number(report, value);
+    rp_report_text(report, unit);
+}
+
+void rp_add_share(rp_report *report, const char *id, const char *title, int64_t part, int64_t whole)
+{
+    rp_add_real_figure(report, id, title, rp_percent(part, whole), "pct");
 }

@@ -3,7 +3,10 @@
 #define RP_TALLY_H
 
 #include "analysis/timeline/window.h"
+#include "capture/suite.h"
 #include "report/report.h"
+
+#include <math.h>
 
 enum { RP_KEY_PARTS = 5 };
 
@@ -38,7 +41,19 @@ typedef struct {
     rp_window window;
     rp_intern labels; /* Of the kernels' families. */
     rp_report *report;
+    rp_suite *suite;
+    rp_case *run; /* One of the suite's, in which sections note their figures. */
 } rp_survey;
+
+/* Unknown is missing. */
+static inline double rp_amount(int64_t value)
+{
+    return value == RP_UNKNOWN ? NAN : (double)value;
+}
+
+/* Adds a tally to the case's items. */
+void rp_note_item(const rp_survey *survey, rp_item_kind kind, const char *name,
+                  const rp_tally *tally);
 
 typedef struct {
     const char *key, *title;
@@ -56,21 +71,32 @@ typedef struct {
     size_t page_rows;
     size_t group_rows; /* If set, rows are grouped by their first part, and each group has this
                           many. */
-    struct {
-        const char *key, *title;
-        unsigned flags;
-    } extras[3];
+    rp_report_column extras[6]; /* The last has no key. */
     void (*add_extras)(const rp_survey *survey, const rp_tally *tally, const void *context);
     const void *context;
 } rp_layout;
+
+#define RP_KERNEL_PART                                                                             \
+    {                                                                                              \
+        "kernel", "Kernel", .kind = RP_PART_KERNEL                                                 \
+    }
+#define RP_OPERATOR_PART                                                                           \
+    {                                                                                              \
+        "operator", "Operator", .kind = RP_PART_NAME                                               \
+    }
+
+/* Why a page leaves out a table with no rows. */
+extern const char rp_no_such_records[];
 
 /* Sorts `tallies`, after which nothing may be added. A page leaves out a table with no rows. */
 rp_error *rp_tallies_show(rp_tallies *tallies, const rp_survey *survey, const rp_layout *layout);
 
 /* A table of single figures, each with an id of its own. */
-void rp_start_figures(rp_report *report, const char *id, const char *title);
+rp_table *rp_start_figures(rp_report *report, const char *id, const char *title);
 void rp_add_figure(rp_report *report, const char *id, const char *title, int64_t value,
                    const char *unit);
+void rp_add_real_figure(rp_report *report, const char *id, const char *title, double value,
+                        const char *unit);
 void rp_add_share(rp_report *report, const char *id, const char *title, int64_t part,
                   int64_t whole);
 

@@ -8,6 +8,7 @@
 void rp_window_deinit(rp_window *window)
 {
     rp_intern_deinit(&window->names);
+    free(window->call_kinds);
     free(window->plain_name);
     free(window->operators.at);
     free(window->operator_of);
@@ -198,6 +199,7 @@ static rp_error *measure_operators(rp_window *w)
 rp_error *rp_window_init(rp_window *w, const rp_timeline *timeline, const rp_options *options)
 {
     w->timeline = timeline;
+    RP_NEED(w->call_kinds = rp_call_kinds_new(timeline));
     RP_TRY(make_names_plain(w));
     RP_TRY(find_operators(w, options));
     w->has_operators = w->operators.count;
@@ -226,4 +228,18 @@ bool rp_window_has_work(const rp_window *w, const rp_span *span)
     const rp_span *call = rp_span_call(w->timeline, span);
     return phase == RP_IN_WINDOW ||
            (phase != RP_NO_PHASE && call && rp_window_phase(w, call) == RP_IN_WINDOW);
+}
+
+size_t rp_window_device_end(const rp_window *w, size_t first)
+{
+    int64_t device = rp_span_place(w->timeline, rp_window_kernel(w, first))->device;
+    size_t low = first + 1, high = w->kernels.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (rp_span_place(w->timeline, rp_window_kernel(w, middle))->device == device)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }

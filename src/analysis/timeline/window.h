@@ -4,7 +4,7 @@
 #define RP_WINDOW_H
 
 #include "analysis/options.h"
-#include "capture/timeline.h"
+#include "analysis/timeline/calls.h"
 
 typedef enum { RP_INIT, RP_IN_WINDOW, RP_CLEANUP, RP_NO_PHASE } rp_phase;
 
@@ -18,6 +18,7 @@ typedef struct {
     int64_t start_ns, end_ns; /* Unknown where nothing has a time. */
     const char *origin;       /* What set them, in words. */
     rp_intern names;          /* The timeline's, without what PyTorch adds to make each unique. */
+    uint8_t *call_kinds;      /* By the timeline's names. */
     uint32_t *plain_name;     /* From the timeline's number to ours. */
     RP_VEC(rp_operator) operators; /* Those that start in the window. */
     bool has_operators;            /* Anywhere in the trace. */
@@ -36,6 +37,14 @@ rp_phase rp_window_phase(const rp_window *window, const rp_span *span);
 /* Whether a kernel, copy or fill counts: it or its call starts in the window. */
 bool rp_window_has_work(const rp_window *window, const rp_span *span);
 
+static inline const rp_span *rp_window_kernel(const rp_window *window, size_t place)
+{
+    return &window->timeline->tracks[RP_DISPATCHES].at[window->kernels.at[place]];
+}
+
+/* The place in `kernels` after the last of the device whose first is at `first`. */
+size_t rp_window_device_end(const rp_window *window, size_t first);
+
 static inline uint32_t rp_window_name(const rp_window *window, int64_t name)
 {
     return name == RP_NONE ? RP_NONE : window->plain_name[name];
@@ -45,6 +54,11 @@ static inline uint32_t rp_window_name(const rp_window *window, int64_t name)
 static inline int64_t rp_add_capped(int64_t sum, int64_t more)
 {
     return more < 0 ? sum : more > INT64_MAX - sum ? INT64_MAX : sum + more;
+}
+
+static inline int64_t rp_clamp(int64_t value, int64_t least, int64_t most)
+{
+    return value < least ? least : value > most ? most : value;
 }
 
 /* Unknown if either is. */

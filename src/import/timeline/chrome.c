@@ -8,7 +8,7 @@
 /* clang-format off */
 enum {
     PHASE, CATEGORY, NAME, PID, TID, START, DURATION, ARGS,
-    DEVICE, STREAM, CORRELATION, GRID, BLOCK, BYTES, REGISTERS, SHARED, DESCRIPTION,
+    DEVICE, STREAM, CORRELATION, GRID, BLOCK, BYTES, REGISTERS, SHARED, DESCRIPTION, NODE,
 };
 /* clang-format on */
 
@@ -30,6 +30,7 @@ static const rp_json_field event_fields[] = {
     RP_JSON_FIELD(ARGS, "registers per thread", INTEGER),
     RP_JSON_FIELD(ARGS, "shared memory", INTEGER),
     RP_JSON_FIELD(ARGS, "desc", TEXT),
+    RP_JSON_FIELD(ARGS, "graph node id", INTEGER),
 };
 
 /* What ROCm 6.2 records on the call alone. */
@@ -96,6 +97,7 @@ static uint32_t shape_of(const chrome *c)
     memcpy(shape.workgroup, event->numbers[BLOCK], sizeof shape.workgroup);
     shape.registers = rp_json_number(event, REGISTERS);
     shape.shared_bytes = rp_json_number(event, SHARED);
+    shape.node = rp_json_number(event, NODE) > 0 ? rp_json_number(event, NODE) : RP_UNKNOWN;
     return rp_timeline_shape(c->timeline, &shape);
 }
 
@@ -174,10 +176,14 @@ static void read_events(chrome *c)
 
 static void read_devices(chrome *c)
 {
-    static const rp_json_field fields[] = {RP_JSON_FIELD(RP_JSON_TOP, "id", INTEGER),
-                                           RP_JSON_FIELD(RP_JSON_TOP, "name", TEXT),
-                                           RP_JSON_FIELD(RP_JSON_TOP, "numSms", INTEGER),
-                                           RP_JSON_FIELD(RP_JSON_TOP, "totalGlobalMem", INTEGER)};
+    static const rp_json_field fields[] = {
+        RP_JSON_FIELD(RP_JSON_TOP, "id", INTEGER),
+        RP_JSON_FIELD(RP_JSON_TOP, "name", TEXT),
+        RP_JSON_FIELD(RP_JSON_TOP, "numSms", INTEGER),
+        RP_JSON_FIELD(RP_JSON_TOP, "totalGlobalMem", INTEGER),
+        RP_JSON_FIELD(RP_JSON_TOP, "computeMajor", INTEGER),
+        RP_JSON_FIELD(RP_JSON_TOP, "computeMinor", INTEGER),
+        RP_JSON_FIELD(RP_JSON_TOP, "sharedMemPerMultiprocessor", INTEGER)};
     RP_AUTO(rp_json_record_deinit) rp_json_record record = {fields, .count = RP_COUNT(fields)};
     for (bool in = rp_json_enter(&c->json, '['); in && rp_json_item(&c->json);) {
         rp_device *device = rp_json_read(&c->json, &record)
@@ -188,6 +194,11 @@ static void read_devices(chrome *c)
         device->name = rp_timeline_name(c->timeline, rp_json_text(&record, 1));
         device->compute_units = rp_json_number(&record, 2);
         device->memory_bytes = rp_json_number(&record, 3);
+        /* AMD's GPUs have a major and a minor too, but their shared memory has another key. */
+        device->shared_bytes = rp_json_number(&record, 6);
+        if (device->shared_bytes != RP_UNKNOWN)
+            device->arch =
+                rp_nvidia_arch(c->timeline, rp_json_number(&record, 4), rp_json_number(&record, 5));
     }
 }
 
@@ -233,12 +244,15 @@ static rp_error *settle(const chrome *c)
     return NULL;
 }
 
-static rp_error *read_chrome(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_chrome(rp_trace_job *job)
 {
+    const rp_file *file = job->input->files.at;
+    rp_timeline *timeline = job->timeline;
     RP_AUTO(chrome_deinit)
     chrome c = {timeline, .event = {event_fields, .count = RP_COUNT(event_fields)},
                 .process = RP_UNKNOWN};
-    RP_TRY(rp_json_open(&c.json, input->path));
+    RP_TRY(rp_json_open(&c.json, file->path));
+    rp_source_watch(c.json.source, &job->watch);
     if (rp_json_peek(&c.json) == '[')
         read_events(&c);
     else if (rp_json_enter(&c.json, '{'))
@@ -253,14 +267,13 @@ static rp_error *read_chrome(const rp_input *input, rp_timeline *timeline)
                 rp_json_skip(&c.json);
         }
     if (c.base_ns < 0 || c.base_ns > INT64_MAX / 2)
-        return rp_bad_input("%s: baseTimeNanoseconds is no time since 1970; remove it",
-                            input->path);
+        return rp_bad_input("%s: baseTimeNanoseconds is no time since 1970; remove it", file->path);
     if (c.unpaired)
         rp_warn(&timeline->warnings, "unread_events",
                 "%s: %zu begin and end pair%s (ph B and E) not read; only complete events are",
-                input->path, c.unpaired, rp_plural(c.unpaired));
+                file->path, c.unpaired, rp_plural(c.unpaired));
     RP_TRY(settle(&c));
-    return rp_json_file_finish(&c.json, input->path, timeline);
+    return rp_json_file_finish(&c.json, file->path, timeline, 0);
 }
 
 static rp_error *sniff_chrome(const rp_file *file, bool *ours)

@@ -1,41 +1,14 @@
 #include "import/timeline/database.h"
 
-#include "io/source.h"
-
 #include <stdlib.h>
 
-rp_error *rp_database_has(const rp_file *file, const char *prefix, bool *has)
+rp_error *rp_database_open(rp_database *database, rp_trace_job *job, const rp_file *file)
 {
-    static const char magic[] = "SQLite format 3";
-    RP_AUTO(rp_source_close) rp_source *source = NULL;
-    RP_AUTO(rp_db_close) rp_db db = {0};
-    RP_AUTO(rp_vec_deinit) rp_strings tables = {0};
-    char start[sizeof magic];
-    size_t got;
-    *has = false;
-    if (file->is_folder)
-        return NULL;
-    RP_TRY(rp_source_open_file(file->path, 0, &source));
-    RP_TRY(rp_error_wrap(rp_source_fill(source, start, sizeof start, &got), "%s", file->path));
-    if (got < sizeof start || memcmp(start, magic, sizeof magic) != 0)
-        return NULL;
-    rp_error *error = rp_db_open(&db, file->path);
-    error = error ? error : rp_db_tables(&db, prefix, &tables);
-    *has = tables.count;
-    if (!error || error->kind != RP_ERROR_INPUT)
-        return error;
-    rp_error *advice = rp_bad_input("%s: %s; copy or export it again", file->path, error->message);
-    rp_error_free(error);
-    return advice;
-}
-
-rp_error *rp_database_open(rp_database *database, const char *path, rp_timeline *timeline)
-{
-    database->path = path;
-    database->timeline = timeline;
-    rp_error *error = rp_db_open(&database->db, path);
+    const char *prepared = job->input->database.path;
+    *database = (rp_database){.file = file, .job = job, .timeline = job->timeline};
+    rp_error *error = rp_db_open(&database->db, prepared ? prepared : file->path);
     return rp_error_wrap(error ? error : rp_db_tables(&database->db, "", &database->tables), "%s",
-                         path);
+                         file->path);
 }
 
 void rp_database_deinit(rp_database *database)
@@ -43,6 +16,7 @@ void rp_database_deinit(rp_database *database)
     rp_db_close(&database->db);
     free((void *)database->tables.at);
     rp_lookup_deinit(&database->strings);
+    *database = (rp_database){0};
 }
 
 /* Nsight Systems has released some tables with "_V2" after their name. */
@@ -85,43 +59,62 @@ static rp_error *list_columns(rp_database *database, const char *table, const ch
     return NULL;
 }
 
-static rp_error *read_table(rp_database *database, const char *table, const rp_table_reader *reader,
-                            void *context, size_t *rows)
+typedef struct {
+    const rp_table_taker *taker;
+    void *context;
+    const rp_timeline *timeline;
+    size_t rows;
+} table_job;
+
+static rp_error *take_row(void *context, const rp_db_row *row)
 {
-    RP_AUTO(rp_buf_deinit) rp_buf columns = {0};
-    RP_AUTO(rp_query_deinit) rp_query query = {0};
-    RP_TRY(list_columns(database, table, reader->columns, &columns));
-    RP_TRY(rp_query_start(&query, &database->db, "SELECT %s FROM \"%w\"", rp_buf_text(&columns),
-                          table));
-    for (; rp_query_next(&query); ++*rows) {
-        reader->take(context, &query);
-        RP_NEED(!database->timeline->failed);
-    }
-    return rp_query_finish(&query);
+    table_job *job = context;
+    job->taker->take(job->context, row);
+    job->rows++;
+    RP_NEED(!job->timeline->failed);
+    return NULL;
 }
 
-rp_error *rp_database_read(rp_database *database, const rp_table_reader *readers, size_t count,
+static rp_error *read_table(rp_database *database, const char *table, uint64_t bytes_a_row,
+                            table_job *job)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf columns = {0};
+    RP_TRY(list_columns(database, table, job->taker->columns, &columns));
+    const char *list = rp_buf_text(&columns);
+    RP_NEED(!columns.failed);
+    return rp_db_scan_table(&database->db,
+                            &(rp_db_scan){table, list, take_row, job, database->job->threads,
+                                          &database->job->watch, bytes_a_row});
+}
+
+rp_error *rp_database_read(rp_database *database, const rp_table_taker *takers, size_t count,
                            const char *suffix, void *context)
 {
-    for (const rp_table_reader *reader = readers; reader < readers + count; reader++) {
-        const char *table = find_table(database, reader->table, suffix);
-        size_t rows = 0;
-        rp_error *error = table ? read_table(database, table, reader, context, &rows) : NULL;
+    uint64_t rows = 1;
+    for (size_t i = 0; database->job->watch.progress.report && i < count; i++) {
+        const char *table = find_table(database, takers[i].table, suffix);
+        rows += table ? rp_db_estimate_rows(&database->db, table) : 0;
+    }
+    for (const rp_table_taker *taker = takers; taker < takers + count; taker++) {
+        const char *table = find_table(database, taker->table, suffix);
+        table_job job = {taker, context, database->timeline, 0};
+        rp_error *error =
+            table ? read_table(database, table, database->file->size / rows, &job) : NULL;
         if (error && error->kind == RP_ERROR_INPUT)
             rp_warn_damage(&database->timeline->warnings, "bad_table",
                            "%s: table %s: %s. %zu of its rows were read, and what rests on the "
                            "others is left out; export the capture again",
-                           database->path, table, error->message, rows);
+                           database->file->path, table, error->message, job.rows);
         RP_TRY(rp_error_forgive(error));
     }
     return NULL;
 }
 
-void rp_database_take_string(void *context, const rp_query *row)
+void rp_database_take_string(void *context, const rp_db_row *row)
 {
     rp_database *database = context;
     rp_lookup_set_text(&database->strings, database->timeline, 0, rp_cell(row, 0),
-                       rp_query_text(row, 1));
+                       rp_db_text(row, 1));
 }
 
 rp_str rp_database_string(const rp_database *database, int64_t id)

@@ -4,45 +4,43 @@
 
 #include "import/import.h"
 #include "import/timeline/lookup.h"
-#include "io/sqlite.h"
-
-/* Whether `file` is a SQLite database with a table whose name starts with `prefix`. */
-rp_error *rp_database_has(const rp_file *file, const char *prefix, bool *has);
+#include "io/sqlite_scan.h"
 
 typedef struct {
     rp_db db;
     rp_strings tables;
-    const char *path;
+    const rp_file *file;
+    rp_trace_job *job;
     rp_timeline *timeline;
     rp_lookup strings;
 } rp_database;
 
 /* `database` starts zeroed. Deinit it after a failure too. */
-rp_error *rp_database_open(rp_database *database, const char *path, rp_timeline *timeline);
+rp_error *rp_database_open(rp_database *database, rp_trace_job *job, const rp_file *file);
 void rp_database_deinit(rp_database *database);
 
 typedef struct {
     const char *table;
     const char *columns; /* Separated by spaces. One that ends in "?" may be absent. */
-    void (*take)(void *context, const rp_query *row);
-} rp_table_reader;
+    void (*take)(void *context, const rp_db_row *row);
+} rp_table_taker;
 
 /*
  * Gives each row of each table, its name followed by `suffix`, to `take`. A table that is absent
  * has no rows. One that lacks a column or breaks off leaves a warning, and the rest are read.
  */
-rp_error *rp_database_read(rp_database *database, const rp_table_reader *readers, size_t count,
+rp_error *rp_database_read(rp_database *database, const rp_table_taker *takers, size_t count,
                            const char *suffix, void *context);
 
 /* A `take` for rows of (id, text), whose context starts with an rp_database. */
-void rp_database_take_string(void *context, const rp_query *row);
+void rp_database_take_string(void *context, const rp_db_row *row);
 
 /* The text that `id` stands for; empty if there is none. */
 rp_str rp_database_string(const rp_database *database, int64_t id);
 
-static inline int64_t rp_cell(const rp_query *row, int column)
+static inline int64_t rp_cell(const rp_db_row *row, int column)
 {
-    return rp_query_int(row, column, RP_UNKNOWN);
+    return rp_db_int(row, column, RP_UNKNOWN);
 }
 
 #endif

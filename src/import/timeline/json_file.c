@@ -23,11 +23,10 @@ bool rp_json_file_has_key(rp_json *json, const char *key)
     return false;
 }
 
-rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline)
+rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline,
+                              size_t records_before)
 {
-    size_t records = 0;
-    for (size_t i = 0; i < RP_TRACKS; i++)
-        records += timeline->tracks[i].count;
+    size_t records = rp_timeline_records(timeline) - records_before;
     rp_json_end(json);
     rp_error *error = json->error;
     json->error = NULL;
@@ -37,7 +36,7 @@ rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *time
                 "escaped",
                 path, json->controls, rp_plural(json->controls),
                 (unsigned long long)json->first_control);
-    if (!error || !records || error->kind == RP_ERROR_MEMORY)
+    if (!error || !records || error->kind > RP_ERROR_CUT_OFF)
         return rp_error_wrap(error, "%s", path);
     rp_warn_damage(&timeline->warnings, error->kind == RP_ERROR_CUT_OFF ? "cut_off" : "bad_json",
                    "%s: %s; only the %zu record%s before it could be read, so copy or record the "

@@ -12,6 +12,7 @@ rp_error *rp_json_file_start(const rp_file *file, rp_json *json, char *first);
 bool rp_json_file_has_key(rp_json *json, const char *key);
 
 /* Ends the document. Damage leaves a warning where records were read before it, else an error. */
-rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline);
+rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline,
+                              size_t records_before);
 
 #endif

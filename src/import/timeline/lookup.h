@@ -6,6 +6,8 @@
 
 /* A zeroed one is empty. */
 typedef struct {
+    size_t count;         /* Of the times that it was set. */
+    RP_VEC(void *) dense; /* For (0, a small number), which is what most ids are. */
     rp_intern keys;
     RP_VEC(void *) values;
     rp_arena arena;

@@ -5,16 +5,17 @@
 #include "import/import.h"
 
 #include "base/number.h"
+#include "import/timeline/vocabulary.h"
 #include "io/csv.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { ID, PROCESS, KERNEL, STREAM, BLOCK, GRID, DEVICE, SECTION, METRIC, UNIT, VALUE, ROLES };
+enum { ID, PROCESS, KERNEL, STREAM, BLOCK, GRID, DEVICE, CC, SECTION, METRIC, UNIT, VALUE, ROLES };
 
 static const char *const titles[ROLES] = {
-    "ID",     "Process ID",   "Kernel Name", "Stream",      "Block Size",  "Grid Size",
-    "Device", "Section Name", "Metric Name", "Metric Unit", "Metric Value"};
+    "ID",     "Process ID", "Kernel Name",  "Stream",      "Block Size",  "Grid Size",
+    "Device", "CC",         "Section Name", "Metric Name", "Metric Unit", "Metric Value"};
 
 typedef struct {
     rp_timeline *timeline;
@@ -23,6 +24,8 @@ typedef struct {
     rp_u32s names, units; /* Of the raw page's columns. */
     bool is_open;         /* The rest describe the launch being read. */
     int64_t id, process, device, stream, duration_ns;
+    int64_t major, minor, static_bytes, dynamic_bytes;
+    uint32_t device_name;
     rp_shape shape;
     rp_buf text;
     rp_error *ambiguous; /* The first number that could be read in two ways. */
@@ -127,6 +130,13 @@ static void end_launch(ncu *n)
         name_launch(n, (rp_str){0});
     for (int i = 0; i < 3; i++)
         n->shape.grid[i] = rp_known_product(n->shape.grid[i], n->shape.workgroup[i]);
+    if (n->static_bytes != RP_UNKNOWN && n->dynamic_bytes != RP_UNKNOWN)
+        n->shape.shared_bytes = n->static_bytes + n->dynamic_bytes;
+    rp_device *device = n->major == RP_UNKNOWN ? NULL : rp_timeline_device(t, n->device);
+    if (device) {
+        device->name = n->device_name;
+        device->arch = rp_nvidia_arch(t, n->major, n->minor);
+    }
     rp_timeline_add_untimed(
         t, RP_DISPATCHES,
         (rp_span){.number = n->id,
@@ -142,7 +152,30 @@ static void start_launch(ncu *n, int64_t id)
     n->is_open = true;
     n->id = id;
     n->process = n->device = n->stream = n->duration_ns = u;
-    n->shape = (rp_shape){{u, u, u}, {u, u, u}, u, u, u, u, RP_NONE, RP_NONE};
+    n->major = n->minor = n->static_bytes = n->dynamic_bytes = u;
+    n->device_name = RP_NONE;
+    n->shape = rp_no_shape;
+}
+
+/* The metrics that describe the launch. "32.91 Kbyte" is rounded, and is taken for 32,912 bytes. */
+static void note_metric(ncu *n, rp_str name, rp_str unit, double value)
+{
+    enum { ALIGNMENT = 16 };
+    const struct {
+        const char *metric, *label;
+        int64_t *place;
+    } known[] = {
+        {"gpu__time_duration.sum", "Duration", &n->duration_ns},
+        {"launch__registers_per_thread", "Registers Per Thread", &n->shape.registers},
+        {"launch__shared_mem_per_block_static", "Static Shared Memory Per Block", &n->static_bytes},
+        {"launch__shared_mem_per_block_dynamic", "Dynamic Shared Memory Per Block",
+         &n->dynamic_bytes},
+        {"device__attribute_compute_capability_major", "", &n->major},
+        {"device__attribute_compute_capability_minor", "", &n->minor}};
+    for (size_t i = 0; value >= 0 && value < 1e18 && i < RP_COUNT(known); i++)
+        if (rp_str_is(name, known[i].metric) || rp_str_is(name, known[i].label))
+            *known[i].place = unit.size && *unit.at == 'K' ? llround(value / ALIGNMENT) * ALIGNMENT
+                                                           : llround(value);
 }
 
 /* A label of the details page, unlike a metric's own name, can recur in another section. */
@@ -152,9 +185,7 @@ static void take_metric(ncu *n, rp_str section, rp_str name, rp_str unit, rp_str
     rp_reading reading = {.at = (int64_t)t->tracks[RP_DISPATCHES].count};
     if (!name.size || !read_value(n, text, unit, &reading.value))
         return;
-    if ((rp_str_is(name, "gpu__time_duration.sum") || rp_str_is(name, "Duration")) &&
-        reading.value >= 0 && reading.value < 1e18)
-        n->duration_ns = llround(reading.value);
+    note_metric(n, name, unit, reading.value);
     n->text.size = 0;
     if (section.size && !memmem(name.at, name.size, "__", 2)) {
         rp_buf_add(&n->text, section.at, section.size);
@@ -193,6 +224,10 @@ static void take_row(ncu *n)
         n->process = integer(n, cell(n, PROCESS));
         n->device = integer(n, cell(n, DEVICE));
         n->stream = integer(n, cell(n, STREAM));
+        int64_t release[3];
+        read_sizes(cell(n, CC), release);
+        n->major = release[0];
+        n->minor = release[1];
         read_sizes(cell(n, GRID), n->shape.grid);
         read_sizes(cell(n, BLOCK), n->shape.workgroup);
     }
@@ -216,6 +251,8 @@ static void take_line(ncu *n)
         start_launch(n, integer(n, value));
     else if (rp_str_is(name, "Demangled Name"))
         name_launch(n, value);
+    else if (rp_str_is(name, "Device Name"))
+        n->device_name = rp_timeline_name(n->timeline, value);
     else if (rp_str_is(name, titles[GRID]))
         read_sizes(value, n->shape.grid);
     else if (rp_str_is(name, titles[BLOCK]))
@@ -249,17 +286,20 @@ static rp_error *open_table(ncu *n, const char *path, form *found)
     return NULL;
 }
 
-static rp_error *read_ncu(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_ncu(rp_trace_job *job)
 {
+    const rp_file *file = job->input->files.at;
+    rp_timeline *timeline = job->timeline;
     RP_AUTO(ncu_deinit) ncu n = {.timeline = timeline};
     form found;
-    RP_TRY(open_table(&n, input->path, &found));
+    RP_TRY(open_table(&n, file->path, &found));
+    rp_source_watch(n.csv.source, &job->watch);
     if (found == PAGE)
         keep_row(&n, &n.names);
     else
         take_line(&n);
     while (!timeline->failed) {
-        RP_TRY(rp_error_wrap(rp_csv_next(&n.csv), "%s", input->path));
+        RP_TRY(rp_error_wrap(rp_csv_next(&n.csv), "%s", file->path));
         if (!n.csv.fields.count)
             break;
         (found == PAGE ? take_row : take_line)(&n);
@@ -267,10 +307,10 @@ static rp_error *read_ncu(const rp_input *input, rp_timeline *timeline)
     end_launch(&n);
     if (n.ambiguous)
         rp_warn_damage(&timeline->warnings, "bad_value", "%s: %s. Such values are missing",
-                       input->path, n.ambiguous->message);
+                       file->path, n.ambiguous->message);
     if (n.csv.cut_off)
         rp_warn_damage(&timeline->warnings, "cut_off", "%s: %s; the rows before were read",
-                       input->path, n.csv.cut_off->message);
+                       file->path, n.csv.cut_off->message);
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Nsight Systems' SQLite export. Its times count from the start of recording. */
 #include "import/timeline/database.h"
 
-#include "base/number.h"
+#include "import/timeline/vocabulary.h"
 
 #include <stdio.h>
 
@@ -82,13 +82,13 @@ static uint32_t stream_of(nsys *n, int64_t global, int64_t device, int64_t strea
 #define GPU_COLUMNS "start end deviceId? streamId? correlationId? globalPid? "
 enum { OWN_COLUMNS = 6 };
 
-static rp_span gpu_span(nsys *n, const rp_query *row)
+static rp_span gpu_span(nsys *n, const rp_db_row *row)
 {
     return (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN, .correlation = rp_cell(row, 4),
                      .place = stream_of(n, rp_cell(row, 5), rp_cell(row, 2), rp_cell(row, 3))};
 }
 
-static void take_kernel(void *context, const rp_query *row)
+static void take_kernel(void *context, const rp_db_row *row)
 {
     enum { NAME = OWN_COLUMNS, SHORT, GRID, BLOCK = GRID + 3, REGISTERS = BLOCK + 3 };
     nsys *n = context;
@@ -109,6 +109,7 @@ static void take_kernel(void *context, const rp_query *row)
         shape.shared_bytes = fixed + dynamic;
     shape.registers = rp_cell(row, REGISTERS);
     shape.local_bytes = rp_cell(row, REGISTERS + 3);
+    shape.node = rp_cell(row, REGISTERS + 4) > 0 ? rp_cell(row, REGISTERS + 4) : RP_UNKNOWN;
     rp_span span = gpu_span(n, row);
     span.what = rp_timeline_shape(t, &shape);
     rp_timeline_add(t, RP_DISPATCHES, span);
@@ -121,7 +122,7 @@ static const char *memory_kind(int64_t kind)
     return kind >= 0 && kind < (int64_t)RP_COUNT(names) ? names[kind] : NULL;
 }
 
-static void add_copy(nsys *n, const rp_query *row, uint32_t route)
+static void add_copy(nsys *n, const rp_db_row *row, uint32_t route)
 {
     rp_span span = gpu_span(n, row);
     span.number = rp_cell(row, OWN_COLUMNS);
@@ -129,7 +130,7 @@ static void add_copy(nsys *n, const rp_query *row, uint32_t route)
     rp_timeline_add(n->base.timeline, RP_COPIES, span);
 }
 
-static void take_copy(void *context, const rp_query *row)
+static void take_copy(void *context, const rp_db_row *row)
 {
     static const rp_copy_kind kinds[] = {RP_COPY_OTHER, RP_H2D, RP_D2H, RP_H2D, RP_D2H,
                                          RP_D2D,        RP_D2D, RP_D2D, RP_D2D, RP_H2H,
@@ -143,13 +144,13 @@ static void take_copy(void *context, const rp_query *row)
                                memory_kind(rp_cell(row, OWN_COLUMNS + 3))));
 }
 
-static void take_fill(void *context, const rp_query *row)
+static void take_fill(void *context, const rp_db_row *row)
 {
     nsys *n = context;
     add_copy(n, row, rp_timeline_route(n->base.timeline, RP_FILL, NULL, NULL));
 }
 
-static void take_sync(void *context, const rp_query *row)
+static void take_sync(void *context, const rp_db_row *row)
 {
     nsys *n = context;
     rp_span span = gpu_span(n, row);
@@ -168,7 +169,7 @@ static rp_str without_release(rp_str name)
     return name;
 }
 
-static void take_call(void *context, const rp_query *row)
+static void take_call(void *context, const rp_db_row *row)
 {
     nsys *n = context;
     rp_timeline *t = n->base.timeline;
@@ -183,14 +184,14 @@ static void take_call(void *context, const rp_query *row)
 }
 
 /* A domain may be named after its first range, so ranges hold its id until all are read. */
-static void take_marker(void *context, const rp_query *row)
+static void take_marker(void *context, const rp_db_row *row)
 {
     enum { PUSH_POP = 59, START_END = 60, FILE_PUSH_POP = 70, FILE_START_END = 71, DOMAIN = 75 };
     nsys *n = context;
     rp_timeline *t = n->base.timeline;
-    int64_t type = rp_cell(row, 2), thread = rp_cell(row, 3), domain = rp_query_int(row, 4, 0);
+    int64_t type = rp_cell(row, 2), thread = rp_cell(row, 3), domain = rp_db_int(row, 4, 0);
     int64_t end_ns = rp_cell(row, 1);
-    rp_str text = rp_query_text(row, 5);
+    rp_str text = rp_db_text(row, 5);
     text = text.size ? text : rp_database_string(&n->base, rp_cell(row, 6));
     if (type == DOMAIN)
         rp_lookup_set_text(&n->domains, t, scope_of(thread), domain, text);
@@ -216,28 +217,25 @@ static void name_domains(const nsys *n)
     }
 }
 
-static void take_gpu(void *context, const rp_query *row)
+static void take_gpu(void *context, const rp_db_row *row)
 {
     rp_timeline *t = ((nsys *)context)->base.timeline;
     rp_device *device = rp_timeline_device(t, rp_cell(row, 0));
     if (!device)
         return;
-    char arch[48] = "";
-    if (rp_cell(row, 8) > 0 && rp_cell(row, 9) >= 0)
-        snprintf(arch, sizeof arch, "sm_%lld%lld", (long long)rp_cell(row, 8),
-                 (long long)rp_cell(row, 9));
     *device = (rp_device){device->id,
                           rp_cell(row, 2),
                           rp_cell(row, 3),
+                          rp_cell(row, 10),
                           rp_cell(row, 4),
                           rp_cell(row, 5),
                           rp_cell(row, 6),
                           rp_cell(row, 7),
-                          rp_timeline_name(t, rp_query_text(row, 1)),
-                          rp_timeline_name(t, rp_str_of(arch))};
+                          .name = rp_timeline_name(t, rp_db_text(row, 1)),
+                          .arch = rp_nvidia_arch(t, rp_cell(row, 8), rp_cell(row, 9))};
 }
 
-static void take_cuda_device(void *context, const rp_query *row)
+static void take_cuda_device(void *context, const rp_db_row *row)
 {
     nsys *n = context;
     int64_t gpu = rp_cell(row, 2);
@@ -246,15 +244,15 @@ static void take_cuda_device(void *context, const rp_query *row)
                       sizeof gpu);
 }
 
-static void take_duration(void *context, const rp_query *row)
+static void take_duration(void *context, const rp_db_row *row)
 {
     rp_timeline *t = ((nsys *)context)->base.timeline;
     if (rp_cell(row, 0) > t->end_ns)
         t->end_ns = rp_cell(row, 0);
 }
 
-/* Only these rows: others hold the user's environment. */
-static void take_fact(void *context, const rp_query *row)
+/* Only these rows: others hold the user's environment. A driver that is absent is "0". */
+static void take_fact(void *context, const rp_db_row *row)
 {
     static const rp_fact wanted[] = {{"EXPORT_PRODUCT_VERSION", "nsys"},
                                      {"EXPORT_SCHEMA_VERSION", "schema"},
@@ -265,14 +263,11 @@ static void take_fact(void *context, const rp_query *row)
                                      {"Hostname", "hostname"}};
     rp_timeline *t = ((nsys *)context)->base.timeline;
     for (size_t i = 0; i < RP_COUNT(wanted); i++)
-        if (rp_str_is(rp_query_text(row, 0), wanted[i].name)) {
-            const char *value = rp_timeline_text(t, rp_timeline_name(t, rp_query_text(row, 1)));
-            t->failed |=
-                value && !rp_facts_set(&t->facts, rp_str_of(wanted[i].value), rp_str_of(value));
-        }
+        if (rp_str_is(rp_db_text(row, 0), wanted[i].name) && !rp_str_is(rp_db_text(row, 1), "0"))
+            rp_note_fact(t, wanted[i].value, rp_db_text(row, 1));
 }
 
-static const rp_table_reader readers[] = {
+static const rp_table_taker readers[] = {
     {"StringIds", "id value", rp_database_take_string},
     {"META_DATA_EXPORT", "name value", take_fact},
     {"EXPORT_META_DATA", "name value", take_fact},
@@ -280,13 +275,13 @@ static const rp_table_reader readers[] = {
     {"ANALYSIS_DETAILS", "duration?", take_duration},
     {"TARGET_INFO_GPU",
      "id name? smCount? totalMemory? maxWarpsPerSm? maxBlocksPerSm? maxRegistersPerSm? "
-     "maxShmemPerSm? computeMajor? computeMinor?",
+     "maxShmemPerSm? computeMajor? computeMinor? memoryBandwidth?",
      take_gpu},
     {"TARGET_INFO_CUDA_DEVICE", "pid? cudaId? gpuId?", take_cuda_device},
     {"CUPTI_ACTIVITY_KIND_KERNEL",
      GPU_COLUMNS "demangledName? shortName? gridX? gridY? gridZ? blockX? blockY? blockZ? "
                  "registersPerThread? staticSharedMemory? dynamicSharedMemory? "
-                 "localMemoryPerThread?",
+                 "localMemoryPerThread? graphNodeId?",
      take_kernel},
     {"CUPTI_ACTIVITY_KIND_MEMCPY", GPU_COLUMNS "bytes? copyKind? srcKind? dstKind?", take_copy},
     {"CUPTI_ACTIVITY_KIND_MEMSET", GPU_COLUMNS "bytes?", take_fill},
@@ -295,32 +290,19 @@ static const rp_table_reader readers[] = {
     {"NVTX_EVENTS", "start end eventType globalTid? domainId? text? textId?", take_marker},
 };
 
-static rp_error *read_nsys(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_nsys(rp_trace_job *job)
 {
     RP_AUTO(nsys_deinit) nsys n = {0};
-    timeline->has_bounds = true;
-    RP_TRY(rp_database_open(&n.base, input->path, timeline));
+    job->timeline->has_bounds = true;
+    RP_TRY(rp_database_open(&n.base, job, job->input->files.at));
     RP_TRY(rp_database_read(&n.base, readers, RP_COUNT(readers), "", &n));
     name_domains(&n);
     return NULL;
 }
 
-static rp_error *sniff_nsys(const rp_file *file, bool *ours)
-{
-    RP_TRY(rp_database_has(file, "StringIds", ours));
-    if (!*ours)
-        RP_TRY(rp_database_has(file, "CUPTI_ACTIVITY_KIND_", ours));
-    if (!*ours && !file->is_folder &&
-        (rp_ends_with(file->name, ".nsys-rep") || rp_ends_with(file->name, ".qdrep")))
-        return rp_bad_input("%s: only Nsight Systems reads this format; run `nsys export "
-                            "--type=sqlite -o NAME.sqlite` on it, and give that file",
-                            file->path);
-    return NULL;
-}
-
 const rp_importer rp_importer_nsys = {
     .name = "nsys",
-    .looks_like = "a Nsight Systems export (.sqlite)",
-    .sniff = sniff_nsys,
+    .looks_like = "a Nsight Systems report or its export (.sqlite)",
+    .table_prefixes = {"StringIds", "CUPTI_ACTIVITY_KIND_"},
     .read_timeline = read_nsys,
 };

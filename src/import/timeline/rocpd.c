@@ -4,7 +4,6 @@
  */
 #include "import/timeline/database.h"
 
-#include "base/number.h"
 #include "import/timeline/vocabulary.h"
 #include "io/json.h"
 
@@ -17,15 +16,14 @@ typedef struct {
 typedef struct {
     rp_database base;
     int64_t scope;
-    rp_lookup processes, threads, gpus, kernels, events, tracks, counter_names, row_of_event,
-        counted;
+    rp_lookup processes, threads, gpus, kernels, events, tracks, counter_names, row_of_event;
 } rocpd;
 
 static void end_partition(rocpd *r)
 {
-    rp_lookup *all[] = {&r->processes, &r->threads,     &r->gpus,          &r->kernels,
-                        &r->events,    &r->tracks,      &r->counter_names, &r->row_of_event,
-                        &r->counted,   &r->base.strings};
+    rp_lookup *all[] = {&r->processes,     &r->threads,      &r->gpus,
+                        &r->kernels,       &r->events,       &r->tracks,
+                        &r->counter_names, &r->row_of_event, &r->base.strings};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_lookup_deinit(all[i]);
 }
@@ -47,44 +45,52 @@ static int64_t system_id(const rp_lookup *lookup, int64_t key)
     return rp_lookup_number(lookup, 0, key, key);
 }
 
-static void take_process(void *context, const rp_query *row)
+static void take_process(void *context, const rp_db_row *row)
 {
     note(context, &((rocpd *)context)->processes, rp_cell(row, 0), rp_cell(row, 1));
 }
 
-static void take_thread(void *context, const rp_query *row)
+static void take_thread(void *context, const rp_db_row *row)
 {
     note(context, &((rocpd *)context)->threads, rp_cell(row, 0), rp_cell(row, 1));
 }
 
-static void take_agent(void *context, const rp_query *row)
+static void take_agent(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
     rp_timeline *t = r->base.timeline;
-    int64_t id = rp_query_int(row, 2, rp_cell(row, 0));
-    rp_device *device = rp_str_is(rp_query_text(row, 1), "GPU") ? rp_timeline_device(t, id) : NULL;
+    int64_t id = rp_db_int(row, 2, rp_cell(row, 0));
+    rp_device *device = rp_str_is(rp_db_text(row, 1), "GPU") ? rp_timeline_device(t, id) : NULL;
     if (!device)
         return;
     note(r, &r->gpus, rp_cell(row, 0), id);
-    device->arch = rp_timeline_name(t, rp_query_text(row, 3));
-    device->name = rp_timeline_name(t, rp_query_text(row, 4));
-    t->scratch.size = 0;
-    rp_json_member(rp_query_text(row, 5), "cu_count", &t->scratch);
-    if (!rp_parse_scaled((rp_str){t->scratch.at, t->scratch.size}, 0, &device->compute_units))
-        device->compute_units = RP_UNKNOWN;
+    device->arch = rp_timeline_name(t, rp_db_text(row, 3));
+    device->name = rp_timeline_name(t, rp_db_text(row, 4));
+    for (size_t i = 0; i < RP_TOPOLOGY_FACTS; i++) {
+        t->scratch.size = 0;
+        rp_json_member(rp_db_text(row, 5), rp_topology_names[i], &t->scratch);
+        rp_note_topology(device, i, (rp_str){t->scratch.at, t->scratch.size});
+    }
+    t->failed |= t->scratch.failed;
 }
 
-static void take_kernel(void *context, const rp_query *row)
+static void take_node(void *context, const rp_db_row *row)
+{
+    rp_note_fact(((rocpd *)context)->base.timeline, "hostname", rp_db_text(row, 0));
+}
+
+static void take_kernel(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
-    rp_str name = rp_query_text(row, rp_query_text(row, 1).size ? 1 : 2);
+    rp_str name = rp_db_text(row, rp_db_text(row, 1).size ? 1 : 2);
     rp_shape shape = rp_timeline_kernel(r->base.timeline, name, (rp_str){0});
     shape.registers = rp_cell(row, 3);
     shape.accum_registers = rp_cell(row, 4);
+    shape.scalar_registers = rp_cell(row, 5);
     rp_lookup_set(&r->kernels, r->base.timeline, 0, rp_cell(row, 0), &shape, sizeof shape);
 }
 
-static void take_event(void *context, const rp_query *row)
+static void take_event(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
     rp_timeline *t = r->base.timeline;
@@ -92,7 +98,7 @@ static void take_event(void *context, const rp_query *row)
     event e = {rp_cell(row, 2),
                rp_starts_with(rp_database_string(&r->base, rp_cell(row, 1)).at, "MARKER"), RP_NONE};
     if (e.is_marker)
-        rp_json_member(rp_query_text(row, 3), "message", &message);
+        rp_json_member(rp_db_text(row, 3), "message", &message);
     e.message = rp_timeline_name(t, (rp_str){message.at, message.size});
     t->failed |= message.failed;
     rp_lookup_set(&r->events, t, 0, rp_cell(row, 0), &e, sizeof e);
@@ -107,7 +113,7 @@ static event event_of(const rocpd *r, int64_t id)
 #define GPU_COLUMNS "start end event_id? pid? stream_id? "
 enum { OWN_COLUMNS = 5 };
 
-static rp_span gpu_span(const rocpd *r, const rp_query *row, int64_t device)
+static rp_span gpu_span(const rocpd *r, const rp_db_row *row, int64_t device)
 {
     return (rp_span){rp_cell(row, 0), rp_cell(row, 1), rp_cell(row, OWN_COLUMNS),
                      .correlation = event_of(r, rp_cell(row, 2)).correlation,
@@ -116,7 +122,7 @@ static rp_span gpu_span(const rocpd *r, const rp_query *row, int64_t device)
                                                  rp_cell(row, 4))};
 }
 
-static void take_dispatch(void *context, const rp_query *row)
+static void take_dispatch(void *context, const rp_db_row *row)
 {
     enum { AGENT = OWN_COLUMNS + 1, KERNEL, GRID, WORKGROUP = GRID + 3, LDS = WORKGROUP + 3 };
     rocpd *r = context;
@@ -131,12 +137,12 @@ static void take_dispatch(void *context, const rp_query *row)
     shape.local_bytes = rp_cell(row, LDS + 1);
     rp_span span = gpu_span(r, row, system_id(&r->gpus, rp_cell(row, AGENT)));
     span.what = rp_timeline_shape(t, &shape);
-    if (r->counter_names.values.count && rp_cell(row, 2) != RP_UNKNOWN)
+    if (r->counter_names.count && rp_cell(row, 2) != RP_UNKNOWN)
         note(r, &r->row_of_event, rp_cell(row, 2), (int64_t)t->tracks[RP_DISPATCHES].count);
     rp_timeline_add(t, RP_DISPATCHES, span);
 }
 
-static void take_copy(void *context, const rp_query *row)
+static void take_copy(void *context, const rp_db_row *row)
 {
     const rocpd *r = context;
     int64_t from = rp_lookup_number(&r->gpus, 0, rp_cell(row, OWN_COLUMNS + 2), RP_UNKNOWN);
@@ -149,7 +155,7 @@ static void take_copy(void *context, const rp_query *row)
 }
 
 /* The thread and the name of the row's first three columns. */
-static rp_span host_span(const rocpd *r, const rp_query *row, int first)
+static rp_span host_span(const rocpd *r, const rp_db_row *row, int first)
 {
     rp_timeline *t = r->base.timeline;
     return (rp_span){
@@ -168,13 +174,13 @@ static void add_host_span(const rocpd *r, rp_span span, int64_t start_ns, int64_
     rp_timeline_add(r->base.timeline, e.is_marker ? RP_RANGES : RP_CALLS, span);
 }
 
-static void take_region(void *context, const rp_query *row)
+static void take_region(void *context, const rp_db_row *row)
 {
     add_host_span(context, host_span(context, row, 3), rp_cell(row, 0), rp_cell(row, 1),
                   event_of(context, rp_cell(row, 2)));
 }
 
-static void take_track(void *context, const rp_query *row)
+static void take_track(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
     rp_span span = host_span(r, row, 1);
@@ -182,7 +188,7 @@ static void take_track(void *context, const rp_query *row)
 }
 
 /* Marks are samples, as ranges of no length. */
-static void take_sample(void *context, const rp_query *row)
+static void take_sample(void *context, const rp_db_row *row)
 {
     const rocpd *r = context;
     const rp_span *track = rp_lookup_get(&r->tracks, 0, rp_cell(row, 0));
@@ -191,32 +197,32 @@ static void take_sample(void *context, const rp_query *row)
         add_host_span(r, *track, rp_cell(row, 1), rp_cell(row, 1), e);
 }
 
-static void take_counter_name(void *context, const rp_query *row)
+static void take_counter_name(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
-    rp_lookup_set_text(&r->counter_names, r->base.timeline, 0, rp_cell(row, 0),
-                       rp_query_text(row, 1));
+    rp_lookup_set_text(&r->counter_names, r->base.timeline, 0, rp_cell(row, 0), rp_db_text(row, 1));
 }
 
 /* A row with a sample id is of a stream of samples, not of a whole dispatch. */
-static void take_counter(void *context, const rp_query *row)
+static void take_counter(void *context, const rp_db_row *row)
 {
     rocpd *r = context;
     rp_timeline *t = r->base.timeline;
     int64_t dispatch = rp_lookup_number(&r->row_of_event, 0, rp_cell(row, 0), RP_UNKNOWN);
     if (dispatch != RP_UNKNOWN && rp_cell(row, 3) == RP_UNKNOWN)
-        rp_add_counter(t, &r->counted, dispatch,
-                       rp_timeline_name(t, rp_lookup_text(&r->counter_names, 0, rp_cell(row, 1))),
-                       rp_query_double(row, 2));
+        rp_timeline_count(
+            t, dispatch, rp_timeline_name(t, rp_lookup_text(&r->counter_names, 0, rp_cell(row, 1))),
+            rp_db_double(row, 2));
 }
 
-static const rp_table_reader readers[] = {
+static const rp_table_taker readers[] = {
     {"rocpd_string", "id string", rp_database_take_string},
+    {"rocpd_info_node", "hostname?", take_node},
     {"rocpd_info_process", "id pid", take_process},
     {"rocpd_info_thread", "id tid", take_thread},
     {"rocpd_info_agent", "id type logical_index? name? product_name? extdata?", take_agent},
-    {"rocpd_info_kernel_symbol", "id display_name? kernel_name? arch_vgpr_count? accum_vgpr_count?",
-     take_kernel},
+    {"rocpd_info_kernel_symbol",
+     "id display_name? kernel_name? arch_vgpr_count? accum_vgpr_count? sgpr_count?", take_kernel},
     {"rocpd_info_pmc", "id name", take_counter_name},
     {"rocpd_event", "id category_id? stack_id? extdata?", take_event},
     {"rocpd_kernel_dispatch",
@@ -233,29 +239,37 @@ static const rp_table_reader readers[] = {
 
 static const char dispatch_table[] = "rocpd_kernel_dispatch";
 
-static rp_error *read_rocpd(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_partitions(rocpd *r)
 {
-    RP_AUTO(rocpd_deinit) rocpd r = {0};
-    RP_TRY(rp_database_open(&r.base, input->path, timeline));
-    RP_EACH (table, &r.base.tables) {
+    int64_t first = r->scope;
+    RP_EACH (table, &r->base.tables) {
         if (!rp_starts_with(*table, dispatch_table))
             continue;
-        RP_TRY(rp_database_read(&r.base, readers, RP_COUNT(readers),
-                                *table + strlen(dispatch_table), &r));
-        end_partition(&r);
-        r.scope++;
+        RP_TRY(rp_database_read(&r->base, readers, RP_COUNT(readers),
+                                *table + strlen(dispatch_table), r));
+        end_partition(r);
+        r->scope++;
     }
-    return NULL;
+    return r->scope > first ? NULL
+                            : rp_bad_input("%s: has no table %s; copy it again", r->base.file->path,
+                                           dispatch_table);
 }
 
-static rp_error *sniff_rocpd(const rp_file *file, bool *ours)
+static rp_error *read_rocpd(rp_trace_job *job)
 {
-    return rp_database_has(file, dispatch_table, ours);
+    RP_AUTO(rocpd_deinit) rocpd r = {0};
+    RP_EACH (file, &job->input->files) {
+        rp_error *error = rp_database_open(&r.base, job, file);
+        RP_TRY(rp_excuse_file(job, error ? error : read_partitions(&r)));
+        rp_database_deinit(&r.base);
+    }
+    return NULL;
 }
 
 const rp_importer rp_importer_rocpd = {
     .name = "rocpd",
     .looks_like = "a rocpd database",
-    .sniff = sniff_rocpd,
+    .table_prefixes = {dispatch_table},
+    .is_rocm = true,
     .read_timeline = read_rocpd,
 };

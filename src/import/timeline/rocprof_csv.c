@@ -1,5 +1,5 @@
 /*
- * The CSV of rocprof 1, 2 and 3: one file, or those of a folder. Files whose names have one prefix
+ * The CSV of rocprof 1, 2 and 3: one file, or those of a folder. Files whose paths have one prefix
  * are a run, within which ids have meaning. Each file's kind is told by its header.
  */
 #include "import/import.h"
@@ -18,21 +18,21 @@ typedef struct {
     rp_intern runs, scopes;
     rp_lookup processes; /* By run; unknown where it has several. */
     rp_lookup agents;    /* (is a GPU's own index, number) to the device, or unknown for a CPU. */
-    rp_lookup first_processes, rows, counted;
+    rp_lookup first_processes, rows;
     int64_t gpus_listed;
-    rp_u32s counter_names; /* Of the file's other columns. */
+    rp_u32s other_names; /* Of the file's other columns. */
     rp_buf name;
     rp_error *fault; /* In the current row. */
 } reader;
 
 static void reader_deinit(reader *r)
 {
-    rp_lookup *all[] = {&r->processes, &r->agents, &r->first_processes, &r->rows, &r->counted};
+    rp_lookup *all[] = {&r->processes, &r->agents, &r->first_processes, &r->rows};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_lookup_deinit(all[i]);
     rp_intern_deinit(&r->runs);
     rp_intern_deinit(&r->scopes);
-    free(r->counter_names.at);
+    free(r->other_names.at);
     rp_buf_deinit(&r->name);
     rp_error_free(r->fault);
 }
@@ -46,8 +46,12 @@ static rp_str text(const reader *r, role which)
 /* Without what an editor may have done to it. Valid until the next. */
 static rp_str name_in(reader *r, role which)
 {
+    const rp_intern *known = which == KERNEL ? &r->timeline->kernels : &r->timeline->names;
+    rp_str name = text(r, which);
+    if (rp_intern_find(known, name.at, name.size) != RP_NONE)
+        return name;
     r->name.size = 0;
-    rp_buf_add_tidy(&r->name, text(r, which));
+    rp_buf_add_tidy(&r->name, name);
     r->timeline->failed |= r->name.failed;
     return (rp_str){r->name.at, r->name.size};
 }
@@ -65,15 +69,20 @@ static double value_of(reader *r, rp_str cell, rp_str column)
     return value;
 }
 
+static rp_str title_of(role which)
+{
+    return (rp_str){rp_rocprof_spellings[which], strcspn(rp_rocprof_spellings[which], " ")};
+}
+
 static int64_t number(reader *r, role which)
 {
     int64_t value;
-    rp_str cell = text(r, which),
-           column = {rp_rocprof_spellings[which], strcspn(rp_rocprof_spellings[which], " ")};
+    rp_str cell = text(r, which);
     if (!cell.size)
         return RP_UNKNOWN;
     if (rp_csv_integer(&r->file->csv, cell, &value))
         return value;
+    rp_str column = title_of(which);
     if (!isnan(value_of(r, cell, column)) && !r->fault)
         r->fault =
             rp_bad_input("%.*s: \"%.*s\" is not a whole number", RP_SHOW(column), RP_SHOW(cell));
@@ -104,7 +113,12 @@ static void take_agent(reader *r)
     rp_lookup_set(&r->agents, t, true, r->gpus_listed++, &id, sizeof id);
     device->name = rp_timeline_name(t, text(r, PRODUCT));
     device->arch = rp_timeline_name(t, text(r, ARCH));
-    device->compute_units = number(r, CUS);
+    for (size_t i = 0; i < r->other_names.count; i++) {
+        const char *title = rp_timeline_text(t, r->other_names.at[i]);
+        for (size_t fact = 0; title && fact < RP_TOPOLOGY_FACTS; fact++)
+            if (rp_str_like(rp_str_of(title), rp_topology_names[fact]))
+                rp_note_topology(device, fact, r->file->csv.fields.at[r->file->others.at[i]].text);
+    }
 }
 
 static int64_t process_of(reader *r)
@@ -190,6 +204,7 @@ static int64_t take_dispatch(reader *r, bool counters_follow)
     read_sizes(r, GROUP, shape.workgroup);
     shape.registers = number(r, VGPRS);
     shape.accum_registers = number(r, ACCUM_VGPRS);
+    shape.scalar_registers = number(r, SGPRS);
     shape.shared_bytes = number(r, LDS);
     shape.local_bytes = number(r, SCRATCH);
     rp_span span = span_of(r);
@@ -206,7 +221,7 @@ static void take_counter(reader *r, int64_t row, uint32_t name, rp_str cell)
 {
     const char *column = rp_timeline_text(r->timeline, name);
     double value = value_of(r, cell, rp_str_of(column ? column : "Counter_Value"));
-    rp_add_counter(r->timeline, &r->counted, row, name, value);
+    rp_timeline_count(r->timeline, row, name, value);
 }
 
 static void take_row(reader *r, bool counters_follow)
@@ -220,9 +235,7 @@ static void take_row(reader *r, bool counters_follow)
     if (f->kind == LONG_COUNTERS)
         take_counter(r, row, rp_timeline_name(r->timeline, name_in(r, COUNTER)), text(r, VALUE));
     for (size_t i = 0; f->kind == WIDE_COUNTERS && i < f->others.count; i++)
-        take_counter(r, row, r->counter_names.at[i], f->csv.fields.at[f->others.at[i]].text);
-    if (f->kind == WIDE_COUNTERS)
-        rp_lookup_deinit(&r->counted);
+        take_counter(r, row, r->other_names.at[i], f->csv.fields.at[f->others.at[i]].text);
 }
 
 /* "1234_kernel_trace.csv" is of the run "1234". A file that is named otherwise is a run alone. */
@@ -237,14 +250,15 @@ static rp_error *start_file(reader *r, const rp_file *file)
             at--;
         size = at ? (size_t)(at - file->name) : size;
     }
-    RP_NEED((r->run = rp_intern_add(&r->runs, file->name, size)) != RP_NONE);
-    r->counter_names.count = 0;
+    RP_NEED((r->run = rp_intern_add(&r->runs, file->path,
+                                    (size_t)(file->name - file->path) + size)) != RP_NONE);
+    r->other_names.count = 0;
     r->gpus_listed = 0;
     RP_EACH (column, &r->file->others) {
         rp_str name = r->file->csv.fields.at[*column].text;
         const char *instance = memchr(name.at, '[', name.size);
         name.size = instance ? (size_t)(instance - name.at) : name.size;
-        RP_NEED(rp_vec_push(&r->counter_names, rp_timeline_name(r->timeline, name)));
+        RP_NEED(rp_vec_push(&r->other_names, rp_timeline_name(r->timeline, name)));
     }
     return NULL;
 }
@@ -291,9 +305,26 @@ static rp_error *kind_of_file(const rp_file *file, kind *found)
     return rp_error_forgive(error);
 }
 
-static rp_error *read_rocprof_csv(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_file(reader *r, const rp_file *file, rp_watch *watch, bool counters_follow)
 {
-    RP_AUTO(reader_deinit) reader r = {.timeline = timeline};
+    RP_AUTO(rp_rocprof_table_deinit) table f = {0};
+    RP_TRY(rp_rocprof_table_open(&f, file->path));
+    if (f.lacking != ROLES)
+        return rp_bad_input(
+            "%s: line %llu: the header has no column %.*s; use the file as the profiler wrote it",
+            file->path, (unsigned long long)f.csv.line, RP_SHOW(title_of(f.lacking)));
+    rp_source_watch(f.csv.source, watch);
+    r->file = &f;
+    rp_error *error = start_file(r, file);
+    error = error ? error : read_rows(r, file->path, counters_follow);
+    r->file = NULL;
+    return error;
+}
+
+static rp_error *read_rocprof_csv(rp_trace_job *job)
+{
+    const rp_input *input = job->input;
+    RP_AUTO(reader_deinit) reader r = {.timeline = job->timeline};
     RP_AUTO(rp_vec_deinit) rp_u32s kinds = {0};
     bool counters_follow = false;
     RP_EACH (file, &input->files) {
@@ -303,54 +334,25 @@ static rp_error *read_rocprof_csv(const rp_input *input, rp_timeline *timeline)
         counters_follow |= found == LONG_COUNTERS;
     }
     for (kind wanted = 0; wanted < KINDS; wanted++)
-        for (size_t i = 0; i < kinds.count; i++) {
-            RP_AUTO(rp_rocprof_table_deinit) table f = {0};
-            if (kinds.at[i] != wanted)
-                continue;
-            r.file = &f;
-            RP_TRY(rp_rocprof_table_open(&f, input->files.at[i].path));
-            RP_TRY(start_file(&r, &input->files.at[i]));
-            RP_TRY(read_rows(&r, input->files.at[i].path, counters_follow));
-        }
-    return NULL;
-}
-
-static rp_error *list_tables(const rp_file *file, rp_arena *arena, rp_files *tables)
-{
-    RP_AUTO(rp_vec_deinit) rp_files entries = {0};
-    if (file->is_folder)
-        RP_TRY(rp_folder_list(file->path, arena, &entries));
-    else
-        RP_NEED(rp_vec_push(&entries, *file));
-    RP_EACH (entry, &entries) {
-        kind found = KINDS;
-        if (!file->is_folder || strstr(entry->name, ".csv"))
-            RP_TRY(kind_of_file(entry, &found));
-        RP_NEED(found == KINDS || rp_vec_push(tables, *entry));
-    }
+        for (size_t i = 0; i < kinds.count; i++)
+            if (kinds.at[i] == wanted)
+                RP_TRY(rp_excuse_file(
+                    job, read_file(&r, &input->files.at[i], &job->watch, counters_follow)));
     return NULL;
 }
 
 static rp_error *sniff_rocprof_csv(const rp_file *file, bool *ours)
 {
-    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
-    RP_AUTO(rp_vec_deinit) rp_files tables = {0};
-    RP_TRY(list_tables(file, &arena, &tables));
-    *ours = tables.count;
+    kind found;
+    RP_TRY(kind_of_file(file, &found));
+    *ours = found != KINDS;
     return NULL;
-}
-
-static rp_error *open_rocprof_csv(rp_input *input, const rp_file *file, const rp_nodes *nodes)
-{
-    (void)nodes;
-    input->folder = file->is_folder ? file->path : NULL;
-    return list_tables(file, &input->arena, &input->files);
 }
 
 const rp_importer rp_importer_rocprof_csv = {
     .name = "rocprof-csv",
-    .looks_like = "rocprof's CSV, or a folder of them",
+    .looks_like = "rocprof's CSV",
+    .is_rocm = true,
     .sniff = sniff_rocprof_csv,
-    .open = open_rocprof_csv,
     .read_timeline = read_rocprof_csv,
 };

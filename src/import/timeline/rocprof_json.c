@@ -11,8 +11,8 @@
 
 /* clang-format off */
 enum {
-    PID, ID, ID_HANDLE, TYPE, NAME, PRODUCT, CUS, NODE, SYMBOL, FORMATTED, VGPRS, ACCUM_VGPRS,
-    KEY, VALUE, COUNTER, COUNTER_HANDLE, OPERATIONS,
+    PID, ID, ID_HANDLE, TYPE, NAME, PRODUCT, NODE, SYMBOL, FORMATTED, VGPRS, ACCUM_VGPRS, SGPRS,
+    KEY, VALUE, COUNTER, COUNTER_HANDLE, OPERATIONS, MACHINE, HOSTNAME, TOPOLOGY,
 };
 enum {
     START, END, THREAD, KIND, OPERATION, BYTES, LINK, LINK_INTERNAL, STREAM, STREAM_HANDLE,
@@ -23,12 +23,13 @@ enum {
 #define TOP(key, kind) RP_JSON_FIELD(RP_JSON_TOP, key, kind)
 #define IN(parent, key) RP_JSON_FIELD(parent, key, INTEGER)
 
-static const rp_json_field entry_fields[] = {
+static const rp_json_field entry_fields[TOPOLOGY] = {
     TOP("pid", INTEGER), TOP("id", OBJECT), IN(ID, "handle"), TOP("type", INTEGER), TOP("name", TEXT),
-    TOP("product_name", TEXT), TOP("cu_count", INTEGER), TOP("logical_node_id", INTEGER),
+    TOP("product_name", TEXT), TOP("logical_node_id", INTEGER),
     TOP("kernel_id", INTEGER), TOP("formatted_kernel_name", TEXT), TOP("arch_vgpr_count", INTEGER),
-    TOP("accum_vgpr_count", INTEGER), TOP("key", INTEGER), TOP("value", TEXT),
+    TOP("accum_vgpr_count", INTEGER), TOP("sgpr_count", INTEGER), TOP("key", INTEGER), TOP("value", TEXT),
     TOP("counter_id", OBJECT), IN(COUNTER, "handle"), TOP("operations", LIST),
+    TOP("node", OBJECT), RP_JSON_FIELD(MACHINE, "hostname", TEXT),
 };
 
 static const rp_json_field record_fields[] = {
@@ -47,17 +48,18 @@ static const rp_json_field record_fields[] = {
 typedef struct {
     rp_timeline *timeline;
     rp_json json;
+    rp_json_field fields[TOPOLOGY + RP_TOPOLOGY_FACTS]; /* Of an entry. */
     rp_json_record entry, record;
-    int64_t scope;           /* The process's place in the file. */
+    int64_t scope;           /* The process's place in the files. */
     int64_t kind, operation; /* Places in the list of names being read. */
-    rp_lookup pids, gpus, kernels, counter_names, operations, markers, rows, counted, deferred;
+    rp_lookup pids, gpus, kernels, counter_names, operations, markers, rows, deferred;
     RP_VEC(rp_reading) values; /* Of the dispatch being read. */
 } reader;
 
 static void reader_deinit(reader *r)
 {
-    rp_lookup *all[] = {&r->pids,    &r->gpus, &r->kernels, &r->counter_names, &r->operations,
-                        &r->markers, &r->rows, &r->counted, &r->deferred};
+    rp_lookup *all[] = {&r->pids,       &r->gpus,    &r->kernels, &r->counter_names,
+                        &r->operations, &r->markers, &r->rows,    &r->deferred};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_lookup_deinit(all[i]);
     rp_json_deinit(&r->json);
@@ -94,13 +96,14 @@ static void take_agent(reader *r)
     note(r, &r->gpus, rp_json_number(e, ID_HANDLE), id);
     device->name = rp_timeline_name(r->timeline, rp_json_text(e, PRODUCT));
     device->arch = rp_timeline_name(r->timeline, rp_json_text(e, NAME));
-    device->compute_units = rp_json_number(e, CUS);
+    for (int i = 0; i < RP_TOPOLOGY_FACTS; i++)
+        rp_note_topology(device, (size_t)i, rp_json_text(e, TOPOLOGY + i));
 }
 
 /* Every loaded kernel is listed. Its name joins the timeline only if it ran. */
 typedef struct {
     rp_str name;
-    int64_t registers, accum_registers;
+    int64_t registers, accum_registers, scalar_registers;
 } symbol;
 
 static void take_symbol(reader *r)
@@ -108,7 +111,8 @@ static void take_symbol(reader *r)
     rp_str name = rp_json_text(&r->entry, FORMATTED);
     symbol s = {{rp_arena_copy(&r->kernels.arena, name.at, name.size), name.size},
                 rp_json_number(&r->entry, VGPRS),
-                rp_json_number(&r->entry, ACCUM_VGPRS)};
+                rp_json_number(&r->entry, ACCUM_VGPRS),
+                rp_json_number(&r->entry, SGPRS)};
     r->timeline->failed |= !s.name.at;
     if (s.name.at)
         rp_lookup_set(&r->kernels, r->timeline, r->scope, rp_json_number(&r->entry, SYMBOL), &s,
@@ -195,9 +199,10 @@ static void take_dispatch(reader *r)
     }
     shape.registers = s ? s->registers : RP_UNKNOWN;
     shape.accum_registers = s ? s->accum_registers : RP_UNKNOWN;
+    shape.scalar_registers = s ? s->scalar_registers : RP_UNKNOWN;
     shape.shared_bytes = field(r, LDS);
     shape.local_bytes = field(r, SCRATCH);
-    if (r->counter_names.values.count)
+    if (r->counter_names.count)
         note(r, &r->rows, field(r, DISPATCH), (int64_t)t->tracks[RP_DISPATCHES].count);
     add_span(r, RP_DISPATCHES, field(r, DISPATCH), rp_timeline_shape(t, &shape),
              noted(r, &r->gpus, field(r, AGENT_HANDLE)));
@@ -251,7 +256,7 @@ static void read_counted_dispatch(reader *r)
     int64_t row = noted(r, &r->rows, field(r, DISPATCH));
     RP_EACH (value, &r->values)
         if (row != RP_UNKNOWN)
-            rp_add_counter(r->timeline, &r->counted, row, value->name, value->value);
+            rp_timeline_count(r->timeline, row, value->name, value->value);
 }
 
 static void read_records(reader *r, bool buffered)
@@ -277,8 +282,9 @@ static void read_records(reader *r, bool buffered)
 static bool read_list(reader *r, rp_str key)
 {
     if (rp_str_is(key, "metadata")) {
-        if (rp_json_read(&r->json, &r->entry))
-            note(r, &r->pids, 0, rp_json_number(&r->entry, PID));
+        rp_json_read(&r->json, &r->entry);
+        note(r, &r->pids, 0, rp_json_number(&r->entry, PID));
+        rp_note_fact(r->timeline, "hostname", rp_json_text(&r->entry, HOSTNAME));
     } else if (rp_str_is(key, "agents")) {
         for_each(r, &r->entry, take_agent);
     } else if (rp_str_is(key, "counters")) {
@@ -314,31 +320,47 @@ static void read_process(reader *r, bool again)
 
 static const char top_key[] = "rocprofiler-sdk-tool";
 
-static rp_error *read_document(reader *r, const char *path, bool again)
+static rp_error *read_document(reader *r, const char *path, rp_watch *watch, bool again)
 {
     rp_str key;
     rp_json_deinit(&r->json);
     RP_TRY(rp_json_open(&r->json, path));
+    rp_source_watch(r->json.source, watch);
     for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);)
         if (!rp_str_is(key, top_key))
             rp_json_skip(&r->json);
         else if (rp_json_enter(&r->json, '['))
-            for (r->scope = 0; rp_json_item(&r->json); r->scope++)
+            for (; rp_json_item(&r->json); r->scope++)
                 read_process(r, again);
     RP_NEED(!r->json.error || r->json.error->kind != RP_ERROR_MEMORY);
     return NULL;
 }
 
-static rp_error *read_rocprof_json(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_file(reader *r, const char *path, rp_watch *watch)
+{
+    int64_t first = r->scope;
+    size_t records = rp_timeline_records(r->timeline), deferred = r->deferred.count;
+    RP_TRY(read_document(r, path, watch, false));
+    if (r->deferred.count > deferred) {
+        r->scope = first;
+        RP_TRY(read_document(r, path, watch, true));
+    }
+    return rp_json_file_finish(&r->json, path, r->timeline, records);
+}
+
+static rp_error *read_rocprof_json(rp_trace_job *job)
 {
     RP_AUTO(reader_deinit)
-    reader r = {timeline,
-                .entry = {entry_fields, RP_COUNT(entry_fields), take_operation, .context = &r},
+    reader r = {job->timeline,
+                .entry = {r.fields, RP_COUNT(r.fields), take_operation, .context = &r},
                 .record = {record_fields, .count = RP_COUNT(record_fields)}};
-    RP_TRY(read_document(&r, input->path, false));
-    if (r.deferred.values.count)
-        RP_TRY(read_document(&r, input->path, true));
-    return rp_json_file_finish(&r.json, input->path, timeline);
+    memcpy(r.fields, entry_fields, sizeof entry_fields);
+    for (size_t i = 0; i < RP_TOPOLOGY_FACTS; i++)
+        r.fields[TOPOLOGY + i] = (rp_json_field){RP_JSON_TOP, RP_JSON_TEXT, rp_topology_names[i],
+                                                 strlen(rp_topology_names[i])};
+    RP_EACH (file, &job->input->files)
+        RP_TRY(rp_excuse_file(job, read_file(&r, file->path, &job->watch)));
+    return NULL;
 }
 
 static rp_error *sniff_rocprof_json(const rp_file *file, bool *ours)
@@ -355,6 +377,7 @@ static rp_error *sniff_rocprof_json(const rp_file *file, bool *ours)
 const rp_importer rp_importer_rocprof_json = {
     .name = "rocprofv3-json",
     .looks_like = "rocprofv3's JSON",
+    .is_rocm = true,
     .sniff = sniff_rocprof_json,
     .read_timeline = read_rocprof_json,
 };

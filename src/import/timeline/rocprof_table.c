@@ -10,11 +10,11 @@ const char *const rp_rocprof_spellings[ROLES] = {
     "Workgroup_Size wgr", "Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z",
     "LDS_Block_Size LDS_Per_Workgroup lds Group_Segment_Size",
     "Scratch_Size Scratch_Per_Workitem scr Private_Segment_Size",
-    "VGPR_Count Arch_VGPR vgpr", "Accum_VGPR_Count Accum_VGPR",
+    "VGPR_Count Arch_VGPR vgpr", "Accum_VGPR_Count Accum_VGPR", "SGPR_Count SGPR",
     "Counter_Name", "Counter_Value", "Domain", "Function", "Direction",
     "Source_Agent_Id", "Destination_Agent_Id", "Bytes", "GPU_ID",
-    "Node_Id", "Logical_Node_Id", "Agent_Type", "Cu_Count", "Name", "Product_Name",
-    "Kernel_Id Queue_Index SGPR fbar Wave_Size sig obj DispatchNs CompleteNs DurationNs",
+    "Node_Id", "Logical_Node_Id", "Agent_Type", "Name", "Product_Name",
+    "Kernel_Id Queue_Index fbar Wave_Size sig obj DispatchNs CompleteNs DurationNs",
 };
 /* clang-format on */
 
@@ -42,15 +42,33 @@ static bool is_known(rp_str name)
     return role_of(name) != ROLES;
 }
 
+/* Other tools' tables have a kernel's name too, so a kind takes a second column of rocprof's. */
 static kind kind_of(const table *f)
 {
-    if (has(f, KERNEL) && has(f, COUNTER) && has(f, VALUE))
+    bool has_times = has(f, START) || has(f, END);
+    if ((has(f, COUNTER) || has(f, VALUE)) && (has(f, KERNEL) || has(f, DISPATCH)))
         return LONG_COUNTERS;
-    if (has(f, KERNEL))
-        return has(f, OLD_GPU) ? WIDE_COUNTERS : has(f, START) ? KERNELS : KINDS;
-    if (has(f, START) && has(f, END))
-        return has(f, DOMAIN) && has(f, FUNCTION) ? CALLS : has(f, DIRECTION) ? COPIES : KINDS;
+    if (has(f, OLD_GPU) && (has(f, KERNEL) || has(f, GROUP)) && !has(f, NODE))
+        return WIDE_COUNTERS;
+    if (has_times && (has(f, KERNEL) || has(f, GRID_X)))
+        return KERNELS;
+    if (has_times)
+        return has(f, DOMAIN) ? CALLS : has(f, DIRECTION) || has(f, FROM) ? COPIES : KINDS;
     return has(f, NODE) && has(f, AGENT_TYPE) ? AGENTS : KINDS;
+}
+
+static role find_lacking(const table *f)
+{
+    static const role needs[KINDS][3] = {[AGENTS] = {NODE, NODE, NODE},
+                                         [CALLS] = {FUNCTION, START, END},
+                                         [KERNELS] = {KERNEL, START, END},
+                                         [LONG_COUNTERS] = {KERNEL, COUNTER, VALUE},
+                                         [WIDE_COUNTERS] = {KERNEL, KERNEL, KERNEL},
+                                         [COPIES] = {DIRECTION, START, END}};
+    for (size_t i = 0; f->kind < KINDS && i < RP_COUNT(needs[0]); i++)
+        if (!has(f, needs[f->kind][i]))
+            return needs[f->kind][i];
+    return ROLES;
 }
 
 rp_error *rp_rocprof_table_open(table *f, const char *path)
@@ -70,5 +88,6 @@ rp_error *rp_rocprof_table_open(table *f, const char *path)
             f->columns[r] = i;
     }
     f->kind = kind_of(f);
+    f->lacking = find_lacking(f);
     return NULL;
 }

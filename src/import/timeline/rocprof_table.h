@@ -8,8 +8,8 @@
 typedef enum {
     START, END, PROCESS, THREAD, CORRELATION, AGENT, STREAM, QUEUE, DISPATCH, KERNEL,
     GRID, GRID_X, GRID_Y, GRID_Z, GROUP, GROUP_X, GROUP_Y, GROUP_Z, LDS, SCRATCH, VGPRS, ACCUM_VGPRS,
-    COUNTER, VALUE, DOMAIN, FUNCTION, DIRECTION, FROM, TO, BYTES, OLD_GPU,
-    NODE, LOGICAL_NODE, AGENT_TYPE, CUS, ARCH, PRODUCT, UNUSED, ROLES,
+    SGPRS, COUNTER, VALUE, DOMAIN, FUNCTION, DIRECTION, FROM, TO, BYTES, OLD_GPU,
+    NODE, LOGICAL_NODE, AGENT_TYPE, ARCH, PRODUCT, UNUSED, ROLES,
 } role;
 /* clang-format on */
 
@@ -25,6 +25,7 @@ typedef struct {
     rp_u32s others; /* Columns with no role. */
     size_t width;
     kind kind;
+    role lacking; /* A column that its kind needs and it has not; else ROLES. */
 } table;
 
 /* `f` starts zeroed. Deinit it after a failure too. A file that is not rocprof's has KINDS. */

@@ -30,25 +30,25 @@ static int64_t noted(const rp_lookup *lookup, int64_t key)
     return rp_lookup_number(lookup, 0, key, RP_UNKNOWN);
 }
 
-static void take_argument(void *context, const rp_query *row)
+static void take_argument(void *context, const rp_db_row *row)
 {
     rpd *r = context;
-    rp_lookup_set_text(&r->arguments, r->base.timeline, 0, rp_cell(row, 0), rp_query_text(row, 1));
+    rp_lookup_set_text(&r->arguments, r->base.timeline, 0, rp_cell(row, 0), rp_db_text(row, 1));
 }
 
-static void take_link(void *context, const rp_query *row)
+static void take_link(void *context, const rp_db_row *row)
 {
     rpd *r = context;
     note(r, &r->call_of_op, rp_cell(row, 1), rp_cell(row, 0));
 }
 
-static void take_size(void *context, const rp_query *row)
+static void take_size(void *context, const rp_db_row *row)
 {
     rpd *r = context;
     note(r, &r->sizes, rp_cell(row, 0), rp_cell(row, 1) < 0 ? RP_UNKNOWN : rp_cell(row, 1));
 }
 
-static void take_call(void *context, const rp_query *row)
+static void take_call(void *context, const rp_db_row *row)
 {
     rpd *r = context;
     rp_timeline *t = r->base.timeline;
@@ -56,7 +56,7 @@ static void take_call(void *context, const rp_query *row)
     rp_str name = rp_database_string(&r->base, rp_cell(row, 5));
     bool is_marker = rp_str_is(name, "UserMarker");
     if (is_marker)
-        name = rp_lookup_text(r->arguments.values.count ? &r->arguments : &r->base.strings, 0,
+        name = rp_lookup_text(r->arguments.count ? &r->arguments : &r->base.strings, 0,
                               rp_cell(row, 6));
     note(r, &r->process_of_call, id, process);
     note(r, &r->name_of_call, id, rp_cell(row, 5));
@@ -66,16 +66,15 @@ static void take_call(void *context, const rp_query *row)
                               rp_timeline_thread(t, 0, process, rp_cell(row, 2))});
 }
 
-static void take_launch(void *context, const rp_query *row)
+static void take_launch(void *context, const rp_db_row *row)
 {
     rpd *r = context;
     int64_t call = rp_cell(row, 0);
     bool in_threads =
         rp_launch_counts_threads(rp_database_string(&r->base, noted(&r->name_of_call, call)));
-    rp_shape shape = {.registers = RP_UNKNOWN,
-                      .accum_registers = RP_UNKNOWN,
-                      .shared_bytes = rp_cell(row, 7),
-                      .local_bytes = rp_cell(row, 8)};
+    rp_shape shape = rp_no_shape;
+    shape.shared_bytes = rp_cell(row, 7);
+    shape.local_bytes = rp_cell(row, 8);
     for (int i = 0; i < 3; i++) {
         shape.workgroup[i] = rp_cell(row, 4 + i);
         shape.grid[i] = rp_known_product(rp_cell(row, 1 + i), in_threads ? 1 : shape.workgroup[i]);
@@ -83,7 +82,7 @@ static void take_launch(void *context, const rp_query *row)
     rp_lookup_set(&r->launches, r->base.timeline, 0, call, &shape, sizeof shape);
 }
 
-static void take_op(void *context, const rp_query *row)
+static void take_op(void *context, const rp_db_row *row)
 {
     rpd *r = context;
     rp_timeline *t = r->base.timeline;
@@ -110,24 +109,27 @@ static void take_op(void *context, const rp_query *row)
     }
 }
 
-static void take_monitor(void *context, const rp_query *row)
+static void take_monitor(void *context, const rp_db_row *row)
 {
     rp_timeline *t = ((rpd *)context)->base.timeline;
-    rp_reading point = {rp_cell(row, 1), 0, rp_timeline_name(t, rp_query_text(row, 0))};
-    if (rp_parse_double(rp_query_text(row, 2), &point.value))
+    rp_reading point = {rp_cell(row, 1), rp_db_double(row, 2),
+                        rp_timeline_name(t, rp_db_text(row, 0))};
+    if (!isnan(point.value) || rp_parse_double(rp_db_text(row, 2), &point.value))
         t->failed |= !rp_vec_push(&t->series, point);
 }
 
-static void take_counter(void *context, const rp_query *row)
+static void take_counter(void *context, const rp_db_row *row)
 {
     const rpd *r = context;
     rp_timeline *t = r->base.timeline;
-    rp_reading value = {noted(&r->row_of_op, rp_cell(row, 0)), rp_query_double(row, 2),
-                        rp_timeline_name(t, rp_database_string(&r->base, rp_cell(row, 1)))};
-    t->failed |= value.at != RP_UNKNOWN && !rp_vec_push(&t->counters, value);
+    int64_t dispatch = noted(&r->row_of_op, rp_cell(row, 0));
+    if (dispatch != RP_UNKNOWN)
+        rp_timeline_count(t, dispatch,
+                          rp_timeline_name(t, rp_database_string(&r->base, rp_cell(row, 1))),
+                          rp_db_double(row, 2));
 }
 
-static const rp_table_reader readers[] = {
+static const rp_table_taker readers[] = {
     {"rocpd_string", "id string", rp_database_take_string},
     {"rocpd_ustring", "id string", take_argument},
     {"rocpd_api", "id pid? tid? start end apiName_id args_id?", take_call},
@@ -142,21 +144,17 @@ static const rp_table_reader readers[] = {
     {"rocpd_counter", "op_id name_id value", take_counter},
 };
 
-static rp_error *read_rpd(const rp_input *input, rp_timeline *timeline)
+static rp_error *read_rpd(rp_trace_job *job)
 {
     RP_AUTO(rpd_deinit) rpd r = {0};
-    RP_TRY(rp_database_open(&r.base, input->path, timeline));
+    RP_TRY(rp_database_open(&r.base, job, job->input->files.at));
     return rp_database_read(&r.base, readers, RP_COUNT(readers), "", &r);
-}
-
-static rp_error *sniff_rpd(const rp_file *file, bool *ours)
-{
-    return rp_database_has(file, "rocpd_op", ours);
 }
 
 const rp_importer rp_importer_rpd = {
     .name = "rpd",
     .looks_like = "a rocmProfileData trace (.rpd)",
-    .sniff = sniff_rpd,
+    .table_prefixes = {"rocpd_op"},
+    .is_rocm = true,
     .read_timeline = read_rpd,
 };

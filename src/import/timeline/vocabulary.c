@@ -1,5 +1,9 @@
 #include "import/timeline/vocabulary.h"
 
+#include "base/number.h"
+
+#include <stdio.h>
+
 rp_copy_kind rp_copy_kind_in(rp_str text)
 {
     static const struct {
@@ -39,14 +43,63 @@ uint32_t rp_default_domain(rp_timeline *timeline)
     return rp_timeline_name(timeline, rp_str_of("default"));
 }
 
-void rp_add_counter(rp_timeline *t, rp_lookup *seen, int64_t row, uint32_t name, double value)
+uint32_t rp_nvidia_arch(rp_timeline *timeline, int64_t major, int64_t minor)
 {
-    int64_t next = (int64_t)t->counters.count;
-    int64_t earlier = rp_lookup_number(seen, row, name, RP_UNKNOWN);
-    if (earlier != RP_UNKNOWN)
-        t->counters.at[earlier].value += value;
-    else if (rp_vec_push(&t->counters, (rp_reading){row, value, name}))
-        rp_lookup_set(seen, t, row, name, &next, sizeof next);
-    else
-        t->failed = true;
+    char arch[48] = "";
+    if (major > 0 && minor >= 0)
+        snprintf(arch, sizeof arch, "sm_%lld%lld", (long long)major, (long long)minor);
+    return rp_timeline_name(timeline, rp_str_of(arch));
+}
+
+const char *const rp_topology_names[RP_TOPOLOGY_FACTS] = {
+    "cu_count", "simd_per_cu",      "array_count",     "simd_arrays_per_engine",
+    "num_xcc",  "max_waves_per_cu", "wave_front_size", "max_engine_clk_fcompute",
+    "device_id"};
+
+void rp_note_topology(rp_device *device, size_t fact, rp_str text)
+{
+    int64_t value;
+    if (rp_parse_scaled(text, 0, &value) && value >= 0 && value <= INT32_MAX)
+        device->topology[fact] = value;
+    device->compute_units = device->topology[RP_CU_COUNT];
+}
+
+void rp_note_fact(rp_timeline *t, const char *name, rp_str text)
+{
+    const char *value = rp_timeline_text(t, rp_timeline_name(t, text));
+    t->failed |= value && !rp_facts_set(&t->facts, rp_str_of(name), rp_str_of(value));
+}
+
+static bool is_on_gfx950(const rp_timeline *t, const rp_span *dispatch)
+{
+    const rp_device *device = rp_timeline_find_device(t, rp_span_place(t, dispatch)->device);
+    return device && device->arch != RP_NONE &&
+           rp_starts_with(rp_timeline_text(t, device->arch), "gfx950");
+}
+
+void rp_mend_halved_registers(rp_timeline *t)
+{
+    enum { GRANULE = 8, MOST = 256 };
+    const rp_span *proof = NULL;
+    RP_EACH (dispatch, &t->tracks[RP_DISPATCHES]) {
+        const rp_shape *shape = rp_span_shape(t, dispatch);
+        if (shape->accum_registers > 0 || shape->registers > MOST)
+            return;
+        if (!proof && !shape->accum_registers && shape->registers % GRANULE == GRANULE / 2 &&
+            is_on_gfx950(t, dispatch))
+            proof = dispatch;
+    }
+    if (!proof)
+        return;
+    rp_warn(&t->warnings, "registers_corrected",
+            "gfx950 gives out registers in eights, but a kernel is recorded with %lld: this "
+            "release of rocprofiler-sdk halves them, so all are doubled, and include accumulators",
+            (long long)rp_span_shape(t, proof)->registers);
+    RP_EACH (dispatch, &t->tracks[RP_DISPATCHES]) {
+        rp_shape shape = *rp_span_shape(t, dispatch);
+        if (shape.registers > 0 && is_on_gfx950(t, dispatch)) {
+            shape.registers *= 2;
+            dispatch->what = rp_timeline_shape(t, &shape);
+        }
+    }
 }

@@ -16,11 +16,22 @@ bool rp_launch_counts_threads(rp_str call);
 /* The domain of ranges whose tool has no domains. */
 uint32_t rp_default_domain(rp_timeline *timeline);
 
+/* The name "sm_86" for 8 and 6; RP_NONE if either is unknown. */
+uint32_t rp_nvidia_arch(rp_timeline *timeline, int64_t major, int64_t minor);
+
+/* What rocprofiler-sdk calls each rp_topology_fact. */
+extern const char *const rp_topology_names[RP_TOPOLOGY_FACTS];
+
+/* Sets one of them from a number's text, and leaves it alone for any other. */
+void rp_note_topology(rp_device *device, size_t fact, rp_str text);
+
 /*
- * Adds a counter's value for the dispatch in `row`, to that of any instance before it. `seen`
- * starts zeroed, and is kept for the next call.
+ * Until it knew gfx950, rocprofiler-sdk counted that chip's registers in granules of 4, not 8, and
+ * saw no accumulators. Where a count shows that, doubles those of all its dispatches.
  */
-void rp_add_counter(rp_timeline *timeline, rp_lookup *seen, int64_t row, uint32_t name,
-                    double value);
+void rp_mend_halved_registers(rp_timeline *timeline);
+
+/* Text that is empty leaves the fact out. */
+void rp_note_fact(rp_timeline *timeline, const char *name, rp_str text);
 
 #endif

@@ -60,10 +60,10 @@ static bool is_pass_name(rp_str name)
            strip_prefix(&name, "SQC_");
 }
 
-bool rp_is_lane_file(const char *name)
+bool rp_is_lane_counters(const char *name)
 {
     rp_str stem = rp_csv_stem(name);
-    return rp_ends_with(name, lane_database) || strip_suffix(&stem, lane_counters);
+    return strip_suffix(&stem, lane_counters);
 }
 
 bool rp_is_workload_file(const char *name)

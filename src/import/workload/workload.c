@@ -20,9 +20,10 @@ static bool is_sysinfo(const char *name)
     return rp_str_is(rp_csv_stem(name), "sysinfo");
 }
 
+/* Plain rocprofv3 also writes a "<pid>_results.db", so of a lane only its counters tell. */
 static bool is_telltale(const char *name)
 {
-    return is_sysinfo(name) || rp_is_workload_file(name) || rp_is_lane_file(name);
+    return is_sysinfo(name) || rp_is_workload_file(name) || rp_is_lane_counters(name);
 }
 
 /* Sets `*found` if a workload's file lies in the folder, or at most `levels_down` under it. */

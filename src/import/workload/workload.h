@@ -51,7 +51,7 @@ typedef struct {
 
 /* discover.c */
 bool rp_is_workload_file(const char *name);
-bool rp_is_lane_file(const char *name);
+bool rp_is_lane_counters(const char *name);
 bool rp_is_rank_name(const char *name);
 rp_error *rp_discover_units(rp_input *input, const rp_files *entries, uint32_t rank);
 

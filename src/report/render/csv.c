@@ -47,10 +47,10 @@ void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *ou
     }
 }
 
-void rp_render_rows(const rp_table *table, rp_buf *out)
+void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out)
 {
     size_t width = table->columns.count;
-    for (size_t i = 0; i < width; i++) {
+    for (size_t i = 0; with_header && i < width; i++) {
         rp_csv_put_text(out, table->columns.at[i].title);
         rp_buf_char(out, i + 1 < width ? ',' : '\n');
     }

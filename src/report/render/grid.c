@@ -25,7 +25,7 @@ void rp_grid_add_column(rp_grid *grid, rp_grid_kind kind)
     grid->failed |= !rp_vec_push(&grid->columns, (rp_grid_column){.kind = kind});
 }
 
-static rp_str text_of(const rp_grid *grid, const rp_grid_cell *cell)
+rp_str rp_grid_text(const rp_grid *grid, const rp_grid_cell *cell)
 {
     return (rp_str){cell->size ? grid->text.at + cell->offset : "", cell->size};
 }
@@ -35,7 +35,7 @@ void rp_grid_add_cell(rp_grid *grid, const char *text, rp_ink ink, const rp_page
     rp_grid_cell cell = {.offset = grid->text.size, .ink = ink, .percent = NAN};
     rp_glyphs_add(&grid->text, text, style->unicode);
     cell.size = grid->text.size - cell.offset;
-    cell.width = rp_glyphs_width(text_of(grid, &cell));
+    cell.width = rp_glyphs_width(rp_grid_text(grid, &cell));
     grid->failed |= grid->text.failed || !rp_vec_push(&grid->cells, cell);
 }
 
@@ -70,11 +70,12 @@ static void measure(rp_grid *grid)
             const rp_grid_cell *cell = &grid->cells.at[i];
             widest = rp_max(widest, cell->width);
             if (wraps && cell->width > word)
-                word = rp_max(word, rp_min(longest_word(text_of(grid, cell)), LONGEST_WHOLE_WORD));
+                word = rp_max(word,
+                              rp_min(longest_word(rp_grid_text(grid, cell)), LONGEST_WHOLE_WORD));
         }
         column->width = rp_max(widest, grid->cells.at[c].width);
         column->least =
-            rp_max(wraps ? word : widest, longest_word(text_of(grid, &grid->cells.at[c])));
+            rp_max(wraps ? word : widest, longest_word(rp_grid_text(grid, &grid->cells.at[c])));
     }
 }
 
@@ -156,7 +157,7 @@ static void draw_row(const rp_grid *grid, block b, const rp_grid_cell *cells, rp
                      const rp_page_style *style, rp_buf *out)
 {
     for (size_t c = 0; c < b.end; c++)
-        left[c] = text_of(grid, &cells[c]);
+        left[c] = rp_grid_text(grid, &cells[c]);
     for (bool first_line = true, more = true; more; first_line = false) {
         more = false;
         for (size_t c = 0; c < b.end; c++) {

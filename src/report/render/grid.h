@@ -34,6 +34,8 @@ void rp_grid_add_column(rp_grid *grid, rp_grid_kind kind);
 void rp_grid_add_cell(rp_grid *grid, const char *text, rp_ink ink, const rp_page_style *style);
 void rp_grid_add_bar(rp_grid *grid, double percent);
 
+rp_str rp_grid_text(const rp_grid *grid, const rp_grid_cell *cell);
+
 /*
  * Text wraps and bars narrow; numbers are never cut. If that is not enough the bars, which are the
  * last column, go, and then the columns are drawn in several blocks, each led by the first.

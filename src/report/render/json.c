@@ -2,51 +2,22 @@
 #include "report/render/render.h"
 
 #include "base/number.h"
+#include "io/json_writer.h"
 
 #include <math.h>
-
-/* All but printable ASCII is escaped, so the document reads the same in any locale and terminal. */
-static void put_string(rp_buf *out, const char *text)
-{
-    if (!text) {
-        rp_buf_put(out, "null");
-        return;
-    }
-    rp_str all = rp_str_of(text);
-    size_t done = 0;
-    rp_buf_char(out, '"');
-    for (size_t at = 0; at < all.size;) {
-        int32_t point = (unsigned char)text[at];
-        if (point >= 0x20 && point < 0x7f && point != '"' && point != '\\') {
-            at++;
-            continue;
-        }
-        rp_buf_add(out, text + done, at - done);
-        done = at += rp_str_decode(all, at, &point);
-        unsigned code = point < 0 ? 0xfffd : (unsigned)point;
-        if (code == '"' || code == '\\')
-            rp_buf_printf(out, "\\%c", (char)code);
-        else if (code > 0xffff)
-            rp_buf_printf(out, "\\u%04x\\u%04x", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
-        else
-            rp_buf_printf(out, "\\u%04x", code);
-    }
-    rp_buf_add(out, text + done, all.size - done);
-    rp_buf_char(out, '"');
-}
 
 static void put_member(rp_buf *out, const char *before, const char *key, const char *text)
 {
     rp_buf_put(out, before);
-    put_string(out, key);
+    rp_json_put_text(out, key);
     rp_buf_put(out, ": ");
-    put_string(out, text);
+    rp_json_put_text(out, text);
 }
 
 static void put_value(rp_buf *out, rp_value value)
 {
     if (value.kind == RP_VALUE_TEXT) {
-        put_string(out, value.text);
+        rp_json_put_text(out, value.text);
     } else if (value.kind == RP_VALUE_FLAG) {
         rp_buf_put(out, value.integer ? "true" : "false");
     } else if (value.kind == RP_VALUE_INTEGER) {
@@ -89,7 +60,7 @@ static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *s
         for (size_t i = 0; i < table->columns.count; i++)
             if (rp_column_is_wanted(&table->columns.at[i], style)) {
                 rp_buf_put(out, ", ");
-                put_string(out, table->columns.at[i].key);
+                rp_json_put_text(out, table->columns.at[i].key);
                 rp_buf_put(out, ": ");
                 put_value(out, row->cells[i]);
             }
@@ -106,7 +77,7 @@ static void put_across_passes(rp_buf *out, const rp_report *report)
             RP_EACH (row, &table->rows)
                 if (row->across_passes) {
                     rp_buf_put(out, before);
-                    put_string(out, row->id);
+                    rp_json_put_text(out, row->id);
                     before = ", ";
                 }
 }

@@ -9,7 +9,7 @@
 typedef struct {
     size_t width;
     int decimals;
-    const char *time_unit; /* "ns", "us", "ms" or "s". */
+    const char *time_unit; /* "ns", "us", "ms" or "s"; NULL leaves it to each table. */
     rp_u32s columns;       /* The only columns of metric tables to show, by place; empty for all. */
     rp_strings on_request; /* Titles of the columns that are hidden unless asked for. */
     bool unicode, colour, bars;
@@ -18,6 +18,10 @@ typedef struct {
 /* Tables that fit the width. Text from a capture cannot move the cursor or change the colour. */
 void rp_render_terminal(const rp_report *report, const rp_page_style *style, rp_buf *out);
 
+/* The same tables under a title, with the warnings. */
+void rp_render_markdown(const rp_report *report, const char *title, const rp_page_style *style,
+                        rp_buf *out);
+
 /* Every table, hidden or not, at full precision. */
 void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out);
 
@@ -25,7 +29,7 @@ void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf 
 void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *out);
 
 /* As that, but with every column and no ids. */
-void rp_render_rows(const rp_table *table, rp_buf *out);
+void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out);
 
 /* Whether a column is shown at all, given --include-cols. */
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style);

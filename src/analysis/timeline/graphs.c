@@ -1,0 +1,72 @@
+/* The nodes of replayed graphs. One launch owns all their kernels, so its name tells nothing. */
+#include "analysis/timeline/sections.h"
+
+/* One launch of a graph. Launches with the same kernels are taken for the same graph. */
+typedef struct {
+    uint32_t digest, size;
+    uint32_t seen, graph;
+} replay;
+
+static bool is_replayed(const rp_window *w, const rp_span *kernel)
+{
+    const rp_span *call = rp_span_call(w->timeline, kernel);
+    return call && rp_call_kind_of(w->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
+}
+
+static bool has_graphs(const rp_window *w)
+{
+    const rp_timeline *t = w->timeline;
+    for (size_t i = 0; i < rp_intern_count(&t->shapes); i++)
+        if (((const rp_shape *)rp_intern_key(&t->shapes, i))->node != RP_UNKNOWN)
+            return true;
+    return memchr(w->call_kinds, RP_CALL_GRAPH_LAUNCH, rp_intern_count(&t->names));
+}
+
+static rp_error *tally_nodes(const rp_window *w, rp_tallies *nodes, bool *inferred)
+{
+    const rp_timeline *t = w->timeline;
+    RP_AUTO(rp_intern_deinit) rp_intern graphs = {0};
+    RP_AUTO(rp_free_at) replay *replays = rp_array_new(t->tracks[RP_CALLS].count, sizeof *replays);
+    RP_NEED(replays);
+    for (size_t i = 0; i < w->kernels.count; i++) {
+        const rp_span *kernel = rp_window_kernel(w, i);
+        if (!is_replayed(w, kernel))
+            continue;
+        replays[kernel->call].digest +=
+            rp_hash(&rp_span_shape(t, kernel)->kernel, sizeof(uint32_t));
+        replays[kernel->call].size++;
+    }
+    for (size_t i = 0; i < w->kernels.count; i++) {
+        const rp_span *kernel = rp_window_kernel(w, i);
+        const rp_shape *shape = rp_span_shape(t, kernel);
+        replay *r = is_replayed(w, kernel) ? &replays[kernel->call] : NULL;
+        if (r && !r->seen++)
+            RP_NEED((r->graph = rp_intern_add(&graphs, r, offsetof(replay, seen))) != RP_NONE);
+        if ((!r && shape->node == RP_UNKNOWN) || !rp_window_has_work(w, kernel))
+            continue;
+        bool by_position = r && shape->node == RP_UNKNOWN;
+        *inferred |= by_position;
+        rp_tallies_add(nodes,
+                       (rp_key){{r ? (int64_t)r->graph + 1 : RP_UNKNOWN, shape->node,
+                                 by_position ? r->seen : RP_UNKNOWN, shape->family}},
+                       rp_span_ns(kernel), 0);
+    }
+    return NULL;
+}
+
+rp_error *rp_table_of_graphs(const rp_survey *s)
+{
+    RP_AUTO(rp_tallies_deinit) rp_tallies nodes = {0};
+    bool inferred = false;
+    RP_TRY(has_graphs(&s->window) ? tally_nodes(&s->window, &nodes, &inferred) : NULL);
+    return rp_tallies_show(&nodes, s,
+                           &(rp_layout){"graph_nodes", "Graph nodes",
+                                        inferred ? "The trace has no node ids, so a node is "
+                                                   "inferred from its position in the replay."
+                                                 : NULL,
+                                        .parts = {{"graph", .title = "Graph"},
+                                                  {"node", .title = "Node"},
+                                                  {"position", .title = "Position"},
+                                                  RP_KERNEL_PART},
+                                        RP_MEAN | RP_MAX | RP_SHARE, nodes.all.sum_ns, 15});
+}

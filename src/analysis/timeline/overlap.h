@@ -1,0 +1,26 @@
+/* How much of each GPU's copies and collectives ran beside its computing, and who waited for whom.
+ */
+#ifndef RP_OVERLAP_H
+#define RP_OVERLAP_H
+
+#include "analysis/timeline/window.h"
+
+typedef enum { RP_COPYING, RP_COMMUNICATING, RP_ACTIVITIES } rp_activity;
+
+typedef struct {
+    int64_t device;
+    int64_t active_ns[RP_ACTIVITIES]; /* Unions, cut to the window. */
+    int64_t hidden_ns[RP_ACTIVITIES]; /* Of those, while a kernel that is no collective ran. */
+
+    /* Of the collectives that ran at once on this GPU and another: */
+    size_t paired, late;          /* How many, and at how many it came last. */
+    int64_t wait_ns, transfer_ns; /* Before and after the last GPU came. */
+    int64_t caused_ns;            /* How long the others waited when it came last. */
+} rp_overlap;
+
+typedef RP_VEC(rp_overlap) rp_overlaps;
+
+/* Appends one for each device that has a timed kernel, in the order of their ids. */
+rp_error *rp_measure_overlap(const rp_window *window, rp_overlaps *overlaps);
+
+#endif

@@ -1,0 +1,113 @@
+#include "capture/suite.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const rp_item_kind_names[RP_ITEM_KINDS] = {"operator", "kernel", "copy", "idle",
+                                                       "allocation"};
+
+void rp_case_deinit(rp_case *run)
+{
+    free(run->profiled.hot_ns.at);
+    free(run->unprofiled.hot_ns.at);
+    free(run->items.at);
+}
+
+void rp_suite_deinit(rp_suite *suite)
+{
+    RP_EACH (run, &suite->cases)
+        rp_case_deinit(run);
+    free(suite->cases.at);
+    rp_facts_deinit(&suite->facts);
+    rp_arena_deinit(&suite->arena);
+    *suite = (rp_suite){0};
+}
+
+const char *rp_suite_keep(rp_suite *suite, const char *text)
+{
+    const char *copy = text ? rp_arena_copy(&suite->arena, text, strlen(text)) : NULL;
+    suite->failed |= text && !copy;
+    return text && !copy ? "" : copy;
+}
+
+rp_case *rp_suite_add(rp_suite *suite, const char *name)
+{
+    rp_case run = {rp_suite_keep(suite, name), .profiled.cold_ns = NAN, .unprofiled.cold_ns = NAN};
+    for (size_t i = 0; i < RP_FIGURES; i++)
+        run.figures[i] = NAN;
+    suite->failed = suite->failed || !rp_vec_push(&suite->cases, run);
+    return suite->failed ? NULL : rp_vec_last(&suite->cases);
+}
+
+void rp_suite_note(rp_suite *suite, const char *name, const char *text)
+{
+    if (text && *text && !rp_facts_get(&suite->facts, name))
+        suite->failed |= !rp_facts_set(&suite->facts, rp_str_of(name), rp_str_of(text));
+}
+
+void rp_suite_note_number(rp_suite *suite, const char *name, double value)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    if (isfinite(value))
+        rp_buf_double(&text, value);
+    rp_suite_note(suite, name, rp_buf_text(&text));
+    suite->failed |= text.failed;
+}
+
+void rp_case_add_item(rp_suite *suite, rp_case *run, rp_item item)
+{
+    bool repeats = run->items.count && rp_equal(rp_vec_last(&run->items)->name, item.name);
+    item.name = repeats ? rp_vec_last(&run->items)->name : rp_suite_keep(suite, item.name);
+    if (item.kind != RP_ITEM_KERNEL)
+        item.grid = item.workgroup = NAN;
+    suite->failed |= !rp_vec_push(&run->items, item);
+}
+
+bool rp_times_exist(const rp_times *times)
+{
+    return !isnan(times->cold_ns) || times->hot_ns.count;
+}
+
+double rp_times_hot(const rp_times *times)
+{
+    double sum_ns = 0;
+    RP_EACH (ns, &times->hot_ns)
+        sum_ns += *ns;
+    return times->hot_ns.count ? sum_ns / (double)times->hot_ns.count : NAN;
+}
+
+const rp_times *rp_case_times(const rp_case *run)
+{
+    return rp_times_exist(&run->unprofiled) ? &run->unprofiled : &run->profiled;
+}
+
+const char *rp_case_timing(const rp_case *run)
+{
+    return rp_times_exist(&run->unprofiled) ? "unprofiled"
+           : rp_times_exist(&run->profiled) ? "profiled"
+                                            : NULL;
+}
+
+rp_suite_totals rp_suite_total(const rp_suite *suite)
+{
+    rp_suite_totals all = {0};
+    RP_EACH (run, &suite->cases) {
+        const char *timing = rp_case_timing(run);
+        if (run->failure)
+            continue;
+        all.timing =
+            !all.passed++ || (all.timing && timing && rp_equal(timing, all.timing)) ? timing : NULL;
+        all.cold_ns += rp_case_times(run)->cold_ns;
+        all.hot_ns += rp_times_hot(rp_case_times(run));
+        for (size_t i = 0; i < RP_FIGURES; i++)
+            all.figures[i] += run->figures[i];
+    }
+    if (!all.timing)
+        all.cold_ns = all.hot_ns = NAN;
+    for (size_t i = 0; i < RP_FIGURES; i++)
+        if (!all.passed || i == RP_BUSY_PCT || i == RP_STREAM_COUNT || i == RP_GPU_COUNT)
+            all.figures[i] = NAN;
+    return all;
+}

@@ -1,0 +1,111 @@
+/*
+ * A suite is several runs, its cases, each reduced to what a cross-run table and a comparison need.
+ * Times are nanoseconds, and a missing number is NaN.
+ */
+#ifndef RP_SUITE_H
+#define RP_SUITE_H
+
+#include "base/facts.h"
+
+/* All but the first, and the count of all allocations, are of the window. */
+typedef enum {
+    RP_TRACE_NS,
+    RP_WINDOW_NS,
+    RP_KERNEL_COUNT,
+    RP_KERNEL_NS,
+    RP_BUSY_PCT, /* The mean over the GPUs that ran a kernel. */
+    RP_STREAM_COUNT,
+    RP_GPU_COUNT,
+    RP_H2D_BYTES, /* These three are in the order of rp_copy_kind. */
+    RP_D2H_BYTES,
+    RP_D2D_BYTES,
+    RP_COPY_NS,
+    RP_FILL_BYTES,
+    RP_ALLOCATIONS,
+    RP_WINDOW_ALLOCATIONS,
+    RP_OPERATOR_COUNT,
+    RP_OPERATOR_NS,
+    RP_SYNC_NS,
+    RP_FIGURES,
+} rp_figure;
+
+typedef enum {
+    RP_ITEM_OPERATOR,
+    RP_ITEM_KERNEL,
+    RP_ITEM_COPY,
+    RP_ITEM_IDLE,
+    RP_ITEM_ALLOCATION,
+    RP_ITEM_KINDS
+} rp_item_kind;
+
+extern const char *const rp_item_kind_names[RP_ITEM_KINDS];
+
+/* Something that took time in the window. An allocation is named for the operator that made it. */
+typedef struct {
+    rp_item_kind kind;
+    const char *name;
+    double grid, workgroup; /* A kernel's, in threads. */
+    double count, sum_ns;
+} rp_item;
+
+typedef struct {
+    double cold_ns;
+    rp_doubles hot_ns;
+} rp_times;
+
+typedef struct {
+    const char *name;
+    const char *engine;  /* What ran it, where a table of times says so. */
+    const char *failure; /* Why it is FAIL; NULL if it is OK. */
+    const char *path;    /* Of its capture, or NULL. */
+    rp_times profiled, unprofiled;
+    double figures[RP_FIGURES];
+    bool is_counter_run;
+    bool has_items; /* So one that is not listed did not occur. */
+    RP_VEC(rp_item) items;
+} rp_case;
+
+/* A zeroed one is empty. When memory runs out `failed` is set, and stays set. */
+typedef struct {
+    RP_VEC(rp_case) cases;
+    rp_facts facts; /* Named as in metadata.json: "run.git_commit". */
+    rp_arena arena;
+    bool failed;
+} rp_suite;
+
+void rp_suite_deinit(rp_suite *suite);
+void rp_case_deinit(rp_case *run);
+
+/* A case of which only the name is known, valid until the next. NULL when memory runs out. */
+rp_case *rp_suite_add(rp_suite *suite, const char *name);
+
+/* Text that lives as long as the suite. NULL stays NULL. */
+const char *rp_suite_keep(rp_suite *suite, const char *text);
+
+/* Sets a fact that has no value yet. NULL, "" and NaN do nothing. */
+void rp_suite_note(rp_suite *suite, const char *name, const char *text);
+void rp_suite_note_number(rp_suite *suite, const char *name, double value);
+
+void rp_case_add_item(rp_suite *suite, rp_case *run, rp_item item);
+
+bool rp_times_exist(const rp_times *times);
+
+/* The mean of the hot times. */
+double rp_times_hot(const rp_times *times);
+
+/* The times that say most of a case: the unprofiled ones, where it has any. */
+const rp_times *rp_case_times(const rp_case *run);
+
+/* "unprofiled" or "profiled" for those; NULL if it has neither. */
+const char *rp_case_timing(const rp_case *run);
+
+/* Sums over the cases that passed. A sum is missing if any of them lacks its part. */
+typedef struct {
+    size_t passed;
+    const char *timing; /* As rp_case_timing. Times of both kinds have no sum. */
+    double cold_ns, hot_ns, figures[RP_FIGURES];
+} rp_suite_totals;
+
+rp_suite_totals rp_suite_total(const rp_suite *suite);
+
+#endif

@@ -1,0 +1,172 @@
+/* Asks a question of a capture or a suite, and delivers the answer. */
+#include "cli/command.h"
+#include "cli/console.h"
+
+/* A pmc_perf.csv beside a sysinfo.csv is some workload's data, or would be taken for it. */
+static rp_error *guard_other_workload(const char *path)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    const char *folder = rp_path_parent(&arena, path);
+    const char *system = folder ? rp_path_join(&arena, folder, "sysinfo.csv") : NULL;
+    RP_NEED(system);
+    rp_file file;
+    rp_error *missing = rp_file_stat(system, &file);
+    missing = missing ? missing : rp_file_stat(path, &file);
+    bool exists = !missing;
+    rp_error_free(missing);
+    return exists ? rp_bad_usage("%s belongs to a workload, so --gen-pmc will not replace it; name "
+                                 "another file",
+                                 path)
+                  : NULL;
+}
+
+/* Upstream's names: "2.1_System_Speed-of-Light.csv". */
+static rp_error *save_table(const rp_invocation *invocation, const rp_table *table)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf path = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    rp_buf_printf(&path, "%s/%s_", invocation->tables_folder, table->id);
+    for (const char *c = table->title; *c; c++)
+        rp_buf_char(&path, (char)(*c == ' ' || *c == '/' ? '_' : *c));
+    rp_buf_put(&path, ".csv");
+    RP_NEED(!path.failed);
+    rp_render_csv(table, &invocation->style, &text);
+    return rp_write_file(rp_buf_text(&path), &text);
+}
+
+static bool streams_rows(const rp_invocation *invocation)
+{
+    return invocation->inquiry.question == RP_ASK_QUERY && !invocation->json &&
+           !rp_console_is_page(invocation->output_path);
+}
+
+static rp_error *render(rp_invocation *invocation, const rp_report *report)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    if (invocation->tables_folder) {
+        RP_TRY(rp_folder_create(invocation->tables_folder));
+        RP_EACH (section, &report->sections)
+            RP_EACH (table, &section->tables)
+                RP_TRY(save_table(invocation, table));
+    }
+    rp_console_fit(&invocation->style, invocation->output_path);
+    if (invocation->json)
+        rp_render_json(report, &invocation->style, &text);
+    else
+        rp_render_terminal(report, &invocation->style, &text);
+    return invocation->output_path ? rp_write_file(invocation->output_path, &text)
+                                   : rp_console_print(&text);
+}
+
+/* Warnings come last, where a person still sees them after a long report. */
+rp_error *rp_deliver(rp_invocation *invocation, const rp_report *report, rp_error *error)
+{
+    const char *outputs[] = {invocation->counter_table_path, invocation->tables_folder,
+                             invocation->output_path};
+    error = error ? error : rp_report_check(report);
+    error = error || streams_rows(invocation) ? error : render(invocation, report);
+    RP_EACH (warning, &report->warnings.list)
+        if (warning->damage || !invocation->quiet)
+            rp_console_say("warning: ", warning->message);
+    for (size_t i = 0; !error && !invocation->quiet && i < RP_COUNT(outputs); i++)
+        if (outputs[i])
+            rp_console_say("wrote ", outputs[i]);
+    return error;
+}
+
+rp_error *rp_check_damage(const rp_invocation *invocation, const rp_report *report)
+{
+    if (!invocation->strict || !rp_warnings_damage(&report->warnings))
+        return NULL;
+    return rp_bad_input("%s: stopped, because --strict allows no damage", *invocation->paths.at);
+}
+
+rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_inquiry inquiry,
+                           rp_report *report)
+{
+    RP_AUTO(rp_meter_clear) rp_meter meter = {0};
+    if (!invocation->quiet)
+        inquiry.progress = rp_meter_start(&meter);
+    return rp_study_analyze(study, &inquiry, report);
+}
+
+typedef struct {
+    const rp_invocation *invocation;
+    const rp_report *report;
+    rp_sink *sink; /* NULL for stdout. */
+} row_writer;
+
+static rp_error *write_rows(void *context, const rp_table *part, bool is_first, bool *more)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    const row_writer *writer = context;
+    RP_TRY(rp_check_damage(writer->invocation, writer->report));
+    rp_render_rows(part, is_first, &text);
+    RP_TRY(writer->sink ? rp_sink_drain(writer->sink, &text, 0) : rp_console_print(&text));
+    *more = *more && !rp_console_is_gone();
+    return NULL;
+}
+
+static rp_error *ask_of_one(const rp_invocation *invocation, const char *path, rp_study *study,
+                            rp_report *report)
+{
+    RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    RP_AUTO(rp_sink_close) rp_sink *counter_table = NULL;
+    RP_AUTO(rp_sink_close) rp_sink *rows = NULL;
+    RP_AUTO(rp_meter_clear) rp_meter meter = {0};
+    rp_inquiry inquiry = invocation->inquiry;
+    RP_TRY(path ? rp_workspace_open_nodes(path, &invocation->nodes, &workspace) : NULL);
+    for (size_t i = 0; path && i < study->outputs.count; i++)
+        RP_TRY(rp_workspace_guard(workspace, study->outputs.at[i]));
+    for (size_t i = 0; path && invocation->verbose && i < workspace->input.files.count; i++)
+        rp_console_say("reading ", workspace->input.files.at[i].path);
+    if (invocation->counter_table_path) {
+        RP_TRY(guard_other_workload(invocation->counter_table_path));
+        RP_TRY(rp_sink_open_file(invocation->counter_table_path, &counter_table));
+        if (rp_ends_with(invocation->counter_table_path, ".gz"))
+            RP_TRY(rp_sink_compress(&counter_table));
+    }
+    if (streams_rows(invocation) && invocation->output_path)
+        RP_TRY(rp_sink_open_file(invocation->output_path, &rows));
+    inquiry.rows = (rp_row_stream){streams_rows(invocation) ? write_rows : NULL,
+                                   &(row_writer){invocation, report, rows}};
+    inquiry.counter_table = counter_table;
+    inquiry.run = study->suite.cases.at;
+    inquiry.suite = inquiry.run ? &study->suite : NULL;
+    if (!invocation->quiet)
+        inquiry.progress = rp_meter_start(&meter);
+    RP_TRY(rp_workspace_ask(workspace, &inquiry, report));
+    RP_TRY(rp_check_damage(invocation, report));
+    RP_TRY(rp_sink_commit(rows));
+    return rp_sink_commit(counter_table);
+}
+
+static rp_error *ask(rp_invocation *invocation, rp_report *report)
+{
+    RP_AUTO(rp_vec_deinit) rp_strings outputs = {0};
+    const char *named[] = {invocation->output_path, invocation->tables_folder,
+                           invocation->counter_table_path};
+    for (size_t i = 0; i < RP_COUNT(named); i++)
+        RP_NEED(!named[i] || rp_vec_push(&outputs, named[i]));
+    RP_AUTO(rp_study_deinit)
+    rp_study study = {.nodes = invocation->nodes, outputs, .refuses_workloads = true};
+    if (invocation->inquiry.question != RP_ASK_PANELS || invocation->counter_table_path)
+        return ask_of_one(invocation, invocation->paths.count ? *invocation->paths.at : NULL,
+                          &study, report);
+    RP_TRY(rp_study_open(&study, &invocation->paths, &invocation->selectors));
+    if (rp_study_is_lone(&study))
+        return ask_of_one(invocation, study.suite.cases.at->path, &study, report);
+    RP_TRY(rp_analyze_study(invocation, &study, invocation->inquiry, report));
+    rp_study_sum_up(&study, report);
+    invocation->exit_code = study.unreadable ? RP_EXIT_FAILED : RP_EXIT_DONE;
+    return rp_check_damage(invocation, report);
+}
+
+rp_error *rp_run_question(rp_invocation *invocation)
+{
+    RP_AUTO(rp_report_deinit) rp_report report = {0};
+    if (invocation->flag_without_effect)
+        rp_warn(&report.warnings, "no_effect", "--%s has no effect on this output",
+                invocation->flag_without_effect);
+    return rp_deliver(invocation, &report, ask(invocation, &report));
+}

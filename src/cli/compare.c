@@ -1,0 +1,111 @@
+#include "cli/runs.h"
+
+#include "base/number.h"
+
+void rp_compared_deinit(rp_compared *side)
+{
+    rp_study_deinit(&side->study);
+    rp_report_deinit(&side->notes);
+}
+
+static void describe_window(const rp_options *options, rp_buf *text)
+{
+    if (options->domain)
+        rp_buf_printf(text, " --domain %s", options->domain);
+    if (options->operators)
+        rp_buf_printf(text, " --operators %s", options->operators);
+    if (!options->to_ns)
+        return;
+    rp_buf_put(text, " --time-range ");
+    rp_buf_double(text, (double)options->from_ns / 1e9);
+    rp_buf_char(text, ':');
+    if (options->to_ns != INT64_MAX)
+        rp_buf_double(text, (double)options->to_ns / 1e9);
+}
+
+void rp_note_window(rp_suite *suite, const rp_options *options)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    describe_window(options, &text);
+    rp_suite_note(suite, "run.window", text.size ? rp_buf_text(&text) + 1 : "default");
+    suite->failed |= text.failed;
+}
+
+/* A report's summary is of the window that it was made with, so another needs its captures. */
+rp_error *rp_compared_read(rp_compared *side, const rp_invocation *invocation, rp_side which,
+                           const char *path, const rp_strings *outputs)
+{
+    rp_inquiry inquiry = invocation->inquiry;
+    rp_study *study = &side->study;
+    const rp_options *options =
+        which == RP_BASE ? &invocation->base_options : &invocation->inquiry.options;
+    bool has_window = options->domain || options->operators || options->to_ns, has_captures = false;
+    inquiry.question = RP_ASK_GIST;
+    inquiry.options = *options;
+    study->outputs = *outputs;
+    study->search.wants_summary = !has_window;
+    study->may_lack_chosen = invocation->baseline;
+    RP_TRY(rp_study_open(study, &(rp_strings){&path, 1, 1}, &invocation->selectors));
+    RP_EACH (run, &study->suite.cases)
+        has_captures |= run->path != NULL;
+    if (has_captures)
+        rp_note_window(&study->suite, options);
+    else if (has_window && !invocation->baseline)
+        rp_warn(&side->notes.warnings, "no_effect",
+                "%s: it has no captures, so the flags that choose a window have no effect on it",
+                path);
+    return rp_analyze_study(invocation, study, inquiry, &side->notes);
+}
+
+rp_error *rp_add_comparison(rp_invocation *invocation, const rp_suite *base, const rp_suite *new,
+                            rp_report *report)
+{
+    const char *const *kernels = invocation->timed_kernels;
+    rp_gate gate = RP_GATE_PASSED;
+    RP_TRY(rp_sections_of_comparison(&(rp_comparison){{base, new},
+                                                      {kernels[RP_BASE], kernels[RP_NEW]},
+                                                      invocation->threshold_pct,
+                                                      &invocation->inquiry.options},
+                                     &gate, report));
+    if (gate == RP_GATE_FAILED)
+        invocation->exit_code = RP_EXIT_REGRESSION;
+    else if (gate == RP_GATE_INCONCLUSIVE && !invocation->exit_code)
+        invocation->exit_code = RP_EXIT_INCONCLUSIVE;
+    return NULL;
+}
+
+static void introduce(const rp_invocation *invocation, rp_side which, rp_report *report)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf line = {0};
+    rp_buf_printf(&line, "%s: %s", which == RP_BASE ? "Base" : "New", invocation->paths.at[which]);
+    describe_window(which == RP_BASE ? &invocation->base_options : &invocation->inquiry.options,
+                    &line);
+    if (invocation->timed_kernels[which])
+        rp_buf_printf(&line, " -k %s", invocation->timed_kernels[which]);
+    rp_report_add_headline(report, rp_buf_text(&line));
+    report->failed |= line.failed;
+}
+
+static rp_error *compare(rp_invocation *invocation, rp_report *report)
+{
+    RP_AUTO(rp_compared_deinit) rp_compared base = {0};
+    RP_AUTO(rp_compared_deinit) rp_compared new = {0};
+    rp_compared *sides[RP_SIDES] = {&base, &new};
+    rp_strings outputs = {&invocation->output_path, invocation->output_path != NULL, 1};
+    for (rp_side which = RP_BASE; which < RP_SIDES; which++) {
+        RP_TRY(rp_compared_read(sides[which], invocation, which, invocation->paths.at[which],
+                                &outputs));
+        rp_report_add_sources(report, &sides[which]->notes);
+        introduce(invocation, which, report);
+    }
+    RP_TRY(rp_check_damage(invocation, report));
+    invocation->exit_code =
+        base.study.unreadable || new.study.unreadable ? RP_EXIT_FAILED : RP_EXIT_DONE;
+    return rp_add_comparison(invocation, &base.study.suite, &new.study.suite, report);
+}
+
+rp_error *rp_run_compare(rp_invocation *invocation)
+{
+    RP_AUTO(rp_report_deinit) rp_report report = {0};
+    return rp_deliver(invocation, &report, compare(invocation, &report));
+}

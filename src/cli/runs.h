@@ -1,0 +1,50 @@
+/* The commands that record, report and compare runs. */
+#ifndef RP_RUNS_H
+#define RP_RUNS_H
+
+#include "cli/command.h"
+
+/* One side of a comparison. A zeroed one is empty. */
+typedef struct {
+    rp_study study;
+    rp_report notes; /* Its inputs and warnings. */
+} rp_compared;
+
+void rp_compared_deinit(rp_compared *side);
+
+/* compare.c: reads the base, or the new run. `outputs` must not touch it. */
+rp_error *rp_compared_read(rp_compared *side, const rp_invocation *invocation, rp_side which,
+                           const char *path, const rp_strings *outputs);
+
+/* compare.c: adds the comparison to `report`, and sets the exit code if its gate does not pass. */
+rp_error *rp_add_comparison(rp_invocation *invocation, const rp_suite *base, const rp_suite *new,
+                            rp_report *report);
+
+/* compare.c: the flags that choose a window, as one fact of the suite. */
+void rp_note_window(rp_suite *suite, const rp_options *options);
+
+rp_error *rp_run_compare(rp_invocation *invocation);
+
+/* A report that is being made. A zeroed one is empty. */
+typedef struct {
+    rp_strings files; /* Their paths. */
+    char date[32];
+    rp_compared base;
+    rp_facts facts; /* For what the captures do not say. */
+} rp_reporting;
+
+void rp_reporting_deinit(rp_reporting *reporting);
+
+/* report.c: settles the folder, and reads any base. Nothing is written. */
+rp_error *rp_reporting_start(rp_reporting *reporting, rp_invocation *invocation,
+                             const char *default_label);
+
+/* report.c: analyses the invocation's paths, and writes the report. */
+rp_error *rp_reporting_finish(rp_reporting *reporting, rp_invocation *invocation);
+
+rp_error *rp_run_report(rp_invocation *invocation);
+
+/* trace.c */
+rp_error *rp_run_trace(rp_invocation *invocation, const rp_arguments *arguments);
+
+#endif

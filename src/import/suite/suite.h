@@ -1,0 +1,54 @@
+/* Finds the cases under a path, and reads what is stored about them. Captures are not opened. */
+#ifndef RP_IMPORT_SUITE_H
+#define RP_IMPORT_SUITE_H
+
+#include "capture/suite.h"
+#include "io/files.h"
+
+typedef struct {
+    bool wants_summary; /* Take a report's summary.json in place of its captures. */
+    rp_files read;      /* Gets the files that were read. */
+} rp_suite_search;
+
+/*
+ * cases.c: appends the cases of a capture, a folder of captures, a report, its summary.json or a
+ * runtimes.csv. What is none of these is taken for a capture, so that opening it says what is
+ * wrong.
+ */
+rp_error *rp_suite_find(rp_suite *suite, const char *path, rp_suite_search *search);
+
+/* times.c: a table of one case's times under the profiler. One with no iteration fails the case. */
+rp_error *rp_suite_read_timings(rp_suite *suite, rp_case *run, const char *path);
+
+/* times.c: a case for each engine and query, those of the GPU's engine first. */
+rp_error *rp_suite_read_runtimes(rp_suite *suite, const char *path);
+
+/* times.c: gives the cases from `first` on the GPU engine's times, unless they have such times. */
+rp_error *rp_suite_join_runtimes(rp_suite *suite, size_t first, const char *path);
+
+/* summary.c */
+enum { RP_SUMMARY_VERSION = 1 };
+
+rp_error *rp_summary_sniff(const rp_file *file, bool *is_summary);
+rp_error *rp_suite_read_summary(rp_suite *suite, const char *path);
+rp_error *rp_suite_read_metadata(rp_suite *suite, const char *path);
+
+/* Where a case's figure stands in summary.json, and how many of our units make one of its. */
+typedef struct {
+    const char *group, *key; /* The group is NULL for a member of the case itself. */
+    double unit;
+    rp_figure figure;
+    bool has_total;
+} rp_summary_field;
+
+/* A fact of metadata.json. */
+typedef struct {
+    const char *name;
+    bool is_number;
+} rp_metadata_field;
+
+/* The last of each has no key or name. */
+extern const rp_summary_field rp_summary_fields[];
+extern const rp_metadata_field rp_metadata_fields[];
+
+#endif

@@ -1,0 +1,203 @@
+/* summary.json and metadata.json, ours or those of Sirius's scripts. docs/runs.md lists the keys.
+ */
+#include "import/suite/suite.h"
+
+#include "base/number.h"
+#include "io/json.h"
+#include "io/json_tree.h"
+
+#include <math.h>
+
+const rp_summary_field rp_summary_fields[] = {
+    {"timing", "trace_duration_s", 1e9, RP_TRACE_NS, false},
+    {"timing", "window_s", 1e9, RP_WINDOW_NS, false},
+    {"gpu", "total_kernels", 1, RP_KERNEL_COUNT, false},
+    {"gpu", "gpu_time_s", 1e9, RP_KERNEL_NS, true},
+    {"gpu", "busy_pct", 1, RP_BUSY_PCT, false},
+    {"gpu", "streams_used", 1, RP_STREAM_COUNT, false},
+    {"gpu", "gpus_used", 1, RP_GPU_COUNT, false},
+    {"memory", "h2d_gb", 0x1p30, RP_H2D_BYTES, true},
+    {"memory", "d2h_gb", 0x1p30, RP_D2H_BYTES, true},
+    {"memory", "d2d_gb", 0x1p30, RP_D2D_BYTES, true},
+    {"memory", "memcpy_time_s", 1e9, RP_COPY_NS, true},
+    {"memory", "memset_mb", 0x1p20, RP_FILL_BYTES, false},
+    {"memory", "cuda_malloc_total", 1, RP_ALLOCATIONS, false},
+    {"memory", "cuda_malloc_during_query", 1, RP_WINDOW_ALLOCATIONS, true},
+    {"operators", "count", 1, RP_OPERATOR_COUNT, false},
+    {"operators", "total_time_s", 1e9, RP_OPERATOR_NS, false},
+    {NULL, "sync_time_s", 1e9, RP_SYNC_NS, true},
+    {0},
+};
+
+const rp_metadata_field rp_metadata_fields[] = {
+    {"hardware.gpu", false},     {"hardware.gpu_count", true},
+    {"hardware.sms", true},      {"hardware.vram_gb", true},
+    {"hardware.compute", false}, {"hardware.mem_bandwidth_gb_s", true},
+    {"hardware.cpu", false},     {"hardware.cores", true},
+    {"software.os", false},      {"software.driver", false},
+    {"software.nsys", false},    {"run.hostname", false},
+    {"run.date", false},         {"run.git_commit", false},
+    {"run.git_branch", false},   {"run.sirius_config", false},
+    {"run.scale_factor", false}, {"run.label", false},
+    {"run.iterations", true},    {0},
+};
+
+/* It stops at the first key that a summary lacks, and so never reads through a trace. */
+rp_error *rp_summary_sniff(const rp_file *file, bool *is_summary)
+{
+    RP_AUTO(rp_json_deinit) rp_json json = {0};
+    rp_str key;
+    *is_summary = rp_equal(file->name, "summary.json");
+    if (*is_summary || file->is_folder)
+        return NULL;
+    RP_TRY(rp_json_open(&json, file->path));
+    for (bool in = rp_json_peek(&json) == '{' && rp_json_enter(&json, '{');
+         in && rp_json_key(&json, &key); rp_json_skip(&json)) {
+        *is_summary = rp_str_is(key, "queries") || rp_str_is(key, "aggregates");
+        if (*is_summary || (!rp_str_is(key, "schema_version") && !rp_str_is(key, "metadata")))
+            break;
+    }
+    RP_NEED(!json.error || json.error->kind != RP_ERROR_MEMORY);
+    return NULL;
+}
+
+/* NaN for one that is absent or null. A value in other units than ours is made whole. */
+static rp_error *read_number(const rp_yaml *node, double unit, double *value)
+{
+    *value = NAN;
+    if (!node || (node->kind == RP_YAML_TEXT && !*node->text))
+        return NULL;
+    if (!rp_parse_double(rp_str_of(node->text), value) || *value < 0 || *value > 1e18)
+        return rp_bad_input("%s: \"%.60s\" is not a number of 0 or more; make the report again",
+                            node->key ? node->key : "all_hot_s", node->text);
+    *value = unit == 1 ? *value : round(*value * unit);
+    return NULL;
+}
+
+static rp_error *read_times(const rp_yaml *timing, rp_times *times)
+{
+    const rp_yaml *all = rp_yaml_first(rp_yaml_get(timing, "all_hot_s"));
+    double hot_ns;
+    RP_TRY(read_number(rp_yaml_get(timing, "cold_s"), 1e9, &times->cold_ns));
+    RP_TRY(read_number(rp_yaml_get(timing, "hot_s"), 1e9, &hot_ns));
+    if (!isnan(hot_ns) && !(all && all->next)) {
+        RP_NEED(rp_vec_push(&times->hot_ns, hot_ns));
+        return NULL;
+    }
+    for (; all; all = all->next) {
+        RP_TRY(read_number(all, 1e9, &hot_ns));
+        RP_NEED(isnan(hot_ns) || rp_vec_push(&times->hot_ns, hot_ns));
+    }
+    return NULL;
+}
+
+static rp_error *read_item(rp_suite *suite, rp_case *run, const rp_yaml *node)
+{
+    const char *kind = rp_yaml_text(node, "kind");
+    rp_item item = {.name = rp_yaml_text(node, "name")};
+    while (kind && item.kind < RP_ITEM_KINDS && !rp_equal(kind, rp_item_kind_names[item.kind]))
+        item.kind++;
+    RP_TRY(read_number(rp_yaml_get(node, "grid"), 1, &item.grid));
+    RP_TRY(read_number(rp_yaml_get(node, "workgroup"), 1, &item.workgroup));
+    RP_TRY(read_number(rp_yaml_get(node, "count"), 1, &item.count));
+    RP_TRY(read_number(rp_yaml_get(node, "time_s"), 1e9, &item.sum_ns));
+    if (!kind || !item.name || isnan(item.sum_ns))
+        return rp_bad_input("an item lacks its kind, name or time_s; make the report again");
+    if (item.kind < RP_ITEM_KINDS)
+        rp_case_add_item(suite, run, item);
+    return NULL;
+}
+
+static bool says(const rp_yaml *map, const char *key, const char *word)
+{
+    const char *text = rp_yaml_text(map, key);
+    return text && rp_str_like(rp_str_of(text), word);
+}
+
+/* Sirius's times have no kind, and were taken under the profiler. */
+static rp_error *read_case(rp_suite *suite, const rp_yaml *node)
+{
+    const char *name = rp_yaml_text(node, "query"), *reason = rp_yaml_text(node, "reason");
+    const rp_yaml *timing = rp_yaml_get(node, "timing"), *items = rp_yaml_get(node, "items");
+    if (!name || !*name || !(says(node, "status", "OK") || says(node, "status", "FAIL")))
+        return rp_bad_input("it needs a query, and a status of OK or FAIL; make the report again");
+    rp_case *run = rp_suite_add(suite, name);
+    RP_NEED(run);
+    if (says(node, "status", "FAIL"))
+        run->failure = rp_suite_keep(suite, reason && *reason ? reason : "its report says so");
+    for (const rp_summary_field *field = rp_summary_fields; field->key; field++)
+        RP_TRY(read_number(
+            rp_yaml_get(field->group ? rp_yaml_get(node, field->group) : node, field->key),
+            field->unit, &run->figures[field->figure]));
+    bool is_unprofiled = says(timing, "kind", "unprofiled");
+    RP_TRY(read_times(is_unprofiled ? timing : NULL, &run->unprofiled));
+    RP_TRY(read_times(is_unprofiled ? rp_yaml_get(timing, "profiled") : timing, &run->profiled));
+    run->is_counter_run = says(node, "recording", "counters");
+    run->has_items = items && items->kind == RP_YAML_LIST;
+    RP_EACH_MEMBER (item, items)
+        RP_TRY(read_item(suite, run, item));
+    return NULL;
+}
+
+/* Sirius writes "unknown" for what it could not find out. */
+static rp_error *read_facts(rp_suite *suite, const rp_yaml *metadata)
+{
+    RP_EACH_MEMBER (group, metadata)
+        RP_EACH_MEMBER (fact, group) {
+            const rp_metadata_field *field = rp_metadata_fields;
+            double number;
+            if (!group->key || !fact->key || rp_equal(fact->text, "unknown"))
+                continue;
+            const char *name = rp_arena_printf(&suite->arena, "%s.%s", group->key, fact->key);
+            RP_NEED(name);
+            while (field->name && !rp_equal(field->name, name))
+                field++;
+            if (field->is_number && rp_parse_double(rp_str_of(fact->text), &number))
+                rp_suite_note_number(suite, name, number);
+            else
+                rp_suite_note(suite, name, fact->text);
+        }
+    return NULL;
+}
+
+static rp_error *read_document(const char *path, rp_arena *arena, const rp_yaml **root)
+{
+    double version;
+    rp_error *error = rp_json_tree_read(path, arena, root);
+    if (error && error->kind <= RP_ERROR_CUT_OFF) {
+        rp_error *advice =
+            rp_bad_input("%s; copy it again, or make the report again", error->message);
+        rp_error_free(error);
+        return advice;
+    }
+    RP_TRY(error);
+    RP_TRY(
+        rp_error_wrap(read_number(rp_yaml_get(*root, "schema_version"), 1, &version), "%s", path));
+    return version > RP_SUMMARY_VERSION
+               ? rp_bad_input(
+                     "%s: schema_version is %g, and this release reads up to %d; use a later one",
+                     path, version, RP_SUMMARY_VERSION)
+               : NULL;
+}
+
+rp_error *rp_suite_read_metadata(rp_suite *suite, const char *path)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    const rp_yaml *root = NULL;
+    RP_TRY(read_document(path, &arena, &root));
+    return read_facts(suite, root);
+}
+
+rp_error *rp_suite_read_summary(rp_suite *suite, const char *path)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    const rp_yaml *root = NULL;
+    size_t place = 0;
+    RP_TRY(read_document(path, &arena, &root));
+    if (!rp_yaml_first(rp_yaml_get(root, "queries")))
+        return rp_bad_input(
+            "%s: lists no queries; give the summary.json that `ridgepoint report` wrote", path);
+    RP_EACH_MEMBER (node, rp_yaml_get(root, "queries"))
+        RP_TRY(rp_error_wrap(read_case(suite, node), "%s: queries[%zu]", path, place++));
+    return read_facts(suite, rp_yaml_get(root, "metadata"));
+}

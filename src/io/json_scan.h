@@ -1,0 +1,69 @@
+/* What the JSON readers share. Quotes stand after a buffer's end, and stop each of these scans. */
+#ifndef RP_JSON_SCAN_H
+#define RP_JSON_SCAN_H
+
+#include "base/number.h"
+#include "io/json.h"
+
+/* The first quote, backslash or control character. */
+static inline const char *rp_json_find_special(const char *at)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    for (;; at += 8) {
+        uint64_t word = rp_load_digits(at) ^ ones * '0';
+        uint64_t quotes = word ^ ones * '"', slashes = word ^ ones * '\\';
+        uint64_t found = ((quotes - ones) | (slashes - ones) | (word - ones * ' ')) & ~word;
+        if (found & ones * 0x80)
+            return at + __builtin_ctzll(found & ones * 0x80) / 8;
+    }
+}
+
+static inline const char *rp_json_word_end(const char *at)
+{
+    for (uint64_t stops = 0;; at++) {
+        while (!(stops = rp_non_digits(rp_load_digits(at))))
+            at += 8;
+        at += __builtin_ctzll(stops) / 8;
+        if (*at != '.' && *at != '-' && *at != '+' && !rp_is_alpha(*at))
+            return at;
+    }
+}
+
+/* The wanted member of `parent` with this key, or RP_JSON_TOP. */
+static inline int rp_json_find_field(const rp_json_record *record, int parent, rp_str key)
+{
+    for (int i = record->first_of_size[key.size % RP_JSON_KEY_SIZES] - 1; i >= 0;
+         i = record->next_of_size[i] - 1) {
+        const rp_json_field *field = &record->fields[i];
+        size_t same = 0; /* Keys are too short for a call of memcmp to pay. */
+        if (field->key_size != key.size || field->parent != parent)
+            continue;
+        while (same < key.size && field->key[same] == key.at[same])
+            same++;
+        if (same == key.size)
+            return i;
+    }
+    return RP_JSON_TOP;
+}
+
+/* Keeps a string's or a number's text as a field's value, or as one of its three. */
+static inline void rp_json_keep(rp_json_record *record, int field, size_t place, rp_str value)
+{
+    rp_json_kind kind = record->fields[field].kind;
+    rp_buf *text = &record->texts[field];
+    if (kind != RP_JSON_TEXT) {
+        rp_parse_scaled(value, kind == RP_JSON_THOUSANDTHS ? 3 : 0, &record->numbers[field][place]);
+        return;
+    }
+    text->size = 0;
+    rp_buf_add(text, value.at, value.size);
+    record->failed |= text->failed;
+}
+
+/*
+ * json_quick.c: reads the object at `at`, and gives its end. Gives NULL, and leaves `record` part
+ * filled, unless it is well formed, ends before `end` and has nothing unusual in it.
+ */
+const char *rp_json_read_quickly(const char *at, const char *end, rp_json_record *record);
+
+#endif

@@ -1,0 +1,23 @@
+/* Writes JSON into a buffer, as ASCII. */
+#ifndef RP_JSON_WRITER_H
+#define RP_JSON_WRITER_H
+
+#include "base/text.h"
+
+/* A string, or null for NULL. */
+void rp_json_put_text(rp_buf *out, const char *text);
+
+/* Lays a document out, with a line for each member down to `flat_depth`.  */
+typedef struct {
+    rp_buf *out;
+    size_t flat_depth, depth;
+    bool follows;
+} rp_json_writer;
+
+/* `key` is NULL for the document itself and in an array. NULL, NaN and infinity are null. */
+void rp_json_begin(rp_json_writer *writer, const char *key, char bracket);
+void rp_json_finish(rp_json_writer *writer, char bracket);
+void rp_json_write_text(rp_json_writer *writer, const char *key, const char *text);
+void rp_json_write_number(rp_json_writer *writer, const char *key, double value);
+
+#endif

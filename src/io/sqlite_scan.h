@@ -1,0 +1,68 @@
+/*
+ * Reads a whole SQLite table fast. Several connections decode ranges of its rows while one thread
+ * at a time takes those before, in the table's order.
+ */
+#ifndef RP_SQLITE_SCAN_H
+#define RP_SQLITE_SCAN_H
+
+#include "base/threads.h"
+#include "io/sqlite.h"
+
+#include <math.h>
+
+typedef struct {
+    enum { RP_DB_NULL, RP_DB_INTEGER, RP_DB_REAL, RP_DB_TEXT } kind;
+    uint32_t size; /* Of text. */
+    union {
+        int64_t integer; /* For text, where it starts. */
+        double real;
+    };
+} rp_db_cell;
+
+typedef struct {
+    const rp_db_cell *cells;
+    const char *text;
+} rp_db_row;
+
+typedef struct {
+    const char *table;
+    const char *columns; /* As after SELECT. */
+    rp_error *(*take)(void *context, const rp_db_row *row);
+    void *context;
+    size_t threads;
+    rp_watch *watch;
+    uint64_t bytes_a_row; /* What a row counts for in `watch`. */
+} rp_db_scan;
+
+/* A table that breaks off gives its rows up to there, and then the error. */
+rp_error *rp_db_scan_table(const rp_db *db, const rp_db_scan *scan);
+
+/* From its first and last row ids, in O(log rows). 0 where those do not tell. */
+uint64_t rp_db_estimate_rows(const rp_db *db, const char *table);
+
+/* NULL, and text in a numeric column, give `fallback` or NaN. */
+static inline int64_t rp_db_int(const rp_db_row *row, int column, int64_t fallback)
+{
+    const rp_db_cell *cell = &row->cells[column];
+    if (cell->kind == RP_DB_INTEGER)
+        return cell->integer;
+    return cell->kind == RP_DB_REAL && fabs(cell->real) < 0x1p63 ? (int64_t)cell->real : fallback;
+}
+
+static inline double rp_db_double(const rp_db_row *row, int column)
+{
+    const rp_db_cell *cell = &row->cells[column];
+    return cell->kind == RP_DB_REAL      ? cell->real
+           : cell->kind == RP_DB_INTEGER ? (double)cell->integer
+                                         : NAN;
+}
+
+/* Empty for NULL or a number. It ends in a NUL, and lasts until the next row. */
+static inline rp_str rp_db_text(const rp_db_row *row, int column)
+{
+    const rp_db_cell *cell = &row->cells[column];
+    return cell->kind == RP_DB_TEXT ? (rp_str){row->text + cell->integer, cell->size}
+                                    : (rp_str){"", 0};
+}
+
+#endif

@@ -1,0 +1,302 @@
+/* A report as a page of text: which tables and columns show, and how each value is spelled. */
+#include "report/render/page.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+enum { NARROW_BELOW = 120 };
+
+typedef struct {
+    const rp_page_style *style;
+    rp_buf *out;
+    rp_buf text; /* Scratch. */
+    const rp_page_pen *pen;
+    bool marked_a_row;
+} page;
+
+typedef struct {
+    const char *name;
+    double ns;
+} time_unit;
+
+static const time_unit time_units[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+
+static double magnitude(rp_value value)
+{
+    return value.kind == RP_VALUE_INTEGER  ? fabs((double)value.integer)
+           : value.kind == RP_VALUE_NUMBER ? fabs(value.number)
+                                           : 0;
+}
+
+/* Unless one is chosen, the largest unit in which the longest time is still 10 or more. */
+static const time_unit *unit_for(const page *p, const rp_table *table, double longest_ns)
+{
+    const char *chosen = p->style->time_unit;
+    const time_unit *unit = &time_units[RP_COUNT(time_units) - 1];
+    while (unit > time_units && (chosen ? !rp_equal(chosen, unit->name)
+                                        : !table->fits_units || longest_ns < 10 * unit->ns))
+        unit--;
+    return unit;
+}
+
+/* NULL for a column that is not of times. */
+static const time_unit *unit_of_column(const page *p, const rp_table *table, size_t column)
+{
+    const rp_report_column *columns = table->columns.at;
+    double longest_ns = 0;
+    if (!(columns[column].flags & RP_NANOSECONDS))
+        return NULL;
+    while (columns[column].flags & RP_SAME_UNIT)
+        column--;
+    do {
+        for (size_t i = 0; table->fits_units && i < table->rows.count; i++)
+            longest_ns = fmax(longest_ns, magnitude(table->rows.at[i].cells[column]));
+    } while (++column < table->columns.count && columns[column].flags & RP_SAME_UNIT);
+    return unit_for(p, table, longest_ns);
+}
+
+/* NULL for a row whose measures are not times. */
+static const time_unit *unit_of_row(const page *p, const rp_table *table, const rp_row *row)
+{
+    const rp_value *unit = rp_row_cell(table, row, "unit");
+    double longest_ns = 0;
+    if (!unit || unit->kind != RP_VALUE_TEXT || !rp_equal(unit->text, "ns"))
+        return NULL;
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (table->columns.at[i].flags & RP_MEASURE)
+            longest_ns = fmax(longest_ns, magnitude(row->cells[i]));
+    return unit_for(p, table, longest_ns);
+}
+
+static const char *scratch(page *p)
+{
+    const char *text = rp_buf_text(&p->text);
+    p->out->failed |= p->text.failed;
+    p->text.size = 0;
+    return text;
+}
+
+/* A value that would print as 0.00 but is not 0 keeps its digits, in scientific form. */
+static void spell_number(page *p, double value)
+{
+    int decimals = p->style->decimals;
+    if (isinf(value))
+        rp_buf_put(&p->text, value > 0 ? "inf" : "-inf");
+    else if (value != 0 && decimals && fabs(value) < 0.01 && fabs(value) * pow(10, decimals) < 0.5)
+        rp_buf_printf(&p->text, "%.*e", decimals, value);
+    else
+        rp_buf_fixed(&p->text, value, decimals);
+}
+
+static void add_value(page *p, rp_grid *grid, const rp_report_column *column, const rp_row *row,
+                      rp_value value, const time_unit *unit)
+{
+    rp_ink ink = row->doubtful && value.kind != RP_VALUE_TEXT ? RP_INK_ALERT : RP_INK_PLAIN;
+    switch (value.kind) {
+    case RP_VALUE_MISSING:
+        rp_buf_put(&p->text, column->flags & RP_IF_ANY ? "" : "n/a");
+        ink = RP_INK_FAINT;
+        break;
+    case RP_VALUE_NUMBER:
+        spell_number(p, unit ? value.number / unit->ns : value.number);
+        break;
+    case RP_VALUE_INTEGER:
+        if (unit && unit->ns != 1)
+            spell_number(p, (double)value.integer / unit->ns);
+        else
+            rp_buf_int(&p->text, value.integer);
+        break;
+    case RP_VALUE_FLAG:
+        rp_buf_put(&p->text, value.integer ? "*" : "");
+        break;
+    case RP_VALUE_TEXT:
+        rp_buf_put(&p->text, unit && rp_equal(column->key, "unit") ? unit->name : value.text);
+        break;
+    }
+    rp_grid_add_cell(grid, scratch(p), ink, p->style);
+}
+
+static bool any_cell_is(const rp_table *table, size_t column, bool text)
+{
+    RP_EACH (row, &table->rows) {
+        rp_value value = row->cells[column];
+        if (text ? value.kind == RP_VALUE_TEXT
+                 : value.kind != RP_VALUE_MISSING && (value.kind != RP_VALUE_FLAG || value.integer))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * As upstream, --cols counts a metric table's columns from its "Metric", and leaves others
+ * alone.
+ */
+static bool list_columns(const rp_table *table, const rp_page_style *style, rp_u32s *shown)
+{
+    bool has_measures = false;
+    RP_EACH (column, &table->columns)
+        has_measures |= (column->flags & RP_MEASURE) != 0;
+    for (uint32_t c = 0, place = 0; c < table->columns.count; c++) {
+        const rp_report_column *column = &table->columns.at[c];
+        if (column->flags & RP_DATA_ONLY || !rp_column_is_wanted(column, style))
+            continue;
+        bool chosen = !has_measures || !style->columns.count || column->flags & RP_ON_REQUEST;
+        RP_EACH (wanted, &style->columns)
+            chosen |= *wanted == place;
+        place++;
+        if (chosen && (!(column->flags & RP_IF_ANY) || any_cell_is(table, c, false)) &&
+            !rp_vec_push(shown, c))
+            return false;
+    }
+    return true;
+}
+
+static bool has_bars(const rp_table *table, const rp_page_style *style)
+{
+    RP_EACH (row, &table->rows)
+        if (isfinite(row->percent))
+            return style->bars && !style->columns.count;
+    return false;
+}
+
+static void add_titles(page *p, rp_grid *grid, const rp_table *table, const rp_u32s *shown,
+                       const time_unit **units)
+{
+    if (table->show_ids) {
+        rp_grid_add_column(grid, RP_GRID_FIXED);
+        rp_grid_add_cell(grid, "Id", RP_INK_BOLD, p->style);
+    }
+    RP_EACH (c, shown) {
+        const rp_report_column *column = &table->columns.at[*c];
+        rp_grid_add_column(grid, any_cell_is(table, *c, true) ? RP_GRID_TEXT : RP_GRID_NUMBER);
+        rp_buf_put(&p->text, column->title);
+        units[*c] = unit_of_column(p, table, *c);
+        if (units[*c])
+            rp_buf_printf(&p->text, "(%s)", units[*c]->name);
+        rp_grid_add_cell(grid, scratch(p), RP_INK_BOLD, p->style);
+    }
+}
+
+static void add_row(page *p, rp_grid *grid, const rp_table *table, const rp_row *row,
+                    const rp_u32s *shown, const time_unit *const *units)
+{
+    const time_unit *row_unit = unit_of_row(p, table, row);
+    if (table->show_ids) {
+        rp_buf_put(&p->text, row->id);
+        rp_buf_put(&p->text, row->across_passes ? " ~" : "");
+        p->marked_a_row |= row->across_passes;
+        rp_grid_add_cell(grid, scratch(p), RP_INK_FAINT, p->style);
+    }
+    RP_EACH (c, shown) {
+        bool stand_in = p->style->width < NARROW_BELOW && *c + 1 < table->columns.count &&
+                        table->columns.at[*c + 1].flags & RP_STAND_IN;
+        const rp_report_column *column = &table->columns.at[*c];
+        bool of_row = column->flags & RP_MEASURE || rp_equal(column->key, "unit");
+        add_value(p, grid, column, row, row->cells[*c + stand_in], of_row ? row_unit : units[*c]);
+    }
+}
+
+static void draw_table(page *p, const rp_table *table)
+{
+    RP_AUTO(rp_grid_deinit) rp_grid grid = {0};
+    RP_AUTO(rp_vec_deinit) rp_u32s shown = {0};
+    RP_AUTO(rp_free_at)
+    const time_unit **units = rp_array_new(table->columns.count, sizeof(const time_unit *));
+    if (!units || !list_columns(table, p->style, &shown)) {
+        p->out->failed = true;
+        return;
+    }
+    bool bars = has_bars(table, p->style);
+    size_t count =
+        table->page_rows ? rp_min(table->page_rows, table->rows.count) : table->rows.count;
+    size_t total = rp_max(table->total_rows, table->rows.count);
+    uint32_t note = RP_NONE; /* A row's note takes the place of its bar. */
+    if (bars && shown.count && rp_equal(table->columns.at[*rp_vec_last(&shown)].key, "note"))
+        note = shown.at[--shown.count];
+    add_titles(p, &grid, table, &shown, units);
+    if (bars) {
+        rp_grid_add_column(&grid, RP_GRID_BAR);
+        rp_grid_add_bar(&grid, NAN);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const rp_row *row = &table->rows.at[i];
+        add_row(p, &grid, table, row, &shown, units);
+        if (note != RP_NONE && row->cells[note].kind == RP_VALUE_TEXT)
+            add_value(p, &grid, &table->columns.at[note], row, row->cells[note], NULL);
+        else if (bars)
+            rp_grid_add_bar(&grid, row->percent);
+    }
+    p->pen->table(&grid, p->style, p->out);
+    if (count < total) {
+        rp_buf_printf(&p->text, "%zu of %zu rows; --max-stat-num shows more.", count, total);
+        p->pen->paragraph(scratch(p), RP_INK_FAINT, p->style, p->out);
+    }
+    if (table->note)
+        p->pen->paragraph(table->note, RP_INK_FAINT, p->style, p->out);
+}
+
+/* Upstream's numbers are what users look for. Our own ids, which are words, would be noise. */
+static void draw_heading(page *p, const char *id, bool of_section, const char *title)
+{
+    if (rp_is_digit(id[0]))
+        rp_buf_printf(&p->text, "%s%s ", id, of_section ? "." : "");
+    rp_buf_put(&p->text, title);
+    p->pen->heading(scratch(p), of_section, p->style, p->out);
+}
+
+static void draw_section(page *p, const rp_section *section)
+{
+    bool started = false;
+    RP_EACH (table, &section->tables) {
+        if (table->hidden_because)
+            continue;
+        if (!started)
+            draw_heading(p, section->id, true, section->title);
+        if (started || !rp_equal(table->title, section->title))
+            draw_heading(p, table->id, false, table->title);
+        started = true;
+        draw_table(p, table);
+    }
+}
+
+static void draw_hidden(page *p, const rp_report *report)
+{
+    RP_AUTO(rp_vec_deinit) rp_strings reasons = {0};
+    RP_EACH (section, &report->sections)
+        RP_EACH (table, &section->tables) {
+            bool known = !table->hidden_because || !*table->hidden_because;
+            RP_EACH (reason, &reasons)
+                known = known || rp_equal(*reason, table->hidden_because);
+            p->out->failed |= !known && !rp_vec_push(&reasons, table->hidden_because);
+        }
+    RP_EACH (reason, &reasons) {
+        rp_buf_printf(&p->text, "Not shown, as %s:", *reason);
+        RP_EACH (section, &report->sections)
+            RP_EACH (table, &section->tables)
+                if (table->hidden_because && rp_equal(table->hidden_because, *reason))
+                    rp_buf_printf(&p->text, " %s", table->id);
+        p->pen->footnote(scratch(p), p->style, p->out);
+    }
+}
+
+void rp_render_page(const rp_report *report, const rp_page_style *style, const rp_page_pen *pen,
+                    rp_buf *out)
+{
+    page p = {.style = style, .out = out, .pen = pen};
+    RP_EACH (line, &report->headlines)
+        pen->paragraph(*line, RP_INK_PLAIN, style, out);
+    if (pen->says_warnings)
+        RP_EACH (warning, &report->warnings.list) {
+            rp_buf_printf(&p.text, "Warning: %s", warning->message);
+            pen->paragraph(scratch(&p), RP_INK_ALERT, style, out);
+        }
+    RP_EACH (section, &report->sections)
+        draw_section(&p, section);
+    draw_hidden(&p, report);
+    if (p.marked_a_row)
+        pen->footnote("~ combines counters from different passes, which are different runs of the "
+                      "program. `ridgepoint explain ID -p PATH` shows how any value came about.",
+                      style, out);
+    rp_buf_deinit(&p.text);
+}

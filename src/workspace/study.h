@@ -1,0 +1,42 @@
+/* A suite that is open: the cases under some paths, and the requests on all of them. */
+#ifndef RP_STUDY_H
+#define RP_STUDY_H
+
+#include "analysis/suite/sections.h"
+#include "import/suite/suite.h"
+#include "workspace/workspace.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    rp_suite suite;
+    rp_suite_search search;
+    rp_nodes nodes;
+    rp_strings outputs; /* Borrowed. None may be, or lie in, anything that is read. */
+    bool refuses_workloads;
+    bool keeps_unreadable; /* Even a lone capture that cannot be read is then a failed case. */
+    bool may_lack_chosen;  /* Selectors that match nothing then choose all. */
+    size_t unreadable;     /* Cases that failed only in that their captures could not be read. */
+} rp_study;
+
+void rp_study_deinit(rp_study *study);
+
+/* Finds the cases, and keeps those that `selectors` choose. */
+rp_error *rp_study_open(rp_study *study, const rp_strings *paths, const rp_strings *selectors);
+
+/* Whether it is just one capture that is not known to have failed. */
+bool rp_study_is_lone(const rp_study *study);
+
+/*
+ * Opens each capture in turn, so memory is that of the largest. One of several that cannot be read
+ * fails its case. With RP_ASK_GIST the report gets only inputs and warnings.
+ */
+rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report *report);
+
+/* Adds the count of passes and failures, and the table of cases, at the front. */
+void rp_study_sum_up(const rp_study *study, rp_report *report);
+
+/* summary_file.c */
+void rp_put_summary(const rp_suite *suite, rp_buf *out);
+void rp_put_metadata(const rp_suite *suite, rp_buf *out);
+
+#endif

@@ -1,0 +1,148 @@
+/* Writes summary.json and metadata.json. A key may be added; none is ever removed or renamed. */
+#include "workspace/study.h"
+
+#include "io/json_writer.h"
+
+static bool is_in(const char *name, const char *group)
+{
+    return rp_starts_with(name, group) && name[strlen(group)] == '.';
+}
+
+static bool is_listed(const char *name)
+{
+    const rp_metadata_field *field = rp_metadata_fields;
+    while (field->name && !rp_equal(field->name, name))
+        field++;
+    return field->name;
+}
+
+static void write_metadata(rp_json_writer *w, const char *key, const rp_facts *facts)
+{
+    static const char *const groups[] = {"hardware", "software", "run", "commands"};
+    rp_json_begin(w, key, '{');
+    rp_json_write_number(w, "schema_version", RP_SUMMARY_VERSION);
+    for (size_t i = 0; i < RP_COUNT(groups); i++) {
+        size_t skipped = strlen(groups[i]) + 1;
+        rp_json_begin(w, groups[i], '{');
+        for (const rp_metadata_field *field = rp_metadata_fields; field->name; field++)
+            if (is_in(field->name, groups[i]) && field->is_number)
+                rp_json_write_number(w, field->name + skipped, rp_facts_number(facts, field->name));
+            else if (is_in(field->name, groups[i]))
+                rp_json_write_text(w, field->name + skipped, rp_facts_get(facts, field->name));
+        RP_EACH (fact, &facts->list)
+            if (is_in(fact->name, groups[i]) && !is_listed(fact->name))
+                rp_json_write_text(w, fact->name + skipped, fact->value);
+        rp_json_finish(w, '}');
+    }
+    rp_json_finish(w, '}');
+}
+
+static void write_times(rp_json_writer *w, const rp_times *times)
+{
+    rp_json_write_number(w, "cold_s", times->cold_ns / 1e9);
+    rp_json_write_number(w, "hot_s", rp_times_hot(times) / 1e9);
+    rp_json_begin(w, "all_hot_s", '[');
+    RP_EACH (ns, &times->hot_ns)
+        rp_json_write_number(w, NULL, *ns / 1e9);
+    rp_json_finish(w, ']');
+}
+
+static void write_timing(rp_json_writer *w, const rp_case *run)
+{
+    rp_json_write_text(w, "kind", rp_case_timing(run));
+    write_times(w, rp_case_times(run));
+    if (rp_times_exist(&run->unprofiled) && rp_times_exist(&run->profiled)) {
+        rp_json_begin(w, "profiled", '{');
+        write_times(w, &run->profiled);
+        rp_json_finish(w, '}');
+    }
+}
+
+static void write_items(rp_json_writer *w, const rp_case *run)
+{
+    rp_json_begin(w, "items", '[');
+    RP_EACH (item, &run->items) {
+        rp_json_begin(w, NULL, '{');
+        rp_json_write_text(w, "kind", rp_item_kind_names[item->kind]);
+        rp_json_write_text(w, "name", item->name);
+        if (item->kind == RP_ITEM_KERNEL) {
+            rp_json_write_number(w, "grid", item->grid);
+            rp_json_write_number(w, "workgroup", item->workgroup);
+        }
+        rp_json_write_number(w, "count", item->count);
+        rp_json_write_number(w, "time_s", item->sum_ns / 1e9);
+        rp_json_finish(w, '}');
+    }
+    rp_json_finish(w, ']');
+}
+
+static bool share_a_group(const rp_summary_field *a, const rp_summary_field *b)
+{
+    return a->group && b->group && rp_equal(a->group, b->group);
+}
+
+static void write_case(rp_json_writer *w, const rp_case *run)
+{
+    rp_json_begin(w, NULL, '{');
+    rp_json_write_text(w, "query", run->name);
+    rp_json_write_text(w, "status", run->failure ? "FAIL" : "OK");
+    rp_json_write_text(w, "reason", run->failure);
+    rp_json_write_text(w, "recording",
+                       !run->has_items       ? NULL
+                       : run->is_counter_run ? "counters"
+                                             : "trace");
+    for (const rp_summary_field *field = rp_summary_fields; field->key; field++) {
+        bool is_first = field == rp_summary_fields;
+        if (field->group && (is_first || !share_a_group(field - 1, field)))
+            rp_json_begin(w, field->group, '{');
+        if (is_first)
+            write_timing(w, run);
+        rp_json_write_number(w, field->key, run->figures[field->figure] / field->unit);
+        if (field->group && !share_a_group(field, field + 1))
+            rp_json_finish(w, '}');
+    }
+    if (run->has_items)
+        write_items(w, run);
+    rp_json_finish(w, '}');
+}
+
+static void write_aggregates(rp_json_writer *w, const rp_suite *suite)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf key = {0};
+    rp_suite_totals all = rp_suite_total(suite);
+    rp_json_begin(w, "aggregates", '{');
+    rp_json_write_number(w, "total_queries", (double)suite->cases.count);
+    rp_json_write_number(w, "passed", (double)all.passed);
+    rp_json_write_number(w, "failed", (double)(suite->cases.count - all.passed));
+    rp_json_write_text(w, "timing_kind", all.timing);
+    rp_json_write_number(w, "avg_hot_s", all.hot_ns / 1e9 / (double)all.passed);
+    rp_json_write_number(w, "total_hot_s", all.hot_ns / 1e9);
+    rp_json_write_number(w, "total_cold_s", all.cold_ns / 1e9);
+    for (const rp_summary_field *field = rp_summary_fields; field->key; field++) {
+        key.size = 0;
+        rp_buf_printf(&key, "total_%s", field->key);
+        if (field->has_total)
+            rp_json_write_number(w, rp_buf_text(&key), all.figures[field->figure] / field->unit);
+    }
+    rp_json_finish(w, '}');
+    w->out->failed |= key.failed;
+}
+
+void rp_put_summary(const rp_suite *suite, rp_buf *out)
+{
+    rp_json_writer w = {out, .flat_depth = 4};
+    rp_json_begin(&w, NULL, '{');
+    rp_json_write_number(&w, "schema_version", RP_SUMMARY_VERSION);
+    write_metadata(&w, "metadata", &suite->facts);
+    rp_json_begin(&w, "queries", '[');
+    RP_EACH (run, &suite->cases)
+        write_case(&w, run);
+    rp_json_finish(&w, ']');
+    write_aggregates(&w, suite);
+    rp_json_finish(&w, '}');
+}
+
+void rp_put_metadata(const rp_suite *suite, rp_buf *out)
+{
+    write_metadata(&(rp_json_writer){out, .flat_depth = 2}, NULL, &suite->facts);
+}
