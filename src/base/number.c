@@ -118,6 +118,8 @@ bool rp_parse_scaled(rp_str text, int decimals, int64_t *value)
     bool negative = text.at[0] == '-';
     const char *start = text.at + negative, *at = start, *end = text.at + text.size;
     uint64_t sum = 0;
+    for (; end - at >= 8 && !rp_non_digits(rp_load_digits(at)); at += 8)
+        sum = sum * 100000000 + rp_join_digits(rp_load_digits(at));
     for (; at < end && rp_is_digit(*at); at++)
         sum = sum * 10 + (uint64_t)(*at - '0');
     if (at == start || at - start + decimals > MOST_DIGITS)

@@ -29,11 +29,6 @@ rp_str rp_str_trim(rp_str text)
     return (rp_str){at, (size_t)(end - at)};
 }
 
-bool rp_str_is(rp_str text, const char *other)
-{
-    return strlen(other) == text.size && memcmp(text.at, other, text.size) == 0;
-}
-
 static bool is_alnum(char c)
 {
     return rp_is_alpha(c) || rp_is_digit(c);
@@ -51,6 +46,13 @@ bool rp_str_like(rp_str text, const char *other)
         if (rp_lower(text.at[i]) != rp_lower(*other))
             return false;
     }
+}
+
+bool rp_equal_folded(const char *a, const char *b)
+{
+    for (; a && b && *a && rp_lower(*a) == rp_lower(*b); b++)
+        a++;
+    return a && b ? *a == *b : a == b;
 }
 
 bool rp_starts_with(const char *text, const char *prefix)

@@ -52,10 +52,17 @@ static inline char rp_upper(char c)
 
 /* Drops spaces, tabs and no-break spaces from both ends. */
 rp_str rp_str_trim(rp_str text);
-bool rp_str_is(rp_str text, const char *other);
+
+static inline bool rp_str_is(rp_str text, const char *other)
+{
+    return text.size == strlen(other) && (!text.size || !memcmp(text.at, other, text.size));
+}
 
 /* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
 bool rp_str_like(rp_str text, const char *other);
+
+/* Equal but for the case of ASCII letters. Either may be NULL, which equals only itself. */
+bool rp_equal_folded(const char *a, const char *b);
 
 bool rp_starts_with(const char *text, const char *prefix);
 bool rp_ends_with(const char *text, const char *suffix);

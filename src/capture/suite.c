@@ -65,6 +65,15 @@ void rp_case_add_item(rp_suite *suite, rp_case *run, rp_item item)
     suite->failed |= !rp_vec_push(&run->items, item);
 }
 
+bool rp_suite_has_engines(const rp_suite *suite)
+{
+    RP_EACH (run, &suite->cases)
+        if (run->engine && suite->cases.at->engine &&
+            !rp_equal(run->engine, suite->cases.at->engine))
+            return true;
+    return false;
+}
+
 bool rp_times_exist(const rp_times *times)
 {
     return !isnan(times->cold_ns) || times->hot_ns.count;
@@ -104,6 +113,7 @@ rp_suite_totals rp_suite_total(const rp_suite *suite)
         for (size_t i = 0; i < RP_FIGURES; i++)
             all.figures[i] += run->figures[i];
     }
+    all.timing = rp_suite_has_engines(suite) ? NULL : all.timing;
     if (!all.timing)
         all.cold_ns = all.hot_ns = NAN;
     for (size_t i = 0; i < RP_FIGURES; i++)

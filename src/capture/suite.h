@@ -88,6 +88,9 @@ void rp_suite_note_number(rp_suite *suite, const char *name, double value);
 
 void rp_case_add_item(rp_suite *suite, rp_case *run, rp_item item);
 
+/* Whether its cases ran on more than one. */
+bool rp_suite_has_engines(const rp_suite *suite);
+
 bool rp_times_exist(const rp_times *times);
 
 /* The mean of the hot times. */
@@ -102,7 +105,7 @@ const char *rp_case_timing(const rp_case *run);
 /* Sums over the cases that passed. A sum is missing if any of them lacks its part. */
 typedef struct {
     size_t passed;
-    const char *timing; /* As rp_case_timing. Times of both kinds have no sum. */
+    const char *timing; /* As rp_case_timing. Times of two kinds or engines have no sum. */
     double cold_ns, hot_ns, figures[RP_FIGURES];
 } rp_suite_totals;
 

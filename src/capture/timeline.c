@@ -96,7 +96,13 @@ rp_shape rp_timeline_kernel(rp_timeline *t, rp_str name, rp_str family)
     name = name.size ? name : family.size ? family : rp_str_of("(unnamed)");
     rp_shape shape = rp_no_shape;
     shape.kernel = number_of_text(t, &t->kernels, name);
-    shape.family = number_of_text(t, &t->families, family.size ? family : name);
+    family = family.size ? family : name;
+    /* Without short names the two sets are numbered alike, which saves hashing a long name twice.
+     */
+    rp_str twin = shape.kernel < rp_intern_count(&t->families) ? t->families.keys.at[shape.kernel]
+                                                               : (rp_str){"", 0};
+    bool is_twin = twin.size == family.size && !memcmp(twin.at, family.at, twin.size);
+    shape.family = is_twin ? shape.kernel : number_of_text(t, &t->families, family);
     return shape;
 }
 

@@ -44,8 +44,9 @@ rp_error *rp_compared_read(rp_compared *side, const rp_invocation *invocation, r
     inquiry.options = *options;
     study->outputs = *outputs;
     study->search.wants_summary = !has_window;
-    study->may_lack_chosen = invocation->baseline;
-    RP_TRY(rp_study_open(study, &(rp_strings){&path, 1, 1}, &invocation->selectors));
+
+    RP_TRY(rp_study_open(study, &(rp_strings){&path, 1, 1},
+                         invocation->baseline ? &(rp_strings){0} : &invocation->selectors));
     RP_EACH (run, &study->suite.cases)
         has_captures |= run->path != NULL;
     if (has_captures)
@@ -62,11 +63,13 @@ rp_error *rp_add_comparison(rp_invocation *invocation, const rp_suite *base, con
 {
     const char *const *kernels = invocation->timed_kernels;
     rp_gate gate = RP_GATE_PASSED;
-    RP_TRY(rp_sections_of_comparison(&(rp_comparison){{base, new},
-                                                      {kernels[RP_BASE], kernels[RP_NEW]},
-                                                      invocation->threshold_pct,
-                                                      &invocation->inquiry.options},
-                                     &gate, report));
+    RP_TRY(rp_sections_of_comparison(
+        &(rp_comparison){{base, new},
+                         {kernels[RP_BASE], kernels[RP_NEW]},
+                         invocation->threshold_pct,
+                         &invocation->inquiry.options,
+                         invocation->baseline && invocation->selectors.count},
+        &gate, report));
     if (gate == RP_GATE_FAILED)
         invocation->exit_code = RP_EXIT_REGRESSION;
     else if (gate == RP_GATE_INCONCLUSIVE && !invocation->exit_code)

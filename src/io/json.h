@@ -74,7 +74,11 @@ typedef struct {
         parent, RP_JSON_##kind, key, sizeof(key) - 1                                               \
     }
 
-enum { RP_JSON_MOST_FIELDS = 48, RP_JSON_KEY_SIZES = 32 };
+enum { RP_JSON_MOST_FIELDS = 48 };
+
+typedef struct {
+    uint64_t low, high;
+} rp_json_prefix;
 
 /* By field. A number that is absent is INT64_MIN, and a text is empty. */
 typedef struct {
@@ -84,8 +88,8 @@ typedef struct {
     void *context;
     int64_t numbers[RP_JSON_MOST_FIELDS][3];
     rp_buf texts[RP_JSON_MOST_FIELDS];
-    uint8_t first_of_size[RP_JSON_KEY_SIZES],
-        next_of_size[RP_JSON_MOST_FIELDS]; /* Fields, from 1. */
+    rp_json_prefix prefixes[RP_JSON_MOST_FIELDS];
+    uint8_t first_in_bucket[256], next_in_bucket[RP_JSON_MOST_FIELDS]; /* Fields, from 1. */
     bool is_indexed, failed;
     bool slowly; /* For the test that sets the two readers against each other. */
 } rp_json_record;

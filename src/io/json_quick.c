@@ -1,14 +1,45 @@
 /*
  * The usual case of reading a record: it lies whole in the buffer, and is plain. With no refills
- * or errors to provide for, the cursor stays in a register, and a trace is read a third faster.
+ * or errors to provide for, the cursor stays in a register, and a trace takes a third less time.
  */
 #include "io/json_scan.h"
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+
+/* Most strings end within one step, so its loop is seldom mispredicted. */
+static inline const char *find_special(const char *at)
+{
+    for (;; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const void *)at);
+        __m128i marks = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        int found = _mm_movemask_epi8(_mm_or_si128(
+            marks, _mm_cmpeq_epi8(_mm_min_epu8(bytes, _mm_set1_epi8(' ' - 1)), bytes)));
+        if (found)
+            return at + __builtin_ctz((unsigned)found);
+    }
+}
+#else
+#define find_special rp_json_find_special
+#endif
+
 enum { DEEPEST = 32 };
+
+/* A key's first 16 bytes, with zeros after its end. So many must be readable. */
+static inline rp_json_prefix prefix_of(rp_str key)
+{
+    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    rp_json_prefix prefix, mask;
+    memcpy(&prefix, key.at, sizeof prefix);
+    memcpy(&mask, (const char *)masks + sizeof mask - rp_min(key.size, sizeof mask), sizeof mask);
+    return (rp_json_prefix){prefix.low & mask.low, prefix.high & mask.high};
+}
 
 static inline const char *skip_space(const char *at)
 {
-    at += *at == ' ';
+    if (*at == ' ' && at[1] > ' ')
+        return at + 1;
     while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
         uint64_t others =
             rp_load_digits(at + 1) ^ 0x1010101010101010U; /* Indentation comes in runs. */
@@ -28,9 +59,9 @@ static inline const char *read_scalar(const char *at, const char *end, bool want
         *value = (rp_str){start, rp_is_alpha(*start) ? 0 : (size_t)(at - start)};
         return at > start && at < end ? at : NULL;
     }
-    at = rp_json_find_special(at + 1);
+    at = find_special(at + 1);
     while (*at == '\\' && !wanted && at + 1 < end && at[1] >= ' ')
-        at = rp_json_find_special(at + 2);
+        at = find_special(at + 2);
     *value = (rp_str){start + 1, (size_t)(at - start - 1)};
     return *at == '"' && at < end ? at + 1 : NULL;
 }
@@ -71,7 +102,7 @@ static const char *read_container(const char *at, const char *end, rp_json_recor
         if (closing == '}') {
             if (*at != '"' || !(at = read_scalar(at, end, record, &key)) || *at != ':')
                 return NULL;
-            member = record ? rp_json_find_field(record, field, key) : RP_JSON_TOP;
+            member = record ? rp_json_find_field(record, field, key, prefix_of(key)) : RP_JSON_TOP;
             at = skip_space(at + 1);
         }
         if (!(at = read_value(at, end, record, member, closing == '}' ? -1 : place, depth)))

@@ -6,6 +6,13 @@ void rp_json_record_deinit(rp_json_record *record)
         rp_buf_deinit(&record->texts[i]);
 }
 
+static rp_json_prefix prefix_of(rp_str key)
+{
+    rp_json_prefix prefix = {0};
+    memcpy(&prefix, key.at, rp_min(key.size, sizeof prefix));
+    return prefix;
+}
+
 static void read_list(rp_json *json, rp_json_record *record, int field)
 {
     if (!rp_json_enter(json, '['))
@@ -24,7 +31,7 @@ static bool read_object(rp_json *json, rp_json_record *record, int parent)
     if (!rp_json_enter(json, '{'))
         return false;
     for (rp_str key; rp_json_key(json, &key);) {
-        int field = rp_json_find_field(record, parent, key);
+        int field = rp_json_find_field(record, parent, key, prefix_of(key));
         if (field == RP_JSON_TOP) {
             rp_json_skip(json);
             continue;
@@ -45,8 +52,11 @@ static void index_fields(rp_json_record *record)
 {
     assert(record->count <= RP_JSON_MOST_FIELDS);
     for (size_t i = record->count; i > 0; i--) {
-        uint8_t *first = &record->first_of_size[record->fields[i - 1].key_size % RP_JSON_KEY_SIZES];
-        record->next_of_size[i - 1] = *first;
+        const rp_json_field *field = &record->fields[i - 1];
+        record->prefixes[i - 1] = prefix_of((rp_str){field->key, field->key_size});
+        uint8_t *first =
+            &record->first_in_bucket[rp_json_bucket(record->prefixes[i - 1], field->parent)];
+        record->next_in_bucket[i - 1] = *first;
         *first = (uint8_t)i;
     }
     record->is_indexed = true;

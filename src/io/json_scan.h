@@ -29,18 +29,21 @@ static inline const char *rp_json_word_end(const char *at)
     }
 }
 
-/* The wanted member of `parent` with this key, or RP_JSON_TOP. */
-static inline int rp_json_find_field(const rp_json_record *record, int parent, rp_str key)
+static inline size_t rp_json_bucket(rp_json_prefix prefix, int parent)
 {
-    for (int i = record->first_of_size[key.size % RP_JSON_KEY_SIZES] - 1; i >= 0;
-         i = record->next_of_size[i] - 1) {
+    return (size_t)((prefix.low + 3 * prefix.high + (uint64_t)parent) * 0x9e3779b97f4a7c15U >> 56);
+}
+
+/* The wanted member of `parent` with this key, or RP_JSON_TOP. */
+static inline int rp_json_find_field(const rp_json_record *record, int parent, rp_str key,
+                                     rp_json_prefix prefix)
+{
+    for (int i = record->first_in_bucket[rp_json_bucket(prefix, parent)] - 1; i >= 0;
+         i = record->next_in_bucket[i] - 1) {
         const rp_json_field *field = &record->fields[i];
-        size_t same = 0; /* Keys are too short for a call of memcmp to pay. */
-        if (field->key_size != key.size || field->parent != parent)
-            continue;
-        while (same < key.size && field->key[same] == key.at[same])
-            same++;
-        if (same == key.size)
+        if (prefix.low == record->prefixes[i].low && prefix.high == record->prefixes[i].high &&
+            field->parent == parent && field->key_size == key.size &&
+            (key.size <= sizeof prefix || !memcmp(field->key, key.at, key.size)))
             return i;
     }
     return RP_JSON_TOP;

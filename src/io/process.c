@@ -110,6 +110,9 @@ static rp_error *see_out(pid_t child, const sigset_t *signals, double start_s, d
     }
     if (waitpid(child, &status, 0) != child)
         return rp_error_system("a child process", "wait for it");
+    /* What it started takes a moment to die, and would disturb the next run. */
+    for (double end_s = seconds_now() + 2; cause && kill(-child, 0) == 0 && seconds_now() < end_s;)
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     ending->how = cause ? RP_TIMED_OUT : WIFSIGNALED(status) ? RP_SIGNALLED : RP_EXITED;
     ending->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     return cause > 0 ? rp_error_new(RP_ERROR_CANCELLED, "interrupted") : NULL;

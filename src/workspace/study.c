@@ -66,9 +66,7 @@ rp_error *rp_study_open(rp_study *study, const rp_strings *paths, const rp_strin
         RP_TRY(guard(study, run->path));
     RP_EACH (file, &study->search.read)
         RP_TRY(guard(study, file->path));
-    rp_error *error = keep_chosen(&study->suite, selectors);
-    RP_TRY(study->may_lack_chosen ? rp_error_forgive(error)
-                                  : rp_error_wrap(error, "%s", *paths->at));
+    RP_TRY(rp_error_wrap(keep_chosen(&study->suite, selectors), "%s", *paths->at));
     return tell_apart(&study->suite);
 }
 

@@ -14,8 +14,8 @@ typedef struct {
     rp_strings outputs; /* Borrowed. None may be, or lie in, anything that is read. */
     bool refuses_workloads;
     bool keeps_unreadable; /* Even a lone capture that cannot be read is then a failed case. */
-    bool may_lack_chosen;  /* Selectors that match nothing then choose all. */
-    size_t unreadable;     /* Cases that failed only in that their captures could not be read. */
+
+    size_t unreadable; /* Cases that failed only in that their captures could not be read. */
 } rp_study;
 
 void rp_study_deinit(rp_study *study);

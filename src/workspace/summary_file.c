@@ -85,6 +85,8 @@ static void write_case(rp_json_writer *w, const rp_case *run)
 {
     rp_json_begin(w, NULL, '{');
     rp_json_write_text(w, "query", run->name);
+    if (run->engine)
+        rp_json_write_text(w, "engine", run->engine);
     rp_json_write_text(w, "status", run->failure ? "FAIL" : "OK");
     rp_json_write_text(w, "reason", run->failure);
     rp_json_write_text(w, "recording",

@@ -111,6 +111,14 @@ class Comparing(Runs):
             self.table(self.compare(0, base, new), "verdicts", "case", "verdict"),
             [("sirius/q1", "~"), ("duckdb/q1", "NEW")],
         )
+        self.succeed("report", new, "-o", self.folder / "out")
+        self.assertEqual(
+            self.compare(0, self.folder / "out", new).column("verdicts", "verdict"), ["~", "~"]
+        )
+        self.assertEqual(
+            self.table(self.analyze(new), "cases", "engine", "hot"),
+            [("sirius", 1e9), ("duckdb", 50e9), (None, None)],
+        )
 
     def timed(self, name, profiled=None, unprofiled=None):
         self.chrome(f"{name}/profiles/q1.json")
@@ -254,7 +262,7 @@ class Comparing(Runs):
     def test_times_from_a_spreadsheet(self):
         base, new = self.runtimes("a.csv", q1=[1.25, 1.5]), self.folder / "b.csv"
         new.write_text(
-            "\ufeffMy run\r\nQuery;Runtime S;Iteration;Engine\r\n q1 ;1,5;3;sirius\r\nq1;99;1;sirius\r\n\r\nq1;1,25;2;sirius\r\n"
+            "\ufeffMy run\r\nQuery;Runtime S;Iteration;Engine\r\n q1 ;1,5;3;sirius\r\nQ1;99;1;Sirius\r\n\r\nq1;1,25;2;sirius\r\n"
         )
         self.assertEqual(self.compare(0, base, new).sections, self.compare(0, base, base).sections)
 
@@ -302,6 +310,28 @@ class Reporting(Runs):
         )
         self.assertEqual(self.analyze(folder / "q2.json")["cases.0"]["cold"], 9e9)
         self.refuse(1, ["query", folder, "SELECT 1"], "holds 3 captures")
+
+    def test_chosen_cases_meet_their_namesakes_in_the_base(self):
+        base, new = (
+            self.runtimes("a.csv", load=[1], scan=[1]),
+            self.runtimes("b.csv", scan=[2], sort=[1]),
+        )
+        result = run(
+            "report",
+            new,
+            "--select",
+            1,
+            "--compare",
+            base,
+            "-o",
+            self.folder / "out",
+            "--output-format",
+            "json",
+        )
+        self.assertEqual(
+            (result.returncode, self.table(Report(result.stdout), "verdicts", "case", "verdict")),
+            (3, [("scan", "REGRESSION")]),
+        )
 
     def test_an_unreadable_capture_fails_alone(self):
         good, bad = self.chrome("in/q1.json"), traces.write_nsys(self.folder / "in/q2.sqlite")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from support import SHARED, Case, needs_shared, read_tsv
 
@@ -236,6 +237,7 @@ class Sections(Case):
         self.assertEqual(
             figures(r, "summary", *SUMMARY, *SHARES), [2, 4129, 2689, 1, 1, 0, 0.018, None]
         )
+        self.check(r, "utilisation", ("busy", "pct"), (4129, 0.018))
         self.check(
             r, "host_allocation", ("name", *SUMS, "pct"), ("cudaHostAlloc", 1, 3568941, 16.268)
         )
@@ -303,3 +305,74 @@ class OwnWitnesses(Case):
         sql = "SELECT count(*) FROM dispatches JOIN calls c ON c.id = call_id WHERE name LIKE '%GraphLaunch'"
         count = int(self.succeed("query", path, sql).stdout.split()[-1])
         self.assertEqual(self.analyze(path).column("graph_nodes", "count"), [1] * count)
+
+
+@needs_shared
+class EveryListedRow(Case):
+    """Reads expected/nsys-sections.md itself: each "`name` count, time" must be a row of its section."""
+
+    def test_named_rows(self):
+        tables = {
+            3: "domains",
+            4: "operators",
+            5: "top_kernels",
+            10: "transfers",
+            11: "api",
+            12: "host_allocation",
+            14: "outside",
+            15: "attribution",
+            16: "operator_kernels",
+            17: "streams",
+            18: "syncs",
+            19: "operations",
+        }
+        names = {
+            10: "{kind} {from} to {to}",
+            14: "{phase} {name}",
+            16: "{kernel}",
+            17: "process {process} device {device} stream {stream}",
+            18: "type {type} {name}",
+            3: "{domain}",
+            4: "{operator}",
+            5: "{kernel}",
+            15: "{operator}",
+        }
+        checked = 0
+        for part in (SHARED / "expected/nsys-sections.md").read_text().split("\n## `")[1:]:
+            r = self.analyze(NVIDIA / part[: part.index("`")])
+            for number, text in re.findall(r"(?m)^\| (\d+) \| (.*) \|$", part):
+                section = int(number)
+                if section in tables:
+                    rows = r.tables[tables[section]]["rows"]
+                    got = {
+                        (
+                            names.get(section, "{name}").format(**row),
+                            row["count"],
+                            row["sum"],
+                        ): row.get("pct")
+                        for row in rows
+                    }
+                    for name, count, ns, pct in re.findall(
+                        r"`([^`]+)` (\d+), (\d+)(?: \(([\d.]+)%\))?", text
+                    ):
+                        found = got[name, int(count), int(ns)]
+                        self.assertTrue(not pct or f"{found:.3f}" == pct, name)
+                        checked += 1
+                    self.assertEqual(not rows, text == "none", text)
+                if section == 6:
+                    got = head(r, "occupancy", *LAUNCH, rows=None)
+                    for name, *numbers, pct, limiter in re.findall(
+                        r"`([^`]+)` \((\d+) registers, (\d+) threads, (\d+) bytes\) (\d+) blocks, ([\d.]+)%, (\w+)",
+                        text,
+                    ):
+                        self.assertIn(
+                            (name, *map(int, numbers), float(pct), limiter),
+                            [(*row[:5], round(row[5], 2), row[6]) for row in got],
+                        )
+                        checked += 1
+                if section == 13:
+                    self.assertEqual(
+                        figures(r, "device_allocation", "init", "during_query", "cleanup"),
+                        [int(n) for n in re.findall(r"\d+", text)],
+                    )
+        self.assertGreater(checked, 60)

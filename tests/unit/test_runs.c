@@ -104,16 +104,16 @@ static void check_choice(const char **names, const char **selectors, size_t coun
     assert_ok(rp_choose(&(rp_strings){names, strlen(wanted), 0}, &(rp_strings){selectors, count, 0},
                         &chosen));
     for (size_t i = 0; wanted[i]; i++)
-        assert_int_equal(chosen[i], wanted[i] == 'x');
+        assert_int_equal(chosen[i], wanted[i] == '1');
 }
 
 TEST(cases_are_chosen_by_number_place_or_name)
 {
     const char *numbered[] = {"q1", "q3", "q6", "q10", "q11"}, *named[] = {"load", "q7", "join"};
     RP_AUTO(rp_free_at) bool *chosen = NULL;
-    check_choice(numbered, (const char *[]){"1", "6-10"}, 2, "x-xx-");
-    check_choice(named, (const char *[]){"2", "join"}, 2, "-xx");
-    check_choice(named, NULL, 0, "xxx");
+    check_choice(numbered, (const char *[]){"1", "6-10"}, 2, "10110");
+    check_choice(named, (const char *[]){"2", "join"}, 2, "011");
+    check_choice(named, NULL, 0, "111");
     assert_error(rp_choose(&(rp_strings){numbered, 5, 0},
                            &(rp_strings){(const char *[]){"2"}, 1, 0}, &chosen),
                  "they are q1, q3");

@@ -42,10 +42,11 @@ void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *re
     rp_table *table = rp_report_add_table(report, "cases", "Cases");
     table->hidden_because = is_lone_capture && !all.timing ? "" : NULL;
     table->note = "All but cold and hot is of the window of a profiled run.";
-    RP_ADD_COLUMNS(report, {"case", "Case", RP_IF_ANY}, {"status", "Status", RP_IF_ANY},
-                   {"timing", "Timing", RP_IF_ANY}, {"cold", "Cold", TIME},
-                   {"hot", "Hot", TIME | RP_SAME_UNIT}, {"window", "Window", TIME},
-                   {"kernel_time", "Kernels", TIME | RP_SAME_UNIT},
+    RP_ADD_COLUMNS(report, {"case", "Case", RP_IF_ANY},
+                   {"engine", "Engine", rp_suite_has_engines(suite) ? RP_IF_ANY : RP_DATA_ONLY},
+                   {"status", "Status", RP_IF_ANY}, {"timing", "Timing", RP_IF_ANY},
+                   {"cold", "Cold", TIME}, {"hot", "Hot", TIME | RP_SAME_UNIT},
+                   {"window", "Window", TIME}, {"kernel_time", "Kernels", TIME | RP_SAME_UNIT},
                    {"kernel_pct_of_query", "Kernel pct", RP_DATA_ONLY},
                    {"busy_pct", "Busy pct", RP_IF_ANY}, {"h2d_bytes", "H2D(B)", RP_IF_ANY},
                    {"d2h_bytes", "D2H(B)", RP_IF_ANY}, {"d2d_bytes", "D2D(B)", RP_IF_ANY},
@@ -54,12 +55,14 @@ void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *re
         const rp_times *times = rp_case_times(run);
         rp_report_add_row(report, NULL)->doubtful = run->failure;
         rp_report_text(report, is_lone_capture ? NULL : run->name);
+        rp_report_text(report, run->engine);
         rp_report_text(report, run->failure ? "FAIL" : "OK");
         add_figures(report, rp_case_timing(run), times->cold_ns, rp_times_hot(times), run->figures);
     }
     if (count > 1) {
         rp_report_add_row(report, "total");
         rp_report_text(report, "All that passed");
+        rp_report_text(report, NULL);
         rp_report_text(report, NULL);
         add_figures(report, all.timing, all.cold_ns, all.hot_ns, all.figures);
     }

@@ -38,7 +38,7 @@ typedef RP_VEC(ruling) rulings;
 static bool has_engine(const rp_suite *suite, const char *engine)
 {
     RP_EACH (run, &suite->cases)
-        if (run->engine && rp_equal(run->engine, engine))
+        if (rp_equal_folded(run->engine, engine))
             return true;
     return false;
 }
@@ -52,21 +52,13 @@ static bool share_an_engine(const rp_comparison *c)
     return false;
 }
 
-static bool has_several_engines(const rp_suite *suite)
-{
-    RP_EACH (run, &suite->cases)
-        if (run->engine && suite->cases.at->engine &&
-            !rp_equal(run->engine, suite->cases.at->engine))
-            return true;
-    return false;
-}
-
 static ruling *find_partner(const rulings *all, const rp_case *run, bool by_engine)
 {
     RP_EACH (r, all) {
         const rp_case *base = r->pair.sides[RP_BASE];
-        if (base && !r->pair.sides[RP_NEW] && rp_equal(base->name, run->name) &&
-            (!by_engine || !base->engine || !run->engine || rp_equal(base->engine, run->engine)))
+        if (base && !r->pair.sides[RP_NEW] && rp_equal_folded(base->name, run->name) &&
+            (!by_engine || !base->engine || !run->engine ||
+             rp_equal_folded(base->engine, run->engine)))
             return r;
     }
     return NULL;
@@ -77,7 +69,7 @@ static rp_error *pair_cases(const rp_comparison *c, rp_report *report, rulings *
 {
     const rp_suite *base = c->suites[RP_BASE], *new = c->suites[RP_NEW];
     bool by_engine = share_an_engine(c),
-         name_engines = has_several_engines(base) || has_several_engines(new);
+         name_engines = rp_suite_has_engines(base) || rp_suite_has_engines(new);
     bool are_lone = base->cases.count == 1 && new->cases.count == 1 &&
                     (base->cases.at->has_items || new->cases.at->has_items);
     for (rp_side side = RP_BASE; side < RP_SIDES; side++)
@@ -284,6 +276,11 @@ rp_error *rp_sections_of_comparison(const rp_comparison *c, rp_gate *gate, rp_re
     RP_AUTO(rp_vec_deinit) rulings all = {0};
     RP_AUTO(rp_vec_deinit) RP_VEC(rp_pair) gravest_first = {0};
     RP_TRY(pair_cases(c, report, &all));
+    size_t kept = 0;
+    RP_EACH (r, &all)
+        if (r->pair.sides[RP_NEW] || !c->is_partial)
+            all.at[kept++] = *r;
+    all.count = kept;
     RP_EACH (r, &all)
         RP_TRY(rule(c, r, &report->warnings));
     for (verdict v = 0; v < VERDICTS; v++)

@@ -16,6 +16,7 @@ typedef struct {
     const char *kernels[RP_SIDES]; /* Patterns. If set, the mean launch of these kernels decides. */
     double threshold_pct;
     const rp_options *options; /* For labels and the number of rows. */
+    bool is_partial; /* The new side is a choice of cases, so the others are not REMOVED. */
 } rp_comparison;
 
 typedef enum { RP_GATE_PASSED, RP_GATE_INCONCLUSIVE, RP_GATE_FAILED } rp_gate;

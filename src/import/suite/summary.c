@@ -67,7 +67,7 @@ static rp_error *read_number(const rp_yaml *node, double unit, double *value)
     *value = NAN;
     if (!node || (node->kind == RP_YAML_TEXT && !*node->text))
         return NULL;
-    if (!rp_parse_double(rp_str_of(node->text), value) || *value < 0 || *value > 1e18)
+    if (!rp_parse_double(rp_str_of(node->text), value) || *value < 0 || *value > 1e30)
         return rp_bad_input("%s: \"%.60s\" is not a number of 0 or more; make the report again",
                             node->key ? node->key : "all_hot_s", node->text);
     *value = unit == 1 ? *value : round(*value * unit);
@@ -123,6 +123,7 @@ static rp_error *read_case(rp_suite *suite, const rp_yaml *node)
         return rp_bad_input("it needs a query, and a status of OK or FAIL; make the report again");
     rp_case *run = rp_suite_add(suite, name);
     RP_NEED(run);
+    run->engine = rp_suite_keep(suite, rp_yaml_text(node, "engine"));
     if (says(node, "status", "FAIL"))
         run->failure = rp_suite_keep(suite, reason && *reason ? reason : "its report says so");
     for (const rp_summary_field *field = rp_summary_fields; field->key; field++)

@@ -1,16 +1,11 @@
 /* Gives cases the times that their programs took. The first iteration is cold, and the rest hot. */
 #include "import/suite/suite.h"
 
+#include "base/intern.h"
 #include "io/timings.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <strings.h>
-
-static bool same(const char *a, const char *b)
-{
-    return a && b ? rp_equal(a, b) : a == b;
-}
 
 static bool is_for_checking(const char *engine)
 {
@@ -36,9 +31,30 @@ static int compare_rows(const void *a, const void *b, void *unused)
     return order ? order : RP_ORDER(left->iteration, right->iteration);
 }
 
+/* Gives a name the spelling that it first had in any letter case. */
+static rp_error *respell(rp_intern *folded, rp_strings *spellings, const char **name)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf lower = {0};
+    if (!*name)
+        return NULL;
+    for (const char *at = *name; *at; at++)
+        rp_buf_char(&lower, rp_lower(*at));
+    uint32_t number = rp_intern_add_text(folded, rp_buf_text(&lower));
+    RP_NEED(!lower.failed && number != RP_NONE &&
+            (number < spellings->count || rp_vec_push(spellings, *name)));
+    *name = spellings->at[number];
+    return NULL;
+}
+
 static rp_error *read_rows(rp_suite *suite, const char *path, rp_timings *rows)
 {
+    RP_AUTO(rp_intern_deinit) rp_intern folded = {0};
+    RP_AUTO(rp_vec_deinit) rp_strings spellings = {0};
     RP_TRY(rp_timings_read(path, &suite->arena, rows));
+    RP_EACH (row, rows) {
+        RP_TRY(respell(&folded, &spellings, &row->engine));
+        RP_TRY(respell(&folded, &spellings, &row->query));
+    }
     rp_sort(rows->at, rows->count, sizeof *rows->at, compare_rows, NULL);
     return NULL;
 }
@@ -46,8 +62,8 @@ static rp_error *read_rows(rp_suite *suite, const char *path, rp_timings *rows)
 static size_t case_end(const rp_timings *rows, size_t first)
 {
     size_t end = first;
-    while (end < rows->count && same(rows->at[end].engine, rows->at[first].engine) &&
-           same(rows->at[end].query, rows->at[first].query))
+    while (end < rows->count && rp_equal_folded(rows->at[end].engine, rows->at[first].engine) &&
+           rp_equal_folded(rows->at[end].query, rows->at[first].query))
         end++;
     return end;
 }
@@ -112,12 +128,14 @@ rp_error *rp_suite_join_runtimes(rp_suite *suite, size_t first_case, const char 
 {
     RP_AUTO(rp_vec_deinit) rp_timings rows = {0};
     RP_TRY(read_runtimes(suite, path, &rows));
-    for (size_t first = 0, end; first < rows.count && same(rows.at[first].engine, rows.at->engine);
+    for (size_t first = 0, end;
+         first < rows.count && rp_equal_folded(rows.at[first].engine, rows.at->engine);
          first = end) {
         end = case_end(&rows, first);
         for (rp_case *run = suite->cases.at + first_case;
              run < suite->cases.at + suite->cases.count; run++)
-            if (!strcasecmp(run->name, rows.at[first].query) && !rp_times_exist(&run->unprofiled))
+            if (rp_equal_folded(run->name, rows.at[first].query) &&
+                !rp_times_exist(&run->unprofiled))
                 RP_TRY(take_times(suite, run, rows.at + first, end - first, &run->unprofiled));
     }
     return NULL;

@@ -45,6 +45,8 @@ typedef struct {
     rp_json_record event;
     rp_lookup launches; /* By correlation id. */
     int64_t base_ns, process;
+    int64_t pid, tid; /* Of the latest call or range, which mostly repeat. */
+    uint32_t thread, domain;
     bool several_processes;
     size_t unpaired;
 } chrome;
@@ -134,6 +136,13 @@ static void note_call(chrome *c)
     c->process = rp_json_number(event, PID);
 }
 
+static uint32_t thread_of(chrome *c, int64_t pid, int64_t tid)
+{
+    if (c->thread == RP_NONE || pid != c->pid || tid != c->tid)
+        c->thread = rp_timeline_thread(c->timeline, 0, c->pid = pid, c->tid = tid);
+    return c->thread;
+}
+
 static void take_event(chrome *c)
 {
     const rp_json_record *event = &c->event;
@@ -150,8 +159,7 @@ static void take_event(chrome *c)
         span.end_ns = RP_UNKNOWN;
     if (track >= RP_CALLS) {
         span.what = rp_timeline_name(t, rp_json_text(event, NAME));
-        span.place =
-            rp_timeline_thread(t, 0, rp_json_number(event, PID), rp_json_number(event, TID));
+        span.place = thread_of(c, rp_json_number(event, PID), rp_json_number(event, TID));
     } else {
         span.what = track == RP_COPIES ? route_of(c) : shape_of(c);
         span.place = rp_timeline_stream(t, 0, RP_UNKNOWN, either(event, DEVICE, PID),
@@ -162,7 +170,7 @@ static void take_event(chrome *c)
     if (track == RP_COPIES)
         span.number = rp_json_number(event, BYTES);
     if (track == RP_RANGES)
-        span.number = rp_default_domain(t);
+        span.number = c->domain;
     rp_timeline_add(t, track, span);
 }
 
@@ -250,7 +258,7 @@ static rp_error *read_chrome(rp_trace_job *job)
     rp_timeline *timeline = job->timeline;
     RP_AUTO(chrome_deinit)
     chrome c = {timeline, .event = {event_fields, .count = RP_COUNT(event_fields)},
-                .process = RP_UNKNOWN};
+                .process = RP_UNKNOWN, .thread = RP_NONE, .domain = rp_default_domain(timeline)};
     RP_TRY(rp_json_open(&c.json, file->path));
     rp_source_watch(c.json.source, &job->watch);
     if (rp_json_peek(&c.json) == '[')

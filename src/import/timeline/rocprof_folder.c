@@ -44,7 +44,9 @@ static rp_error *add_file(search *s, const rp_file *file, const char *place)
     bool ours = format != CSV;
     for (size_t i = 0; i < RP_COUNT(others); i++)
         s->mixed |= strstr(file->name, others[i]) != NULL;
-    if (!ours && strstr(file->name, ".csv"))
+    if (format == JSON && !rp_is_digit(*file->name)) /* Without a pid, the name is anyone's. */
+        RP_TRY(rp_error_forgive(rp_importer_rocprof_json.sniff(file, &ours)));
+    if (format == CSV && strstr(file->name, ".csv"))
         RP_TRY(rp_importer_rocprof_csv.sniff(file, &ours));
     if (!ours)
         return NULL;

@@ -173,7 +173,7 @@ static rp_error *read_case(rp_trace_plan *plan, const rp_yaml *node)
         RP_TRY(read_field(field, &plan->arena, c));
     }
     for (const rp_trace_case *other = plan->cases.at; other < c; other++)
-        if (rp_equal(other->name, c->name))
+        if (rp_equal_folded(other->name, c->name))
             return rp_yaml_error(node, "two cases are named %s; rename one", c->name);
     return NULL;
 }
