@@ -38,10 +38,12 @@ add_custom_command(
   DEPENDS ${catalog_files} cmake/embed_catalog.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector)/[^/]*$")
+file(RELATIVE_PATH RP_BIN_TO_LIB ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c)
 target_include_directories(rp_objects PUBLIC include src)
-target_compile_definitions(rp_objects PRIVATE RP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(rp_objects PRIVATE RP_VERSION="${PROJECT_VERSION}"
+  RP_COLLECTOR_NAME="libridgepoint-collector.so" RP_COLLECTOR_FOLDER="${RP_BIN_TO_LIB}/ridgepoint")
 target_compile_options(rp_objects PRIVATE ${RP_WARNINGS})
 target_link_libraries(rp_objects PUBLIC PkgConfig::DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 
@@ -60,6 +62,14 @@ target_link_libraries(rp_cli PUBLIC rp_core)
 add_executable(ridgepoint src/cli/main.c)
 target_link_libraries(ridgepoint PRIVATE rp_cli)
 
+# It is loaded into other people's programs, so it takes only what it uses, and exports one name.
+file(GLOB collector_sources CONFIGURE_DEPENDS src/collector/*.c)
+add_library(ridgepoint-collector MODULE ${collector_sources})
+target_link_libraries(ridgepoint-collector PRIVATE rp_core)
+target_link_options(ridgepoint-collector PRIVATE LINKER:--as-needed,-z,nodelete
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/collector/exports.map)
+add_dependencies(ridgepoint ridgepoint-collector)
+
 file(GLOB generator_sources CONFIGURE_DEPENDS bench/generate/*.c)
 add_executable(ridgepoint-generate ${generator_sources})
 target_include_directories(ridgepoint-generate PRIVATE bench)
@@ -67,13 +77,19 @@ target_link_libraries(ridgepoint-generate PRIVATE rp_core)
 add_executable(ridgepoint-step-tables bench/step_tables.c)
 target_link_libraries(ridgepoint-step-tables PRIVATE PkgConfig::DEPS)
 
-foreach(target rp_cli ridgepoint ridgepoint-generate)
+add_executable(ridgepoint-feed-collector bench/feed_collector.c)
+target_include_directories(ridgepoint-feed-collector PRIVATE src)
+target_link_libraries(ridgepoint-feed-collector PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(ridgepoint-feed-collector PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
+
+foreach(target rp_cli ridgepoint ridgepoint-collector ridgepoint-generate)
   target_compile_options(${target} PRIVATE ${RP_WARNINGS})
 endforeach()
 
 file(RELATIVE_PATH RP_PC_TO_PREFIX ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 configure_file(cmake/ridgepoint.pc.in ridgepoint.pc @ONLY)
 install(TARGETS ridgepoint rp_shared)
+install(TARGETS ridgepoint-collector DESTINATION ${CMAKE_INSTALL_LIBDIR}/ridgepoint)
 install(FILES include/ridgepoint.h TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/ridgepoint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE NOTICE TYPE DOC)

@@ -1,6 +1,7 @@
-"""Measures `analyze` against its targets and its peers, in one run. See docs/performance.md."""
+"""Measures Ridgepoint against its targets and its peers, in one run. See docs/performance.md."""
 
 import argparse
+import gzip
 import json
 import os
 import shutil
@@ -24,6 +25,11 @@ LONG_ROWS = 20_000_000
 STEP_TABLES = ROOT / "build" / "ridgepoint-step-tables"
 TRACE_KERNELS = 2_000_000
 TRACE_BYTES = 10**9
+FEED_COLLECTOR = [
+    ROOT / "build/ridgepoint-feed-collector",
+    ROOT / "build/libridgepoint-collector.so",
+]
+COUNTERS_A_LAUNCH = 32
 
 Command = Sequence[object]
 
@@ -197,21 +203,37 @@ def bench_timelines(board: Scoreboard, data: Path) -> None:
     board.at_least("trace JSON: MB a CPU second", rate, 400, f"in {ours.peak_mb:.0f} MB")
 
 
+def bench_collector(board: Scoreboard, data: Path) -> None:
+    data.mkdir(parents=True, exist_ok=True)
+    for what, launches, instances in (("a record", 300_000, 1), ("32 records", 100_000, 32)):
+        with tempfile.TemporaryDirectory(dir=data) as folder:
+            feed = ["env", f"ROCPROF_OUTPUT_PATH={folder}", *FEED_COLLECTOR, launches, instances]
+            (ours,) = measure(3, feed)
+            path = next(Path(folder).glob("*.csv.gz"))
+            with gzip.open(path) as file:
+                shrinks = file.seek(0, os.SEEK_END) / path.stat().st_size
+        rate = launches * COUNTERS_A_LAUNCH * instances / ours.cpu_s / 1e6
+        board.at_least(f"collector, {what} a counter: million/s", rate, 5)
+        board.at_least(f"collector, {what} a counter: CSV over file", shrinks, 5)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--data", type=Path, default=ROOT / "build/bench", help="kept for later runs"
     )
-    parser.add_argument("--only", choices=["workloads", "timelines"])
+    parser.add_argument("--only", choices=["workloads", "timelines", "collector"])
     arguments = parser.parse_args()
     data: Path = arguments.data
     board = Scoreboard()
-    if arguments.only != "timelines":
+    if arguments.only in (None, "workloads"):
         bench_small(board)
         bench_wide(board, data)
         bench_long(board, data)
-    if arguments.only != "workloads":
+    if arguments.only in (None, "timelines"):
         bench_timelines(board, data)
+    if arguments.only in (None, "collector"):
+        bench_collector(board, data)
     return 1 if board.missed else 0
 
 

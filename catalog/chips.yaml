@@ -3,6 +3,7 @@ families:
   gfx9:
     common: gfx9/common.yaml
     latest: gfx9/gfx950.yaml
+    collection: gfx9/collection.yaml
 
 # hbm_channels is the whole package's count; memory_modes lists how it can be partitioned.
 architectures:

@@ -16,9 +16,11 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "analysis": {"base", "capture", "metrics", "report"},
     "workspace": BELOW_IMPORT | {"import", "metrics", "report", "analysis"},
     "profile": {"base", "io", "metrics"},
+    "collector": {"base"},
     "cli": {"base", "io", "report", "report/render", "workspace", "profile"},
 }
-FRONT_ENDS = {"cli"}
+FRONT_ENDS = {"cli", "collector"}
+EXCEPTIONS = {("collector", "io/sink.h")}  # The compression interface.
 
 # Each library sits behind one file.
 LIBRARY_OWNERS = {
@@ -44,7 +46,8 @@ def faults_in(path: str, text: str) -> list[str]:
         return [f"{path}: {layer} is not a layer; give it a line in scripts/check_layers.py"]
     faults = []
     for quote, target in INCLUDE.findall(text):
-        if quote == '"' and layer_of(target) not in MAY_INCLUDE[layer] | {layer}:
+        allowed = layer_of(target) in MAY_INCLUDE[layer] | {layer} or (layer, target) in EXCEPTIONS
+        if quote == '"' and not allowed:
             faults.append(f"{path}: {layer} may not include {target}")
         if quote == "<" and path not in LIBRARY_OWNERS.get(target, [path]):
             owners = " and ".join(LIBRARY_OWNERS[target])

@@ -21,6 +21,17 @@ add_executable(fail_allocations programs/fail_allocations.c)
 target_link_libraries(fail_allocations PRIVATE rp_core)
 target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
+# A synthetic ROCm; see fake/fake.h.
+add_library(fake_sdk SHARED fake/sdk.c fake/gpu.c)
+add_library(fake_tool MODULE fake/tool.c)
+add_library(fake_attach MODULE fake/attach.c)
+add_executable(fake_app fake/app.c)
+target_include_directories(fake_sdk PUBLIC ../src)
+target_include_directories(fake_attach PRIVATE ../src)
+target_link_libraries(fake_sdk PRIVATE rp_core)
+target_link_libraries(fake_tool PRIVATE fake_sdk rp_core)
+target_link_libraries(fake_app PRIVATE fake_sdk Threads::Threads)
+
 # These run the program on files. One that needs what is not there skips, and says so.
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source IN LISTS cli_tests)

@@ -7,9 +7,9 @@
 #ifndef RP_METRIC_SET_H
 #define RP_METRIC_SET_H
 
-#include "analysis/blocks.h"
 #include "analysis/options.h"
 #include "capture/capture.h"
+#include "metrics/blocks.h"
 #include "metrics/compile.h"
 
 typedef struct {

@@ -10,9 +10,9 @@ enum { ROWS_NAMED = 4 };
 const char *rp_verdict_note(rp_verdict verdict)
 {
     static const char *const notes[RP_VERDICTS] = {
-        NULL,        "not on this chip",    "not collected", "sysinfo incomplete",
-        "no events", "implausible",         "zero divisor",  "negative",
-        "over peak", "average out of range"};
+        NULL,        "not on this chip", "not collected",       "sysinfo incomplete",
+        "no events", "imputed",          "implausible",         "zero divisor",
+        "negative",  "over peak",        "average out of range"};
     return notes[verdict];
 }
 
@@ -65,6 +65,8 @@ rp_verdict rp_row_verdict(const rp_metric_set *set, const rp_metric_row *row)
     double average = rp_row_value(set, row, "avg");
     if (average < rp_row_value(set, row, "min") || average > rp_row_value(set, row, "max"))
         return RP_AVERAGE_OUTSIDE;
+    if (set->capture->imputed && set->origin[node])
+        return RP_IMPUTED;
     return rp_row_unknown_fact(row) ? RP_UNKNOWN_FACT : RP_SOUND;
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     RP_NOT_COLLECTED,
     RP_UNKNOWN_FACT,
     RP_NO_EVENTS,
+    RP_IMPUTED,
     RP_DEAD_COUNTER, /* From here on, a value may be there, but is in doubt. */
     RP_ZERO_DIVISOR,
     RP_NEGATIVE,

@@ -44,6 +44,7 @@ typedef struct {
     RP_VEC(rp_pass) passes;
     RP_VEC(rp_sheet) sheets;
     bool last_pass_wins;  /* Which pass is a repeated counter's default: the last or the first. */
+    bool imputed;         /* Launches took the passes in turn, and lent one another their values. */
     size_t unmatched;     /* Launches that some pass lacks. */
     size_t doubtful;      /* Launches paired between passes that ran them unequally often. */
     rp_warnings warnings; /* What reading found. */

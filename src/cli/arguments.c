@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 /* In the order of their bits. */
-static const char *const commands[] = {"analyze", "info",   "explain", "query",
-                                       "trace",   "report", "compare"};
+static const char *const commands[] = {"analyze", "info",    "explain", "query", "trace",
+                                       "report",  "compare", "profile", "doctor"};
 
 const char *rp_command_name(rp_command command)
 {
@@ -173,7 +173,9 @@ static rp_error *take_letters(rp_arguments *arguments, const char *word, words *
 static rp_error *check_command(const rp_arguments *arguments)
 {
     for (const rp_flag *flag = rp_flags; arguments->command && flag->name; flag++)
-        if (arguments->given[flag->id] == flag->name && !(flag->commands & arguments->command))
+        if (arguments->given[flag->id] == flag->name &&
+            !(find_flag(arguments->command, 0, rp_str_of(flag->name))->commands &
+              arguments->command))
             return rp_bad_usage("--%s is not a flag of %s; `ridgepoint %s --help` lists its flags",
                                 flag->name, rp_command_name(arguments->command),
                                 rp_command_name(arguments->command));
@@ -196,8 +198,8 @@ rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *
             arguments->given[RP_FLAG_HELP] = "help";
         else if (!(arguments->command = command_named(word)))
             return unknown_command(word);
-        flags_ended |=
-            arguments->command == RP_TRACE && arguments->operands.count; /* The rest are its own. */
+        flags_ended |= arguments->command & (RP_TRACE | RP_PROFILE) &&
+                       arguments->operands.count; /* The rest are its own. */
     }
     return check_command(arguments);
 }

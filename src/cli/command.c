@@ -134,7 +134,7 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
 {
     const rp_strings *flagged = &a->values[RP_FLAG_PATH];
     rp_inquiry *inquiry = &invocation->inquiry;
-    size_t operands = a->command == RP_EXPLAIN || a->command == RP_TRACE ? 0 : a->operands.count;
+    size_t operands = a->command & (RP_EXPLAIN | RP_TRACE | RP_PROFILE) ? 0 : a->operands.count;
     if (a->command == RP_QUERY) {
         if (!operands || flagged->count + operands != 2)
             return rp_bad_usage("give a path and one statement in quotes, as in `ridgepoint query "
@@ -161,7 +161,8 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
     if (!paths->count && a->command == RP_REPORT)
         return rp_bad_usage("no capture is given; name some or their folder, as in `ridgepoint "
                             "report run.sqlite -o reports/mine`");
-    if (!paths->count && a->command != RP_TRACE && inquiry->question < RP_ASK_EXPLANATION)
+    if (!paths->count && !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR)) &&
+        inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",
                             rp_command_name(a->command));

@@ -8,6 +8,7 @@ static const char overview[] =
     "Ridgepoint tells why a GPU kernel or a run is slow, from a profile or a trace.\n"
     "\n"
     "Usage:\n"
+    "  ridgepoint profile -n NAME -- APP ARGS record an AMD GPU's counters\n"
     "  ridgepoint analyze [-p] PATH [FLAGS]   a workload's panels, or a trace's report\n"
     "  ridgepoint info PATH                   what it holds, and what is wrong with it\n"
     "  ridgepoint explain METRIC [-p PATH]    how a value came about\n"
@@ -15,6 +16,7 @@ static const char overview[] =
     "  ridgepoint trace -n NAME -- APP ARGS   record with nsys or rocprofv3, and time\n"
     "  ridgepoint report PATH.. -o DIR        report.md, summary.json, metadata.json\n"
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
+    "  ridgepoint doctor                      what this machine can record\n"
     "\n"
     "Example:\n"
     "  ridgepoint analyze -p workloads/vcopy/MI300X_A1 -b sol\n"
@@ -103,6 +105,23 @@ static const char compare_help[] =
     "  ridgepoint compare reports/main reports/mine --threshold 5\n"
     "  ridgepoint compare run.sqlite run.sqlite -k gemm -k relu\n";
 
+static const char profile_help[] =
+    "Usage: ridgepoint profile -n NAME [FLAGS] -- APP ARGS\n"
+    "\n"
+    "Runs the program once for each pass of counters, and writes a workload for\n"
+    "`ridgepoint analyze`. A run that fails loses only itself.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint profile --dry-run --arch gfx942 -b sol\n"
+    "  ridgepoint profile -n vcopy -- ./gpu_app\n"
+    "  ridgepoint profile -n hot -b l2 -k gemm -d 2-3 -- ./gpu_app\n";
+
+static const char doctor_help[] =
+    "Usage: ridgepoint doctor [FLAGS]\n"
+    "\n"
+    "Checks the GPU, the permission and the SDK that `profile` needs, and exits\n"
+    "with 1 if one is lacking. It also looks for the profilers that `trace` uses.\n";
+
 static void put_description(rp_buf *out, size_t used, const char *text)
 {
     if (used + 2 > HELP_COLUMN) {
@@ -119,8 +138,9 @@ static void put_description(rp_buf *out, size_t used, const char *text)
 
 void rp_help(rp_command command, rp_buf *out)
 {
-    static const char *const texts[] = {analyze_help, info_help,   explain_help, query_help,
-                                        trace_help,   report_help, compare_help};
+    static const char *const texts[] = {analyze_help, info_help,    explain_help,
+                                        query_help,   trace_help,   report_help,
+                                        compare_help, profile_help, doctor_help};
     rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
     if (!command)
         return;

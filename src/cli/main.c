@@ -4,6 +4,24 @@
 
 #include <signal.h>
 
+static rp_error *run_command(rp_invocation *invocation, const rp_arguments *arguments)
+{
+    switch (arguments->command) {
+    case RP_PROFILE:
+        return rp_run_profile(invocation, arguments);
+    case RP_DOCTOR:
+        return rp_run_doctor(invocation);
+    case RP_TRACE:
+        return rp_run_trace(invocation, arguments);
+    case RP_REPORT:
+        return rp_run_report(invocation);
+    case RP_COMPARE:
+        return rp_run_compare(invocation);
+    default:
+        return rp_run_question(invocation);
+    }
+}
+
 static rp_error *run_command_line(size_t count, const char *const *words, rp_exit_code *exit_code)
 {
     RP_AUTO(rp_arguments_deinit) rp_arguments arguments = {0};
@@ -22,10 +40,7 @@ static rp_error *run_command_line(size_t count, const char *const *words, rp_exi
     if (!arguments.command && !given[RP_FLAG_LIST_METRICS] && !given[RP_FLAG_LIST_BLOCKS])
         return rp_bad_usage("name a command, such as analyze; `ridgepoint --help` lists them");
     RP_TRY(rp_invocation_init(&invocation, &arguments));
-    rp_error *error = arguments.command == RP_TRACE     ? rp_run_trace(&invocation, &arguments)
-                      : arguments.command == RP_REPORT  ? rp_run_report(&invocation)
-                      : arguments.command == RP_COMPARE ? rp_run_compare(&invocation)
-                                                        : rp_run_question(&invocation);
+    rp_error *error = run_command(&invocation, &arguments);
     *exit_code = invocation.exit_code;
     return error;
 }

@@ -51,7 +51,7 @@ static void close_descriptor(const int *descriptor)
 }
 
 /* Gives errno. The signals that we ignore are not ignored in the child. */
-static int spawn(const rp_strings *all, size_t word_count, int output, int log, pid_t *child)
+static int spawn(const rp_strings *all, size_t word_count, const int *streams, pid_t *child)
 {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
@@ -67,10 +67,12 @@ static int spawn(const rp_strings *all, size_t word_count, int output, int log, 
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &ignored);
     char *const *words = (char *const *)all->at;
-    int code = posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    code = code ? code : posix_spawn_file_actions_adddup2(&files, log, STDERR_FILENO);
-    code = code ? code
-                : posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    int code = 0;
+    for (int stream = STDIN_FILENO; !code && stream <= STDERR_FILENO; stream++)
+        if (streams[stream] < 0)
+            code = posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDONLY, 0);
+        else if (streams[stream] != stream)
+            code = posix_spawn_file_actions_adddup2(&files, streams[stream], stream);
     code = code ? code
                 : posix_spawnp(child, words[0], &files, &attributes, words, words + word_count + 1);
     posix_spawn_file_actions_destroy(&files);
@@ -118,12 +120,11 @@ static rp_error *see_out(pid_t child, const sigset_t *signals, double start_s, d
     return cause > 0 ? rp_error_new(RP_ERROR_CANCELLED, "interrupted") : NULL;
 }
 
-/* One that is ignored, as under nohup, stays so. */
-static void list_signals(sigset_t *signals)
+void rp_process_stop_signals(sigset_t *signals)
 {
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     sigemptyset(signals);
-    sigaddset(signals, SIGCHLD);
+
     for (size_t i = 0; i < RP_COUNT(stops); i++) {
         struct sigaction action;
         if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
@@ -144,17 +145,43 @@ rp_error *rp_process_run(const rp_process *process, rp_ending *ending)
     int output = process->output ? open(process->output, WRITING | O_TRUNC, 0666) : -1;
     if (process->output && output < 0)
         return rp_error_system(process->output, "create");
+    int streams[] = {-1, output < 0 ? log : output, log};
+    for (int stream = STDIN_FILENO; process->shares_streams && stream <= STDERR_FILENO; stream++)
+        if (stream != STDIN_FILENO || !isatty(stream)) /* Reading a terminal would stop it. */
+            streams[stream] = stream;
+    if (process->shares_streams)
+        lseek(STDIN_FILENO, 0, SEEK_SET);
     sigset_t signals, before;
-    list_signals(&signals);
+    rp_process_stop_signals(&signals);
+    sigaddset(&signals, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &signals, &before);
     pid_t child = 0;
     double start_s = seconds_now();
-    *ending =
-        (rp_ending){RP_NOT_STARTED,
-                    spawn(&all, process->words.count, output < 0 ? log : output, log, &child), 0};
+    *ending = (rp_ending){RP_NOT_STARTED, spawn(&all, process->words.count, streams, &child), 0};
     rp_error *error =
         ending->code ? NULL : see_out(child, &signals, start_s, process->timeout_s, ending);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+rp_error *rp_process_fork(int (*work)(void *context), void *context, rp_ending *ending)
+{
+    sigset_t signals, before;
+    int status = 0;
+    rp_process_stop_signals(&signals);
+    sigaddset(&signals, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    pid_t child = fork();
+    if (!child)
+        _Exit(work(context));
+    for (int got; child > 0 && (got = await(child, &signals, 0));)
+        kill(child, got);
+    rp_error *error = child < 0 || waitpid(child, &status, 0) != child
+                          ? rp_error_system("a child process", "run it")
+                          : NULL;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    *ending = (rp_ending){WIFSIGNALED(status) ? RP_SIGNALLED : RP_EXITED,
+                          WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), 0};
     return error;
 }
 

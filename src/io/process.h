@@ -5,12 +5,15 @@
 #include "base/arena.h"
 #include "base/vec.h"
 
+#include <signal.h>
+
 typedef struct {
     rp_strings words;    /* The first is looked up on PATH. */
     rp_strings settings; /* "NAME=value", over our own environment. */
     const char *output;  /* Replaced by its stdout; NULL sends that to the log. */
     const char *log;     /* Its stderr is appended. NULL drops it. */
     double timeout_s;    /* 0 for none. */
+    bool shares_streams; /* It writes where we do. A file that we read, it reads from the start. */
 } rp_process;
 
 typedef struct {
@@ -24,6 +27,13 @@ typedef struct {
  * get SIGINT, SIGTERM or SIGHUP meanwhile it is ended too, and the error is RP_ERROR_CANCELLED.
  */
 rp_error *rp_process_run(const rp_process *process, rp_ending *ending);
+
+/* Those three, less any that is ignored, as under nohup. */
+void rp_process_stop_signals(sigset_t *signals);
+
+/* Runs `work` in a copy of this process, which must have one thread. Those signals are passed on.
+ */
+rp_error *rp_process_fork(int (*work)(void *context), void *context, rp_ending *ending);
 
 static inline bool rp_ended_well(rp_ending ending)
 {

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import unicodedata
 
+import fake_rocm
 import stand_in
 from support import BUILD, ROOT, Case, generate, run
 from traces import write_chrome, write_nsys
@@ -220,8 +221,8 @@ class Command(Case):
         (self.folder / "app").write_text("#!/bin/sh\necho 42\n")
         (self.folder / "app").chmod(0o755)
         (self.folder / "cases.yaml").write_text("- command: ./app\n" * 3)
-        env = {"PATH": f"{tools}:/usr/bin:/bin"}
-        commands = ("analyze", "info", "explain", "query", "trace", "report", "compare")
+        env = {"PATH": f"{tools}:/usr/bin:/bin", **fake_rocm.install(self.folder)}
+        commands = ("analyze", "info", "explain", "query", "trace", "report", "compare", "profile")
         texts = [run(command, "--help").stdout for command in commands]
         texts += [path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
         examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))

@@ -101,6 +101,7 @@ rp_error *rp_merge(const rp_workload *workload, const rp_import_request *request
                    .capture = capture};
     for (size_t i = 0; i < part_count; i++)
         rp_warnings_append(&capture->warnings, &parts[i].warnings);
+    RP_TRY(workload->turns ? rp_merge_impute(&m) : NULL);
     RP_TRY(rp_merge_passes(&m));
     bool has_main_table = false;
     RP_EACH (pass, &capture->passes)

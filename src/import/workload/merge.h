@@ -44,6 +44,9 @@ static inline const rp_site *rp_entry_site(const rp_merger *m, size_t entry)
     return rp_intern_key(&m->parts[m->part[entry]].sites, rp_entry(m, entry)->site);
 }
 
+/* impute.c: fills each launch's gaps from the launches that had the other turns of its round. */
+rp_error *rp_merge_impute(rp_merger *m);
+
 /* Finds the passes and their counters, and moves the parts' cells into the capture. */
 rp_error *rp_merge_passes(rp_merger *m);
 

@@ -31,11 +31,10 @@ static rp_error *read_config(rp_input *input, const rp_file *file)
     RP_EACH_MEMBER (block, rp_yaml_get(root, "filter_blocks"))
         if (!block->key || rp_equal(block->text, "metric_id"))
             RP_NEED(rp_vec_push(&input->recorded_blocks, block->key ? block->key : block->text));
-    if (!is_null(rp_yaml_text(root, "iteration_multiplexing")))
-        rp_warn(&input->warnings, "multiplexed",
-                "%s: recorded with iteration multiplexing, so each launch has only some counters; "
-                "a metric that needs counters of several launches is missing",
-                file->path);
+    const char *policy = rp_yaml_text(root, "iteration_multiplexing");
+    if (!is_null(policy))
+        ((rp_workload *)input->state)->turns =
+            rp_equal(policy, "kernel") ? RP_TURNS_BY_KERNEL : RP_TURNS_BY_SHAPE;
     RP_NEED(rp_vec_push(&input->files, *file));
     return NULL;
 }
@@ -205,6 +204,8 @@ static void check_levels(const rp_workload *workload, rp_capture *capture)
 
 rp_error *rp_plan_check(const rp_workload *workload, rp_capture *capture)
 {
+    if (workload->turns)
+        return NULL;
     if (!workload->plan.count) {
         check_levels(workload, capture);
         return check_numbers(workload, capture);

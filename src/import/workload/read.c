@@ -153,7 +153,8 @@ rp_error *rp_workload_read(const rp_input *input, const rp_import_request *reque
     const rp_intern nothing = {0};
     attempt a = {.workload = input->state, .request = request};
     bool wants_values = !request->counters || rp_intern_count(request->counters), complete;
-    if (wants_values && !rp_filter_is_empty(&request->filter)) {
+    /* A launch that takes turns needs its neighbours' values, selected or not. */
+    if (wants_values && !rp_filter_is_empty(&request->filter) && !a.workload->turns) {
         RP_TRY(read_filtered(a, capture));
     } else {
         a.launches = wants_values ? NULL : &nothing;

@@ -46,7 +46,12 @@ typedef struct {
     rp_units units; /* By rank, pass and process. */
     RP_VEC(rp_planned_pass) plan;
     rp_layout layout; /* The most preferred among the units. */
-    bool from_3_3;    /* Its rocpd files are named as rocprof-compute 3.3 names them. */
+    enum {
+        RP_NO_TURNS,
+        RP_TURNS_BY_KERNEL,
+        RP_TURNS_BY_SHAPE
+    } turns;       /* Of iteration multiplexing. */
+    bool from_3_3; /* Its rocpd files are named as rocprof-compute 3.3 names them. */
 } rp_workload;
 
 /* discover.c */

@@ -134,7 +134,8 @@ static rp_error *run_once(job *j, run_kind kind, rp_ending *ending)
     RP_TRY(add_filled(j, &j->c->settings, &settings));
     assert(words.count);
     const char *output = kind == REFERENCE ? j->reference : kind == UNPROFILED ? j->result : NULL;
-    RP_TRY(rp_process_run(&(rp_process){words, settings, output, j->log, j->timeout_s}, ending));
+    RP_TRY(rp_process_run(&(rp_process){words, settings, output, j->log, .timeout_s = j->timeout_s},
+                          ending));
     /* At the end of --duration nsys stops the program, and passes its status on. */
     bool was_stopped = kind == PROFILED && plan->is_nsys && plan->duration_s > 0 &&
                        ending->how == RP_EXITED && ending->code == 128 + SIGTERM;

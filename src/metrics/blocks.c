@@ -1,4 +1,4 @@
-#include "analysis/blocks.h"
+#include "metrics/blocks.h"
 
 #include "base/number.h"
 

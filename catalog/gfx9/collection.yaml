@@ -1,0 +1,28 @@
+# How this family's counters are recorded.
+
+# Raw counters that one pass can hold, by the start of their names. The first match counts.
+slots: {SQ: 8, SPI: 6, TCP: 4, TCC: 4, GDS: 4, TA: 2, TD: 2, CPC: 2, CPF: 2, GRBM: 2}
+
+# For --set. Each fits one pass. A chip passes over the keys that it lacks.
+sets:
+  compute_thruput_util: [pipe.salu_utilization, pipe.valu_utilization, pipe.vmem_utilization, pipe.branch_utilization]
+  compute_thruput_flops: [sol.mfma_flops_f8, sol.mfma_flops_bf16, sol.mfma_flops_f16, sol.mfma_flops_f32, sol.mfma_flops_f64, sol.mfma_iops_int8]
+  mem_thruput: [sol.theoretical_lds_bandwidth, sol.lds_bank_conflicts_access, vl1d.utilization, l2.utilization]
+  launch_stats: [launch.grid_size, launch.workgroup_size, launch.total_wavefronts, launch.vgprs, launch.agprs, launch.sgprs,
+                 launch.lds_allocation, launch.scratch_allocation]
+
+# For block 4: of the counters that the chip's panels use, those of operations and bytes.
+roofline: ["SQ_INSTS_VALU_ADD_F*", "SQ_INSTS_VALU_MUL_F*", "SQ_INSTS_VALU_FMA_F*", "SQ_INSTS_VALU_TRANS_F*", "SQ_INSTS_VALU_MFMA_MOPS_*",
+           "SQ_INSTS_VALU_INT*", SQ_INSTS_VALU, SQ_LDS_IDX_ACTIVE, SQ_LDS_BANK_CONFLICT, TCP_TOTAL_CACHE_ACCESSES_sum, "TCP_TCC_*_REQ_sum",
+           TCC_BUBBLE_sum, "TCC_EA*_RDREQ_sum", "TCC_EA*_RDREQ_*B_sum", "TCC_EA*_WRREQ_sum", "TCC_EA*_WRREQ_64B_sum"]
+
+# Event numbers of the counters that rocprofiler-sdk 1.0 does not define, by chip.
+events:
+  SQC_DCACHE_INFLIGHT_LEVEL: {gfx908: 337, gfx90a: 337, gfx940: 337, gfx941: 337, gfx942: 337, gfx950: 337}
+  SQ_VMEM_TA_ADDR_FIFO_FULL: {gfx90a: 133, gfx942: 138}
+  SQ_VMEM_TA_CMD_FIFO_FULL: {gfx90a: 134, gfx942: 139}
+  SQ_VMEM_WR_TA_DATA_FIFO_FULL: {gfx90a: 136, gfx942: 141}
+  TCC_EA0_RDREQ: {gfx908: 38}
+  TCC_EA0_RDREQ_32B: {gfx908: 39}
+  TCC_EA0_WRREQ: {gfx908: 26, gfx90a: 26}
+  TCC_EA0_WRREQ_64B: {gfx908: 27, gfx90a: 27}

@@ -1,0 +1,83 @@
+#include "collector/choice.h"
+
+#include "base/demangle.h"
+
+#include <stdlib.h>
+
+rp_error *rp_choice_filter(rp_choice *c, const char *pattern, const char *ranges)
+{
+    c->has_pattern = pattern && *pattern;
+    if (c->has_pattern && regcomp(&c->pattern, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return rp_bad_input("\"%s\" is not a regular expression", pattern);
+    for (const char *at = ranges; at && *(at += strcspn(at, "0123456789"));) {
+        char *end;
+        uint64_t first = strtoull(at, &end, 10),
+                 last = *end == '-' ? strtoull(end + 1, &end, 10) : first;
+        RP_NEED(rp_vec_push(&c->ranges, first) && rp_vec_push(&c->ranges, last));
+        at = end;
+    }
+    return NULL;
+}
+
+/* The whole name counts, as it does for the SDK; and so does the bare one, as for rocprof-compute.
+ */
+static bool matches(const rp_choice *c, char *name)
+{
+    if (!c->has_pattern || !regexec(&c->pattern, name, 0, NULL, 0))
+        return true;
+    char *end = name + strcspn(name, "<("), *start = end;
+    while (start > name && rp_is_word(start[-1]))
+        start--;
+    *end = '\0';
+    return !regexec(&c->pattern, start, 0, NULL, 0);
+}
+
+rp_error *rp_choice_add_kernel(rp_choice *c, uint64_t id, const char *name)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf plain = {0};
+    if ((!c->has_pattern && !c->ranges.count) ||
+        rp_intern_find(&c->kernel_ids, &id, sizeof id) != RP_NONE)
+        return NULL;
+    rp_demangle(&plain, name);
+    rp_buf_char(&plain, '\0');
+    RP_NEED(!plain.failed);
+    rp_known_kernel kernel = {.name = rp_intern_add_text(&c->names, plain.at)};
+    kernel.is_wanted = matches(c, plain.at);
+    RP_NEED(kernel.name != RP_NONE &&
+            (kernel.name < c->launches.count || rp_vec_push(&c->launches, 0)));
+    RP_NEED(rp_vec_push(&c->kernels, kernel) &&
+            rp_intern_add(&c->kernel_ids, &id, sizeof id) != RP_NONE);
+    return NULL;
+}
+
+static bool passes_filter(rp_choice *c, uint64_t id)
+{
+    if (!c->has_pattern && !c->ranges.count)
+        return true;
+    uint32_t number = rp_intern_find(&c->kernel_ids, &id, sizeof id);
+    if (number == RP_NONE || !c->kernels.at[number].is_wanted)
+        return false;
+    uint64_t launch = ++c->launches.at[c->kernels.at[number].name];
+    for (size_t i = 0; i < c->ranges.count; i += 2)
+        if (launch >= c->ranges.at[i] && launch <= c->ranges.at[i + 1])
+            return true;
+    return !c->ranges.count;
+}
+
+/* Analysis cannot tell queues apart, so they share a kind's turns. */
+rp_error *rp_choice_take(rp_choice *c, rp_launch_kind kind, uint32_t *pass)
+{
+    *pass = passes_filter(c, kind.kernel) ? 0 : RP_NONE;
+    if (*pass || c->passes < 2)
+        return NULL;
+    uint64_t key[] = {kind.agent, kind.kernel, 0, 0, 0};
+    if (c->turns_by_shape) {
+        key[2] = (uint64_t)kind.grid[0] * kind.grid[1] * kind.grid[2];
+        key[3] = (uint64_t)kind.workgroup[0] * kind.workgroup[1] * kind.workgroup[2];
+        key[4] = kind.lds_bytes;
+    }
+    uint32_t number = rp_intern_add(&c->kinds, key, sizeof key);
+    RP_NEED(number != RP_NONE && (number < c->turns.count || rp_vec_push(&c->turns, 0)));
+    *pass = (uint32_t)(c->turns.at[number]++ % c->passes);
+    return NULL;
+}

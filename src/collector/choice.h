@@ -1,0 +1,42 @@
+/* Which launches are counted, and with which pass. It knows nothing of the SDK, and takes no lock.
+ */
+#ifndef RP_COLLECTOR_CHOICE_H
+#define RP_COLLECTOR_CHOICE_H
+
+#include "base/intern.h"
+
+#include <regex.h>
+
+typedef struct {
+    uint64_t agent, kernel;
+    uint32_t grid[3], workgroup[3];
+    uint64_t lds_bytes;
+} rp_launch_kind;
+
+typedef struct {
+    bool is_wanted;
+    uint32_t name; /* A kernel has an id on each GPU, and its launches are counted over them all. */
+} rp_known_kernel;
+
+/* A zeroed one counts every launch with pass 0. */
+typedef struct {
+    size_t passes;
+    bool turns_by_shape;
+    bool has_pattern;
+    regex_t pattern;
+    RP_VEC(uint64_t) ranges; /* Pairs of a first and a last launch. */
+    rp_intern kernel_ids, names, kinds;
+    RP_VEC(rp_known_kernel) kernels;
+    RP_VEC(uint64_t) launches, turns; /* By name, and by kind. */
+} rp_choice;
+
+/* `pattern` and `ranges` ("[1,3-5]") may be NULL. */
+rp_error *rp_choice_filter(rp_choice *choice, const char *pattern, const char *ranges);
+
+/* `name` is the symbol's, and may be mangled. */
+rp_error *rp_choice_add_kernel(rp_choice *choice, uint64_t id, const char *name);
+
+/* Counts the launch in, and gives its pass; RP_NONE for one that is left out. */
+rp_error *rp_choice_take(rp_choice *choice, rp_launch_kind kind, uint32_t *pass);
+
+#endif

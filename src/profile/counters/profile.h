@@ -1,0 +1,85 @@
+/*
+ * Records counters: one run of the program for each pass, each committed alone. It only writes
+ * files, laid out as docs/profile.md says, and merges nothing.
+ */
+#ifndef RP_PROFILE_H
+#define RP_PROFILE_H
+
+#include "io/process.h"
+#include "profile/counters/plan.h"
+#include "profile/counters/system.h"
+
+/* What a user asked for. All text is borrowed, and what was not given is NULL, empty or 0. */
+typedef struct {
+    const char *name, *folder;
+    rp_strings command, blocks, kernels, dispatches;
+    const char *set, *range, *multiplexing;
+    const char *arch, *tool_path;
+    bool no_native_tool, overwrite, resume, dry_run;
+    double timeout_s;
+    int64_t attach_pid, attach_ms;
+    const char *sampling_method; /* Set for PC sampling. */
+    int64_t sampling_interval;
+    bool att;
+    int64_t att_cu, att_engines, att_bytes;
+    void (*say)(const char *kind, const char *text);
+} rp_profile_request;
+
+/* Who counts: our collector, the SDK's tool, or rocprofv3 around that tool. */
+typedef enum { RP_LANE_COLLECTOR, RP_LANE_TOOL, RP_LANE_ROCPROFV3 } rp_lane;
+
+/* One run of the program. */
+typedef struct {
+    enum { RP_RUN_COUNTERS, RP_RUN_SAMPLES, RP_RUN_THREAD_TRACE } kind;
+    const char *folder;   /* Within the workload, once it is committed. */
+    const char *counters; /* "pmc: A B"; or if they take turns, "pmc: A B, pmc: C". */
+    const char *perfmon;  /* The file that lists them. */
+} rp_replay;
+
+/* A zeroed one is empty. */
+typedef struct {
+    const rp_profile_request *request;
+    rp_facts system;
+    rp_rocm rocm;
+    rp_lane lane;
+    rp_pass_plan plan;
+    rp_strings passes; /* "pmc: A B" for each. */
+    RP_VEC(rp_replay) replays;
+    const char *kernel_filter, *dispatch_filter; /* As the SDK takes them, or NULL. */
+    const char *folder;
+    int lock; /* One more than its descriptor. */
+    rp_buf definitions;
+    rp_warnings warnings;
+    rp_arena arena;
+} rp_profile;
+
+void rp_profile_deinit(rp_profile *profile);
+
+/* prepare.c: checks the request and the machine, and plans. Nothing is written or run. */
+rp_error *rp_profile_prepare(rp_profile *profile, const rp_profile_request *request);
+
+/* prepare.c: a line "pass N" with its counters for each, and what the plan achieves. */
+void rp_profile_put_plan(const rp_profile *profile, bool with_counters, rp_buf *out);
+
+/* definitions.c: the SDK's counters with ours added. Those that neither defines leave the plan. */
+rp_error *rp_profile_define_counters(rp_profile *profile);
+
+/* store.c: takes the folder, and writes all but the passes; or checks that it can be resumed. */
+rp_error *rp_profile_open_folder(rp_profile *profile);
+
+/* store.c: a new hidden folder for a run, and its commit or removal. */
+rp_error *rp_profile_start_draft(rp_profile *profile, const char **draft);
+rp_error *rp_profile_commit_draft(rp_profile *profile, const char *draft, const rp_replay *replay);
+
+/* launch.c: runs the program once, with its files going to `draft`. */
+rp_error *rp_profile_launch(rp_profile *profile, const rp_replay *replay, const char *draft,
+                            rp_ending *ending);
+
+/* attach.c: the same for a process that is running. `settings` are those for the SDK's tool. */
+rp_error *rp_profile_attach(const rp_profile *profile, const rp_strings *settings,
+                            rp_ending *ending);
+
+/* replay.c: makes each run that the folder still lacks. */
+rp_error *rp_profile_record(rp_profile *profile);
+
+#endif

@@ -1,0 +1,267 @@
+/*
+ * The workload's folder. It is locked while we record. Its manifest is written first, and lists all
+ * that we may remove. A run writes into a hidden draft, which one rename commits.
+ */
+#include "profile/counters/profile.h"
+
+#include "io/files.h"
+#include "io/json_writer.h"
+#include "io/sink.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { LARGEST = 16 << 20, OPEN_FOLDERS = 16 };
+
+static const char manifest_name[] = "ridgepoint_manifest.txt",
+                  manifest_header[] = "ridgepoint workload 1\n";
+static const char config_name[] = "profiling_config.yaml", drafts_name[] = ".drafts",
+                  definitions_name[] = "perfmon/definitions";
+
+static const char *within(rp_profile *p, const char *name)
+{
+    return name ? rp_path_join(&p->arena, p->folder, name) : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static rp_error *remove_tree(const char *path)
+{
+    RP_NEED(path);
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
+                   errno == ENOENT
+               ? NULL
+               : rp_error_system(path, "remove");
+}
+
+static void put_list(rp_buf *out, const char *key, const rp_strings *items)
+{
+    rp_buf_printf(out, "%s: [", key);
+    RP_EACH (item, items) {
+        rp_buf_put(out, item == items->at ? "" : ", ");
+        rp_json_put_text(out, *item);
+    }
+    rp_buf_put(out, "]\n");
+}
+
+static void put_setting(rp_buf *out, const char *key, const char *text)
+{
+    rp_buf_printf(out, "%s: ", key);
+    rp_json_put_text(out, text);
+    rp_buf_char(out, '\n');
+}
+
+/* All that has to be the same for --resume. A command may hold any bytes, so it is here as a
+ * digest. */
+static void put_config(const rp_profile *p, rp_buf *out)
+{
+    const rp_profile_request *r = p->request;
+    uint32_t digests[2] = {0};
+    RP_EACH (word, &r->command)
+        digests[0] = digests[0] * 31 + rp_hash(*word, strlen(*word));
+    RP_EACH (pass, &p->passes)
+        digests[1] = digests[1] * 31 + rp_hash(*pass, strlen(*pass));
+    rp_buf_printf(out, "command_digest: \"%08x\"\n", digests[0]);
+    put_setting(out, "gpu_model", rp_facts_text(&p->system, "gpu_model"));
+    put_setting(out, "set", r->set);
+    put_list(out, "blocks", &r->blocks);
+    put_setting(out, "kernel", p->kernel_filter);
+    put_setting(out, "dispatch", p->dispatch_filter);
+    put_setting(out, "iteration_multiplexing", r->multiplexing);
+    rp_buf_printf(out, "range_digest: \"%08x\"\n",
+                  r->range ? rp_hash(r->range, strlen(r->range)) : 0);
+    put_setting(out, "pc_sampling_method", r->sampling_method);
+    rp_buf_printf(out,
+                  "pc_sampling_interval: %lld\natt: [%d, %lld, %lld, %lld]\npasses_digest: "
+                  "\"%08x\"\nformat_rocprof_output: rocpd\n",
+                  (long long)r->sampling_interval, r->att, (long long)r->att_cu,
+                  (long long)r->att_engines, (long long)r->att_bytes, digests[1]);
+}
+
+static rp_error *write_text(rp_profile *p, const char *name, const char *text)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf content = {0};
+    const char *path = within(p, name), *folder = path ? rp_path_parent(&p->arena, path) : NULL;
+    RP_NEED(folder && text);
+    rp_buf_put(&content, text);
+    RP_TRY(rp_folder_create(folder));
+    return rp_write_file(path, &content);
+}
+
+static const char *text_of(rp_buf *buf)
+{
+    const char *text = rp_buf_text(buf);
+    return buf->failed ? NULL : text;
+}
+
+static rp_error *write_manifest(rp_profile *p)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
+    rp_buf_printf(&list, "%s%s\nsysinfo.csv\n%s\n%s\n", manifest_header, config_name, drafts_name,
+                  definitions_name);
+    for (size_t pass = 0; pass < p->passes.count; pass++)
+        rp_buf_printf(&list, "perfmon/pmc_perf_%zu.txt\n", pass);
+    RP_EACH (replay, &p->replays)
+        rp_buf_printf(&list, "%s\n", replay->folder);
+    return write_text(p, manifest_name, text_of(&list));
+}
+
+/* The configuration is last: a folder that has it has all the rest. */
+static rp_error *write_records(rp_profile *p, const char *config)
+{
+    RP_AUTO(rp_facts_deinit) rp_facts system = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf command = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf blocks = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    const rp_profile_request *r = p->request;
+    RP_EACH (word, &r->command)
+        rp_buf_join(&command, " ", *word);
+    RP_EACH_MEMBER (block, rp_yaml_get(p->plan.rules, "slots")) {
+        bool is_counted = false;
+        RP_EACH (event, &p->plan.events)
+            is_counted |= event->block == block;
+        if (is_counted)
+            rp_buf_join(&blocks, "|", block->key);
+    }
+    RP_NEED(text_of(&command) && text_of(&blocks) &&
+            rp_facts_set(&system, rp_str_of("workload_name"), rp_str_of(r->name ? r->name : "")) &&
+            rp_facts_set(&system, rp_str_of("command"), rp_str_of(text_of(&command))) &&
+            rp_facts_set(&system, rp_str_of("ip_blocks"), rp_str_of(text_of(&blocks))) &&
+            rp_facts_merge(&system, &p->system));
+    rp_put_sysinfo(&system, &text);
+    RP_TRY(write_manifest(p));
+    RP_TRY(write_text(p, "sysinfo.csv", text_of(&text)));
+    for (size_t pass = 0; pass < p->passes.count; pass++)
+        RP_TRY(write_text(p, rp_arena_printf(&p->arena, "perfmon/pmc_perf_%zu.txt", pass),
+                          rp_arena_printf(&p->arena, "%s\n", p->passes.at[pass])));
+    if (p->passes.count)
+        RP_TRY(write_text(
+            p,
+            rp_arena_printf(&p->arena, "%s%s", definitions_name, strrchr(p->rocm.definitions, '/')),
+            text_of(&p->definitions)));
+    return write_text(p, config_name, config);
+}
+
+/* What a link or a ".." would lead to is not ours, whatever the list says. */
+static rp_error *remove_listed(rp_profile *p, const char *list)
+{
+    for (const char *line = list; *line; line += *line == '\n') {
+        const char *name = rp_arena_copy(&p->arena, line, strcspn(line, "\n")),
+                   *path = within(p, name);
+        RP_NEED(path);
+        line += strlen(name);
+        if (rp_path_is_within(path, p->folder) && !rp_path_is_within(p->folder, path))
+            RP_TRY(remove_tree(path));
+    }
+    return NULL;
+}
+
+static rp_error *check_resume(const rp_profile *p, const char *path, const char *config)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf stored = {0};
+    RP_TRY(rp_file_read(path, LARGEST, &stored));
+    const char *old = rp_buf_text(&stored), *line = config;
+    for (const char *at = config; *at == *old; at++, old++) {
+        if (!*at)
+            return NULL;
+        line = *at == '\n' ? at + 1 : line;
+    }
+    return rp_bad_usage("%s was recorded with another %.*s, and passes that differ cannot be "
+                        "merged; give the same options and program, or --overwrite",
+                        p->folder, (int)strcspn(line, "_:"), line);
+}
+
+/* A file system without locks, as Lustre often is, goes without this check. */
+static rp_error *take_folder(rp_profile *p, bool *is_empty)
+{
+    RP_AUTO(rp_vec_deinit) rp_files entries = {0};
+    RP_TRY(rp_folder_create(p->folder));
+    p->lock = open(p->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) + 1;
+    if (!p->lock)
+        return rp_error_system(p->folder, "open");
+    if (flock(p->lock - 1, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return rp_bad_input(
+            "%s: another profile is writing here; wait for it, or name another folder", p->folder);
+    RP_TRY(rp_folder_list(p->folder, &p->arena, &entries));
+    *is_empty = !entries.count;
+    return NULL;
+}
+
+rp_error *rp_profile_open_folder(rp_profile *p)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf config = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf manifest = {0};
+    const rp_profile_request *r = p->request;
+    const char *manifest_path = within(p, manifest_name), *config_path = within(p, config_name);
+    bool is_empty = false;
+    put_config(p, &config);
+    RP_NEED(manifest_path && config_path && text_of(&config));
+    RP_TRY(take_folder(p, &is_empty));
+    if (is_empty)
+        return write_records(p, text_of(&config));
+    RP_TRY(rp_file_exists(manifest_path) ? rp_file_read(manifest_path, LARGEST, &manifest) : NULL);
+    if (!rp_starts_with(rp_buf_text(&manifest), manifest_header))
+        return rp_bad_usage("%s holds files that this release did not record, so it is never "
+                            "changed; name another folder",
+                            p->folder);
+    if (!r->overwrite && !r->resume)
+        return rp_bad_usage("%s holds a workload already; add --resume to complete it or "
+                            "--overwrite to replace it, or name another",
+                            p->folder);
+    if (r->resume && rp_file_exists(config_path)) {
+        RP_TRY(check_resume(p, config_path, text_of(&config)));
+        return rp_error_forgive(remove_tree(within(p, drafts_name)));
+    }
+    RP_TRY(remove_listed(p, rp_buf_text(&manifest) + strlen(manifest_header)));
+    return write_records(p, text_of(&config));
+}
+
+/* Its name is new each time, since the program of a profile that was killed may still be writing.
+ */
+rp_error *rp_profile_start_draft(rp_profile *p, const char **draft)
+{
+    RP_AUTO(rp_free_at) char *folder = realpath(p->folder, NULL);
+    if (!folder)
+        return rp_error_system(p->folder, "open");
+    char *path = rp_arena_printf(&p->arena, "%s/%s/XXXXXX", folder, drafts_name);
+    const char *parent = within(p, drafts_name);
+    RP_NEED(path && parent);
+    RP_TRY(rp_folder_create(parent));
+    if (!mkdtemp(path))
+        return rp_error_system(path, "create");
+    RP_NEED(*draft = rp_path_join(&p->arena, path, "run"));
+    return rp_folder_create(*draft);
+}
+
+static int flush_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)place;
+    int descriptor = kind == FTW_F ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    int result = descriptor >= 0 ? fsync(descriptor) : 0;
+    if (descriptor >= 0)
+        close(descriptor);
+    return result;
+}
+
+/* With no `replay` the draft is only removed. */
+rp_error *rp_profile_commit_draft(rp_profile *p, const char *draft, const rp_replay *replay)
+{
+    if (replay) {
+        const char *path = within(p, replay->folder),
+                   *parent = path ? rp_path_parent(&p->arena, path) : NULL;
+        RP_NEED(parent);
+        RP_TRY(rp_folder_create(parent));
+        if (nftw(draft, flush_entry, OPEN_FOLDERS, FTW_PHYS) != 0 || rename(draft, path) != 0)
+            return rp_error_system(path, "write");
+    }
+    return rp_error_forgive(remove_tree(within(p, drafts_name)));
+}

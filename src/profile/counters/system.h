@@ -1,0 +1,34 @@
+/* This machine's GPU and its ROCm. $RIDGEPOINT_SYSROOT, if set, stands before /sys and /dev. */
+#ifndef RP_SYSTEM_H
+#define RP_SYSTEM_H
+
+#include "base/facts.h"
+#include "base/warnings.h"
+
+/* probe.c: the fields of sysinfo.csv, for the first GPU that is visible and supported. */
+rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings);
+
+/* probe.c: an error unless this user may open the driver. */
+rp_error *rp_probe_access(void);
+
+/* probe.c: adds the text of a sysinfo.csv. */
+void rp_put_sysinfo(const rp_facts *system, rp_buf *out);
+
+/* The parts of ROCm that recording uses. One that is not there is NULL. */
+typedef struct {
+    const char *root;
+    const char *sdk, *tool, *roctx, *attach; /* Libraries. */
+    const char *definitions;                 /* The SDK's file of counters. */
+    const char *rocprofv3, *collector;
+} rp_rocm;
+
+/* rocm.c: `tool` is the user's path for the SDK's tool library, or NULL. */
+rp_error *rp_rocm_find(rp_rocm *rocm, const char *tool, rp_arena *arena);
+
+/* rocm.c: an error unless some lane can record. */
+rp_error *rp_rocm_check(const rp_rocm *rocm);
+
+/* rocm.c: $ROCM_PATH, or the usual place. */
+const char *rp_rocm_root(void);
+
+#endif

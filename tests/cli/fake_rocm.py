@@ -1,0 +1,149 @@
+"""Sets a synthetic machine up around tests/fake, and works out what its GPU truly counts."""
+
+import functools
+import os
+import re
+import shutil
+import sys
+
+from support import BUILD, ROOT, Case, run
+from workloads import launch, read_csv, write_workload
+
+APP = BUILD / "tests" / "fake_app"
+SLOTS = dict(SQ=8, SPI=6, TCP=4, TCC=4, GDS=4, TA=2, TD=2, CPC=2, CPF=2, GRBM=2)
+INSTANCES = {"SQ": 32, "SPI": 32, "TCC": 128}
+FIRST_AGENT = 2
+MI300X_NODE = {
+    "simd_count": 1216,
+    "simd_per_cu": 4,
+    "max_waves_per_simd": 8,
+    "wave_front_size": 64,
+    "array_count": 32,
+    "simd_arrays_per_engine": 1,
+    "gfx_target_version": 90402,
+    "device_id": 0x74A1,
+    "num_xcc": 8,
+    "max_engine_clk_fcompute": 2100,
+}
+
+
+def event_of(counter):
+    return re.sub(r"_sum$|_ACCUM$|\[.*", "", counter)
+
+
+def block_of(counter):
+    return next(block for block in SLOTS if counter.startswith(block))
+
+
+@functools.cache
+def plan(arch, *flags):
+    """The lower bound, and the counters of each pass."""
+    text = run("profile", "--dry-run", "--arch", arch, *flags, check=True).stdout
+    passes = [line.split() for line in re.findall(r"(?m)^pass \d+: (.*)", text)]
+    return int(re.search(r"lower bound (\d+)", text)[1]), passes
+
+
+def true_value(counter, grid, gpu):
+    channel = re.search(r"\[(\d+)\]", counter)
+    instances = [int(channel[1])] if channel else range(INSTANCES.get(block_of(counter), 8))
+    weight = sum(event_of(counter).encode()) % 97 + FIRST_AGENT + gpu
+    return sum(weight + i for i in instances) * grid * (7 if counter.endswith("_ACCUM") else 1)
+
+
+def put(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def put_properties(folder, **values):
+    put(folder / "properties", "".join(f"{name} {value}\n" for name, value in values.items()))
+
+
+def put_gpu(root, index, compute="SPX", memory="NPS1", **changes):
+    node = root / "sys/class/kfd/kfd/topology/nodes" / str(FIRST_AGENT + index)
+    minor = 128 + 8 * index
+    put_properties(node, **{**MI300X_NODE, **changes}, drm_render_minor=minor)
+    put_properties(node / "mem_banks/0", size_in_bytes=192 << 30, mem_clk_max=1300)
+    for place, (level, size, kind) in enumerate([(1, 64, 10), (1, 32, 9), (2, 4096, 9)]):
+        put_properties(node / f"caches/{place}", level=level, size=size, type=kind)
+    device = root / f"sys/class/drm/renderD{minor}/device"
+    put(device / "current_compute_partition", f"{compute}\n")
+    put(device / "current_memory_partition", f"{memory}\n")
+
+
+def put_definitions(rocm, without=()):
+    """Only hardware events, so that every other form has to be defined by `profile`."""
+    events = {event_of(c) for counters in plan("gfx942")[1] for c in counters} - set(without)
+    lines = [
+        f"  - name: {name}\n    definitions:\n"
+        f"    - {{architectures: [gfx942], block: {block_of(name)}, event: 1}}\n"
+        for name in sorted(events)
+    ]
+    path = rocm / "share/rocprofiler-sdk/counter_defs.yaml"
+    put(path, "rocprofiler-sdk:\n  counters:\n" + "".join(lines))
+
+
+def install(folder):
+    """Two MI300X and a ROCm. Returns the environment that selects them."""
+    root, rocm = folder / "root", folder / "rocm"
+    put(root / "dev/kfd", "")
+    put_properties(root / "sys/class/kfd/kfd/topology/nodes/0", cpu_cores_count=2, simd_count=0)
+    put_gpu(root, 0)
+    put_gpu(root, 1)
+    put_definitions(rocm)
+    (rocm / "lib/rocprofiler-sdk").mkdir(parents=True)
+    for part, name in (
+        ("tool", "rocprofiler-sdk/librocprofiler-sdk-tool.so"),
+        ("attach", "librocprofiler-sdk-rocattach.so"),
+    ):
+        shutil.copy(BUILD / f"tests/libfake_{part}.so", rocm / "lib" / name)
+    script = (ROOT / "tests/fake/rocprofv3.py").read_text()
+    put(rocm / "bin/rocprofv3", f"#!{sys.executable}\n{script}").chmod(0o755)
+    (folder / "gpu_app").symlink_to(APP)
+    options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    visible = {"ROCR_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": ""}
+    return {"RIDGEPOINT_SYSROOT": root, "ROCM_PATH": rocm, "ASAN_OPTIONS": options, **visible}
+
+
+class Recording(Case):
+    def setUp(self):
+        super().setUp()
+        self.env = install(self.folder)
+        self.workload = self.folder / "w"
+
+    def attempt(self, flags, words, **env):
+        command = ("profile", "-p", "w", *flags.split(), "--", APP, *words.split())
+        return run(*command, env={**self.env, **env}, cwd=self.folder)
+
+    def profile(self, flags, words, **env):
+        result = self.attempt(flags, words, **env)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result
+
+    def assert_fails(self, result, status, *parts):
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assert_mentions(result.stderr, *parts)
+
+    def runs(self):
+        return len((self.folder / "runs").read_text())
+
+    def assert_true_values(self, launches, *flags):
+        """Against a table of the model's values for each (kernel, grid, GPU), in every panel."""
+        files = sorted(self.workload.glob("perfmon/*.txt"))
+        counters = [name for path in files for name in path.read_text().split()[1:]]
+        values = functools.cache(lambda *shape: {c: true_value(c, *shape) for c in counters})
+        rows = [
+            launch(id, kernel, 1000 + grid, FIRST_AGENT + gpu, grid, **values(grid, gpu))
+            for id, (kernel, grid, gpu) in enumerate(launches)
+        ]
+        (facts,) = read_csv(self.workload / "sysinfo.csv")
+        truth = write_workload(self.folder / "truth", facts, pmc_perf=rows)
+        got, wanted = self.analyze(self.workload, *flags), self.analyze(truth, *flags)
+        for table in got.tables.values():
+            for row in table["rows"]:
+                row.pop("across_passes", None)
+                if row.get("note") == "imputed":
+                    row["note"] = None
+        self.assert_same_tables(got.metrics(), wanted.metrics())
+        return got
