@@ -30,17 +30,21 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET libisal libzstd sqlite3 yaml-0.1 libxxhash libutf8proc)
 
-file(GLOB_RECURSE catalog_files CONFIGURE_DEPENDS catalog/*.yaml)
-add_custom_command(
-  OUTPUT embedded_catalog.c
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/catalog -DOUTPUT=embedded_catalog.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_catalog.cmake
-  DEPENDS ${catalog_files} cmake/embed_catalog.cmake)
+function(embed name folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  add_custom_command(
+    OUTPUT ${name}.c
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DNAME=${name}
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} cmake/embed.cmake)
+endfunction()
+embed(embedded_catalog catalog)
+embed(embedded_sources src/profile/embedded)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector)/[^/]*$")
 file(RELATIVE_PATH RP_BIN_TO_LIB ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c)
+add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c embedded_sources.c)
 target_include_directories(rp_objects PUBLIC include src)
 target_compile_definitions(rp_objects PRIVATE RP_VERSION="${PROJECT_VERSION}"
   RP_COLLECTOR_NAME="libridgepoint-collector.so" RP_COLLECTOR_FOLDER="${RP_BIN_TO_LIB}/ridgepoint")

@@ -46,4 +46,7 @@ void rp_section_info(const rp_origin_facts *origin, const rp_capture *capture,
 /* info.c: the names that --nodes takes. */
 void rp_section_nodes(const rp_strings *nodes, rp_report *report);
 
+/* Adds nothing unless `profile` marked operators. */
+rp_error *rp_table_top_operators(const rp_capture *capture, size_t page_rows, rp_report *report);
+
 #endif

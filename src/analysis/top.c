@@ -189,6 +189,7 @@ rp_error *rp_section_top(const rp_capture *capture, const rp_options *options, b
     add_kernels(&t);
     add_dispatches(&t);
     add_shapes(&t, in_full);
+    RP_TRY(rp_table_top_operators(capture, t.page_rows, report));
     warn_of_two_modes(&t);
     return rp_report_check(report);
 }

@@ -28,5 +28,7 @@ void rp_dispatches_deinit(rp_dispatches *dispatches)
     free(dispatches->start_ns);
     free(dispatches->duration_ns);
     free(dispatches->launch);
+    rp_intern_deinit(&dispatches->operators);
+    free(dispatches->operator_of);
     *dispatches = (rp_dispatches){0};
 }

@@ -38,6 +38,8 @@ typedef struct {
     int64_t *start_ns;
     double *duration_ns;
     uint32_t *launch;
+    rp_intern operators;   /* Paths of those that `profile` marked, joined by slashes. */
+    uint32_t *operator_of; /* Plus one, so 0 is outside all. NULL if there are none. */
 } rp_dispatches;
 
 /* Allocates the columns for `count` rows. False when memory runs out. */

@@ -10,7 +10,7 @@
 bool rp_filter_is_empty(const rp_filter *filter)
 {
     return !filter->gpus.count && !filter->dispatches.count && !filter->kernels.count &&
-           !filter->shapes.count;
+           !filter->shapes.count && !rp_filter_has_operators(filter);
 }
 
 void rp_selection_deinit(rp_selection *selection)
@@ -117,6 +117,23 @@ static rp_error *list_dispatches(rp_selection *selection, const rp_dispatches *d
     return NULL;
 }
 
+static rp_error *keep_operators(rp_u32s *listed, const rp_dispatches *dispatches,
+                                const rp_filter *filter)
+{
+    RP_AUTO(rp_free_at)
+    bool *chosen = rp_array_new(rp_intern_count(&dispatches->operators) + 1, sizeof(bool));
+    size_t kept = 0;
+    RP_NEED(chosen);
+    RP_TRY(rp_filter_choose_operators(filter, &dispatches->operators, chosen));
+    RP_EACH (row, listed)
+        if (chosen[dispatches->operator_of[*row]])
+            listed->at[kept++] = *row;
+    listed->count = kept;
+    return kept ? NULL
+                : rp_bad_input("no dispatch of those operators passes -d and --gpu-id; "
+                               "--list-stats lists them");
+}
+
 static rp_error *choose_rank(const char *flag, const char *noun, const char *text,
                              const rp_totals *totals, bool *chosen)
 {
@@ -206,6 +223,8 @@ rp_error *rp_selection_init(rp_selection *selection, const rp_dispatches *dispat
     RP_NEED(on_chosen_gpu);
     RP_TRY(choose_gpus(dispatches, &filter->gpus, on_chosen_gpu));
     RP_TRY(list_dispatches(selection, dispatches, filter, on_chosen_gpu));
+    RP_TRY(rp_filter_has_operators(filter) ? keep_operators(&selection->listed, dispatches, filter)
+                                           : NULL);
     RP_TRY(rp_totals_init(&selection->kernels, dispatches, &selection->listed, RP_BY_KERNEL));
     RP_TRY(rp_totals_init(&selection->shapes, dispatches, &selection->listed, RP_BY_SHAPE));
     return keep_chosen(selection, dispatches, filter);

@@ -12,6 +12,8 @@ void rp_invocation_deinit(rp_invocation *invocation)
     free((void *)options->blocks.at);
     free((void *)options->filter.dispatches.at);
     free((void *)options->filter.gpus.at);
+    for (size_t kind = 0; kind < RP_OPERATOR_KINDS; kind++)
+        free((void *)options->filter.operators[kind].at);
     free(invocation->style.columns.at);
     free((void *)invocation->paths.at);
     free((void *)invocation->selectors.at);
@@ -74,6 +76,12 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
         RP_TRY(read_time_range(rp_argument(a, RP_FLAG_TIME_RANGE, ""), options));
     RP_TRY(split_commas(&a->values[RP_FLAG_DISPATCH], arena, &options->filter.dispatches));
     RP_TRY(split_commas(&a->values[RP_FLAG_GPU], arena, &options->filter.gpus));
+    for (size_t kind = 0; kind < RP_OPERATOR_KINDS; kind++) {
+        rp_flag_id id = kind == RP_TORCH ? RP_FLAG_TORCH_OPERATOR : RP_FLAG_TRITON_OPERATOR;
+        rp_strings *globs = &options->filter.operators[kind];
+        RP_TRY(split_commas(&a->values[id], arena, globs));
+        RP_NEED(!a->given[id] || globs->count || rp_vec_push(globs, "all"));
+    }
     return split_commas(a->command == RP_EXPLAIN ? &a->operands : &a->values[RP_FLAG_BLOCK], arena,
                         &options->blocks);
 }

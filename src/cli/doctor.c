@@ -45,9 +45,11 @@ static rp_error *examine(rp_invocation *invocation, rp_report *report)
     can_count &= add_check(report, "access", "Permission", rp_probe_access(), NULL);
     can_count &= add_check(report, "sdk", "rocprofiler-sdk", rp_rocm_check(&rocm), rocm.root);
     add_part(report, "collector", "Collector", rocm.collector,
-             "not installed, so --range and --iteration-multiplexing will not work; install "
+             "not installed, so --range, --torch-trace and multiplexing will not work; install "
              "Ridgepoint with `cmake --install`");
     add_part(report, "attach", "Attaching", rocm.attach, "--attach-pid needs ROCm 7.1 or later");
+    add_part(report, "hiprtc", "Ceilings", rocm.hiprtc,
+             "measuring them needs hipRTC, which comes with HIP's runtime");
     add_part(report, "rocprofv3", "rocprofv3", rocm.rocprofv3, "`trace` needs it for an AMD GPU");
     add_part(report, "nsys", "nsys", nsys, "`trace` needs it on PATH for an NVIDIA GPU");
     rp_report_add_headline(

@@ -56,12 +56,13 @@ static rp_error *check_request(const rp_arguments *a, const rp_profile_request *
         return rp_bad_usage("--resume and --overwrite cannot be given together");
     if (r->arch && !r->dry_run)
         return rp_bad_usage("--arch is for --dry-run; a real run takes this machine's chip");
-    if (!counts && (r->range || r->multiplexing))
-        return rp_bad_usage(
-            "--range and --iteration-multiplexing are for counters; add -b or --set");
+    if (!counts && rp_profile_collector_flag(r))
+        return rp_bad_usage("--%s is for counters; add -b or --set", rp_profile_collector_flag(r));
+    if (r->bench_only && (r->command.count || r->attach_pid || r->no_roof || r->dry_run))
+        return rp_bad_usage("--bench-only takes no program, --attach-pid, --no-roof or --dry-run");
     if (r->dry_run)
         return NULL;
-    if (!r->command.count == !r->attach_pid)
+    if (!r->bench_only && !r->command.count == !r->attach_pid)
         return rp_bad_usage(
             "give either a program, as in `ridgepoint profile -n app -- ./app`, or --attach-pid");
     if (r->folder || (r->name && *r->name && *r->name != '.' && !strchr(r->name, '/')))
@@ -98,10 +99,15 @@ static rp_error *read_request(const rp_invocation *invocation, const rp_argument
                               .overwrite = given[RP_FLAG_OVERWRITE],
                               .resume = given[RP_FLAG_RESUME],
                               .dry_run = given[RP_FLAG_DRY_RUN],
+                              .no_roof = given[RP_FLAG_NO_ROOF],
+                              .bench_only = given[RP_FLAG_BENCH_ONLY],
+                              .torch = given[RP_FLAG_TORCH_TRACE],
+                              .triton = given[RP_FLAG_TRITON_TRACE],
                               .say = invocation->quiet ? say_warnings_only : rp_console_say};
     RP_TRY(rp_argument_amount(a, RP_FLAG_TIMEOUT, &r->timeout_s));
     RP_TRY(rp_argument_whole(a, RP_FLAG_ATTACH_PID, 1, INT32_MAX, &r->attach_pid));
     RP_TRY(rp_argument_whole(a, RP_FLAG_ATTACH_MS, 1, INT32_MAX, &r->attach_ms));
+    RP_TRY(rp_argument_whole(a, RP_FLAG_DEVICE, 0, 1023, &r->device));
     RP_TRY(read_other_runs(a, samples, r));
     return check_request(a, r);
 }
@@ -132,9 +138,6 @@ rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *ar
     if (invocation->flag_without_effect)
         rp_warn(&profile.warnings, "no_effect", "--%s has no effect",
                 invocation->flag_without_effect);
-    if (profile.plan.has_roofline && !arguments->given[RP_FLAG_NO_ROOF])
-        rp_warn(&profile.warnings, "no_ceilings",
-                "this release does not measure ceilings, so the workload gets no roofline.csv");
     if (profile.passes.count)
         rp_warn(&profile.warnings, "counter_timing",
                 "counters serialise dispatches, so times and utilisation are not those of a normal "
@@ -142,6 +145,7 @@ rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *ar
     RP_EACH (warning, &profile.warnings.list)
         request.say("warning: ", warning->message);
     RP_TRY(rp_profile_record(&profile));
+    RP_TRY(rp_profile_add_ceilings(&profile));
     if (!invocation->quiet)
         rp_console_say("wrote ", profile.folder);
     return NULL;

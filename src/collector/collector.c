@@ -4,6 +4,7 @@
  * failed and counts nothing more; the program is never stopped.
  */
 #include "collector/choice.h"
+#include "collector/operators.h"
 #include "collector/sdk.h"
 #include "collector/writer.h"
 
@@ -39,11 +40,14 @@ static struct {
     uint64_t batch;
     RP_VEC(uint64_t) open_ranges; /* The ids of those with our name that were started. */
     rp_counter_writer *writer;
-    bool is_over;
+    rp_operators operators;
+    bool marks_operators, is_over;
 } state = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Pushed ranges belong to a thread: how many are open, and the depth of ours. */
 static _Thread_local size_t depth, range_depth;
+enum { DEEPEST_OPERATOR = 127 };
+static _Thread_local uint32_t path_at_depth[DEEPEST_OPERATOR + 1];
 
 static void name_file(char *path, const char *ending)
 {
@@ -63,6 +67,7 @@ static void end(void)
     if (state.writer)
         state.writer->release(state.writer);
     state.writer = NULL;
+    rp_sink_close(&state.operators.sink);
     state.is_over = true;
 }
 
@@ -153,11 +158,11 @@ static rp_error *choose_config(const rp_sdk_dispatch *d, rp_sdk_id *config)
     return pass == RP_NONE ? NULL : find_config(d->agent_id, pass, config);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the SDK sets the signature. */
 static void on_dispatch(rp_sdk_dispatch dispatch, rp_sdk_id *config, uint64_t *user_data,
                         void *unused)
 {
-    (void)user_data, (void)unused;
+    (void)unused;
+    *user_data = path_at_depth[rp_min(depth, DEEPEST_OPERATOR)];
     WITH_LOCK(choose_config(&dispatch, config));
 }
 
@@ -182,9 +187,11 @@ static rp_error *find_value(rp_sdk_id id, size_t *place)
     return NULL;
 }
 
-static rp_error *write_records(const rp_sdk_dispatch *d, const rp_sdk_record *records, size_t count)
+static rp_error *write_records(const rp_sdk_dispatch *d, const rp_sdk_record *records, size_t count,
+                               uint32_t path)
 {
     size_t place = 0;
+    char stem[PATH_MAX];
     state.values.count = 0;
     state.batch++;
     for (size_t i = 0; i < count; i++) {
@@ -194,12 +201,13 @@ static rp_error *write_records(const rp_sdk_dispatch *d, const rp_sdk_record *re
             RP_TRY(find_value(id, &place));
         state.values.at[place].value += records[i].counter_value;
     }
-    if (!state.writer) {
-        char stem[PATH_MAX];
+    if (!state.writer || (path && !state.operators.sink))
         name_file(stem, "");
+    if (!state.writer) {
         RP_TRY(make_mark(RP_MARK_PENDING));
         RP_TRY(rp_counter_writer_open(stem, &state.writer));
     }
+    RP_TRY(path ? rp_operators_write(&state.operators, stem, d->dispatch_id, path) : NULL);
     return state.writer->write(
         state.writer,
         &(rp_counted_launch){d->dispatch_id, d->agent_id, d->kernel_id, d->group_segment_size},
@@ -209,17 +217,21 @@ static rp_error *write_records(const rp_sdk_dispatch *d, const rp_sdk_record *re
 static void on_records(rp_sdk_dispatch dispatch, rp_sdk_record *records, size_t count,
                        uint64_t user_data, void *unused)
 {
-    (void)user_data, (void)unused;
-    WITH_LOCK(count ? write_records(&dispatch, records, count) : NULL);
+    (void)unused;
+    WITH_LOCK(count ? write_records(&dispatch, records, count, (uint32_t)user_data) : NULL);
 }
 
 static rp_error *follow_range(int operation, const rp_sdk_marker *marker)
 {
     bool is_ours = (operation == RP_SDK_RANGE_PUSH || operation == RP_SDK_RANGE_START) &&
-                   marker->message && rp_equal(marker->message, state.range);
+                   marker->message && state.range && rp_equal(marker->message, state.range);
     if (operation == RP_SDK_RANGE_PUSH) {
         depth++;
         range_depth = !range_depth && is_ours ? depth : range_depth;
+    }
+    if (operation == RP_SDK_RANGE_PUSH && state.marks_operators && depth <= DEEPEST_OPERATOR) {
+        path_at_depth[depth] = path_at_depth[depth - 1];
+        RP_TRY(rp_operators_enter(&state.operators, marker->message, &path_at_depth[depth]));
     }
     if (operation == RP_SDK_RANGE_POP && depth)
         range_depth = depth-- == range_depth ? 0 : range_depth;
@@ -231,7 +243,6 @@ static rp_error *follow_range(int operation, const rp_sdk_marker *marker)
     return NULL;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the SDK sets the signature. */
 static void on_trace(rp_sdk_trace_record record, uint64_t *user_data, void *unused)
 {
     (void)user_data, (void)unused;
@@ -259,6 +270,7 @@ static rp_error *read_settings(void)
     }
     if (!state.passes.count)
         return rp_bad_input("ROCPROF_COUNTERS names no counter");
+    state.marks_operators = getenv("RIDGEPOINT_OPERATORS");
     state.choice.passes = state.passes.count;
     state.choice.turns_by_shape = !policy || !rp_equal(policy, "kernel");
     RP_NEED(!range || !*range || (state.range = rp_arena_printf(&state.arena, "%s", range)));
@@ -279,9 +291,11 @@ static void after_fork(void)
 /* The writer and its file are the parent's, so the child must not even close them. */
 static void in_child(void)
 {
-    static rp_counter_writer *volatile abandoned;
-    abandoned = state.writer ? state.writer : abandoned;
+    static void *volatile abandoned[2];
+    abandoned[0] = state.writer ? state.writer : abandoned[0];
+    abandoned[1] = state.operators.sink ? state.operators.sink : abandoned[1];
     state.writer = NULL;
+    state.operators.sink = NULL;
     after_fork();
 }
 
@@ -298,7 +312,7 @@ static rp_error *start(void)
     RP_TRY(check(sdk->configure_callback_tracing_service(state.context, RP_SDK_TRACING_CODE_OBJECTS,
                                                          NULL, 0, on_trace, NULL),
                  "kernels' names"));
-    if (state.range)
+    if (state.range || state.marks_operators)
         RP_TRY(check(sdk->configure_callback_tracing_service(state.context, RP_SDK_TRACING_MARKERS,
                                                              NULL, 0, on_trace, NULL),
                      "ROCTx ranges"));
@@ -316,6 +330,7 @@ static int initialize(void (*finalize)(rp_sdk_client), void *unused)
 static rp_error *commit(void)
 {
     char pending[PATH_MAX];
+    RP_TRY(rp_operators_commit(&state.operators));
     RP_TRY(state.writer ? state.writer->commit(state.writer) : NULL);
     name_file(pending, RP_MARK_PENDING);
     unlink(pending);

@@ -98,12 +98,19 @@ def install(folder):
         ("attach", "librocprofiler-sdk-rocattach.so"),
     ):
         shutil.copy(BUILD / f"tests/libfake_{part}.so", rocm / "lib" / name)
+    (rocm / "lib/librocprofiler-sdk-roctx.so").symlink_to(BUILD / "tests/libfake_sdk.so")
+    for name in ("amdhip64", "hiprtc"):
+        (rocm / f"lib/lib{name}.so").symlink_to(BUILD / "tests/libfake_hip.so")
     script = (ROOT / "tests/fake/rocprofv3.py").read_text()
     put(rocm / "bin/rocprofv3", f"#!{sys.executable}\n{script}").chmod(0o755)
     (folder / "gpu_app").symlink_to(APP)
     options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    visible = {"ROCR_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": ""}
-    return {"RIDGEPOINT_SYSROOT": root, "ROCM_PATH": rocm, "ASAN_OPTIONS": options, **visible}
+    own = {
+        "ROCR_VISIBLE_DEVICES": "",
+        "HIP_VISIBLE_DEVICES": "",
+        "XDG_CACHE_HOME": folder / "cache",
+    }
+    return {"RIDGEPOINT_SYSROOT": root, "ROCM_PATH": rocm, "ASAN_OPTIONS": options, **own}
 
 
 class Recording(Case):
@@ -128,7 +135,7 @@ class Recording(Case):
     def runs(self):
         return len((self.folder / "runs").read_text())
 
-    def assert_true_values(self, launches, *flags):
+    def assert_true_values(self, launches, *flags, only=()):
         """Against a table of the model's values for each (kernel, grid, GPU), in every panel."""
         files = sorted(self.workload.glob("perfmon/*.txt"))
         counters = [name for path in files for name in path.read_text().split()[1:]]
@@ -139,7 +146,8 @@ class Recording(Case):
         ]
         (facts,) = read_csv(self.workload / "sysinfo.csv")
         truth = write_workload(self.folder / "truth", facts, pmc_perf=rows)
-        got, wanted = self.analyze(self.workload, *flags), self.analyze(truth, *flags)
+        got, wanted = self.analyze(self.workload, *flags, *only), self.analyze(truth, *flags)
+        got.tables.pop("marked_operators", None)
         for table in got.tables.values():
             for row in table["rows"]:
                 row.pop("across_passes", None)

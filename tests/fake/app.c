@@ -110,9 +110,9 @@ static bool mark(const char *word)
 {
     static rp_sdk_marker started;
     if (after(word, "push="))
-        fake_mark(RP_SDK_RANGE_PUSH, &(rp_sdk_marker){.message = after(word, "push=")});
+        roctxRangePushA(after(word, "push="));
     else if (!strcmp(word, "pop"))
-        fake_mark(RP_SDK_RANGE_POP, &(rp_sdk_marker){0});
+        roctxRangePop();
     else if ((started.message = after(word, "start=")))
         fake_mark(RP_SDK_RANGE_START, &started);
     else if (!strcmp(word, "stop"))

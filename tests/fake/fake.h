@@ -28,6 +28,9 @@ enum { FAKE_FIRST_AGENT = 2, FAKE_MOST_INSTANCES = 128, FAKE_MOST_KERNELS = 64 }
 RP_SDK_FUNCTIONS(FAKE_DECLARE)
 rp_sdk_configure rocprofiler_configure;
 
+int roctxRangePushA(const char *message);
+int roctxRangePop(void);
+
 /* The runtime. A list of tools loses its last unless a colon ends it, as the real one does. */
 void fake_start(const char *tools);
 void fake_finish(void);

@@ -185,6 +185,18 @@ void fake_mark(int operation, rp_sdk_marker *marker)
     tell_tools(RP_SDK_TRACING_MARKERS, operation, RP_SDK_PHASE_EXIT, marker);
 }
 
+int roctxRangePushA(const char *message)
+{
+    fake_mark(RP_SDK_RANGE_PUSH, &(rp_sdk_marker){.message = message});
+    return 0;
+}
+
+int roctxRangePop(void)
+{
+    fake_mark(RP_SDK_RANGE_POP, &(rp_sdk_marker){0});
+    return 0;
+}
+
 void fake_watch(void (*watcher)(const rp_sdk_dispatch *dispatch))
 {
     on_end = watcher;
@@ -214,6 +226,7 @@ static rp_sdk_id load_kernel(int gpu, const char *name)
 typedef struct {
     rp_sdk_dispatch dispatch;
     rp_sdk_id config;
+    uint64_t user_data;
 } completion;
 
 static void *complete(void *argument)
@@ -230,7 +243,7 @@ static void *complete(void *argument)
             records[count++] = (rp_sdk_record){counter << 48 | at, values[at],
                                                c->dispatch.dispatch_id, 0, c->dispatch.agent_id};
     }
-    on_records(c->dispatch, records, count, 0, NULL);
+    on_records(c->dispatch, records, count, c->user_data, NULL);
     free(records);
     return NULL;
 }
@@ -239,15 +252,15 @@ void fake_launch(int gpu, const char *kernel, uint32_t grid)
 {
     completion c = {{sizeof c.dispatch, .agent_id = (rp_sdk_id)(FAKE_FIRST_AGENT + gpu),
                      .workgroup_size = {256, 1, 1}, .grid_size = {grid, 1, 1}},
+                    0,
                     0};
-    uint64_t user_data = 0;
     pthread_t thread;
     pthread_mutex_lock(&lock);
     c.dispatch.kernel_id = load_kernel(gpu, kernel);
     c.dispatch.dispatch_id = ++launches;
     pthread_mutex_unlock(&lock);
     if (contexts[counting].is_started)
-        on_dispatch(c.dispatch, &c.config, &user_data, NULL);
+        on_dispatch(c.dispatch, &c.config, &c.user_data, NULL);
     c.dispatch.start_timestamp = c.dispatch.dispatch_id * 10000000;
     c.dispatch.end_timestamp = c.dispatch.start_timestamp + 1000 + grid;
     if (c.config)

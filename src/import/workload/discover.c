@@ -1,6 +1,8 @@
 /* Finds the units in one rank's folder, and keeps for each pass those of the best layout. */
 #include "import/workload/readers.h"
 
+#include "base/marks.h"
+
 #include <stdio.h>
 #include <strings.h>
 
@@ -212,6 +214,8 @@ static rp_error *add_lanes(search *s, const rp_files *files, const rp_files *abo
             unit.counters = find_csv(files, "", pid, lane_counters);
             if (!unit.counters.path && above)
                 unit.counters = find_csv(above, "", pid, lane_counters);
+            if (above)
+                unit.operators = find_csv(above, "", pid, RP_OPERATORS_STEM);
             RP_TRY(add_unit(s, unit, rp_str_of(pass ? pass : "pass")));
         }
     }

@@ -31,7 +31,10 @@ static rp_error *read_launches(rp_part *part)
         RP_TRY(rp_error_wrap(rp_rocpd_read(unit->launches.path, !unit->counters.path, part), "%s",
                              unit->launches.path));
     part->has_sum = true;
-    return unit->counters.path ? rp_part_index_ids(part) : NULL;
+    RP_TRY(unit->counters.path ? rp_part_index_ids(part) : NULL);
+    return unit->counters.path && unit->operators.path
+               ? rp_error_wrap(rp_operators_read(part), "%s", unit->operators.path)
+               : NULL;
 }
 
 static rp_error *open_table(rp_job *job)

@@ -166,6 +166,24 @@ static rp_error *intern_launch(const rp_merger *m, size_t entry, const rp_intern
     return NULL;
 }
 
+static rp_error *describe_operators(const rp_merger *m, rp_dispatches *dispatches)
+{
+    for (size_t row = 0; row < dispatches->count; row++) {
+        uint32_t entry = first_entry(m, m->launch_of_row[row]);
+        const rp_part *part = &m->parts[m->part[entry]];
+        uint32_t path = part->operator_of ? part->operator_of[m->sighting[entry]] : 0;
+        if (!path)
+            continue;
+        RP_NEED(dispatches->operator_of ||
+                (dispatches->operator_of = rp_array_new(dispatches->count, sizeof(uint32_t))));
+        path =
+            rp_intern_add_text(&dispatches->operators, rp_intern_text(&part->operators, path - 1));
+        RP_NEED(path != RP_NONE);
+        dispatches->operator_of[row] = path + 1;
+    }
+    return NULL;
+}
+
 static rp_error *describe_launches(rp_merger *m, rp_dispatches *dispatches)
 {
     RP_AUTO(rp_intern_deinit) rp_intern gpus = {0};
@@ -196,6 +214,7 @@ rp_error *rp_merge_number(rp_merger *m)
     RP_NEED(rp_dispatches_allocate(dispatches, m->launch_count));
     RP_TRY(order_launches(m));
     RP_TRY(describe_launches(m, dispatches));
+    RP_TRY(describe_operators(m, dispatches));
     bool one_rank = m->parts[0].unit->rank == m->parts[m->part_count - 1].unit->rank;
     if (!rp_layout_is_long(m->workload->layout) && one_rank)
         return keep_ids(m, dispatches);

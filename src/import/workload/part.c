@@ -15,6 +15,8 @@ void rp_part_clear(rp_part *part)
     rp_buf_deinit(&part->scratch);
     free(part->sightings.at);
     free(part->stored.at);
+    rp_intern_deinit(&part->operators);
+    free(part->operator_of);
     *part = (rp_part){.unit = part->unit,
                       .wanted_counters = part->wanted_counters,
                       .wanted_launches = part->wanted_launches,

@@ -39,9 +39,11 @@ typedef struct {
     rp_intern columns;   /* Every counter's name, wanted or not. */
     RP_VEC(bool) stored; /* By column. */
     rp_cells cells;
-    bool has_process; /* Its rows say which process they are from. */
-    bool has_guid;    /* It has the GUID column of the later long layouts. */
-    bool has_sum;     /* A counter comes as one value for each hardware instance. */
+    rp_intern operators;
+    uint32_t *operator_of; /* By sighting, plus one. NULL without that file. */
+    bool has_process;      /* Its rows say which process they are from. */
+    bool has_guid;         /* It has the GUID column of the later long layouts. */
+    bool has_sum;          /* A counter comes as one value for each hardware instance. */
     size_t bad_rows, bad_cells, orphan_lines;
     const char *first_fault; /* File, line and cause of the first bad row or cell. */
     rp_warnings warnings;

@@ -41,6 +41,9 @@ rp_error *rp_rocpd_read(const char *path, bool with_counters, rp_part *part);
 /* rocpd.c: sets `*found` if the database holds any counter value. */
 rp_error *rp_rocpd_find_counters(const char *path, bool *found);
 
+/* operators.c: for a part whose launches are indexed by id. */
+rp_error *rp_operators_read(rp_part *part);
+
 /* native.c: the launches of a dispatch CSV, named by a symbol CSV. Its errors name the file. */
 rp_error *rp_native_read_launches(const char *launches_path, const char *symbols_path,
                                   rp_part *part);

@@ -201,7 +201,8 @@ static rp_error *open_workload(rp_input *input, const rp_file *file, const rp_no
     }
     workload->layout = workload->units.at[0].layout;
     RP_EACH (unit, &workload->units) {
-        const rp_file *files[] = {&unit->counters, &unit->launches, &unit->symbols};
+        const rp_file *files[] = {&unit->counters, &unit->launches, &unit->symbols,
+                                  &unit->operators};
         workload->layout = unit->layout < workload->layout ? unit->layout : workload->layout;
         for (size_t i = 0; i < RP_COUNT(files); i++)
             RP_NEED(!files[i]->path || rp_vec_push(&input->files, *files[i]));

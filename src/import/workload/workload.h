@@ -31,6 +31,7 @@ typedef struct {
     rp_file counters; /* A CSV file. Like the next two, its path is NULL if the unit has none. */
     rp_file launches; /* A database, or a CSV file beside `symbols`. */
     rp_file symbols;
+    rp_file operators; /* Beside `counters`, from --torch-trace. */
 } rp_unit;
 
 typedef RP_VEC(rp_unit) rp_units;

@@ -2,6 +2,8 @@
 #include "profile/counters/profile.h"
 
 #include "io/files.h"
+#include "io/sink.h"
+#include "profile/embedded.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -124,6 +126,24 @@ static void preload(line *l, bool with_collector)
     l->failed |= tools.failed || all.failed;
 }
 
+/* Python runs the first sitecustomize on its path. Ours lies beside the draft, and goes with it. */
+static rp_error *mark_operators(line *l, const char *draft)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf script = {0};
+    rp_arena *arena = &l->p->arena;
+    const rp_profile_request *r = l->p->request;
+    const char *folder = rp_path_parent(arena, draft), *own = getenv("PYTHONPATH");
+    const char *path = folder ? rp_path_join(arena, folder, "sitecustomize.py") : NULL;
+    RP_NEED(path);
+    if (strchr(folder, ':'))
+        return rp_bad_usage("PYTHONPATH cannot hold the colon in %s; name another folder", folder);
+    set(l, "PYTHONPATH", own && *own ? rp_arena_printf(arena, "%s:%s", folder, own) : folder);
+    set(l, "RIDGEPOINT_OPERATORS", !r->torch ? "triton" : r->triton ? "torch,triton" : "torch");
+    set(l, "RIDGEPOINT_ROCTX", l->p->rocm.roctx);
+    rp_buf_put(&script, rp_embedded_text("sitecustomize.py"));
+    return rp_write_file(path, &script);
+}
+
 rp_error *rp_profile_launch(rp_profile *p, const rp_replay *replay, const char *draft,
                             rp_ending *ending)
 {
@@ -140,6 +160,8 @@ rp_error *rp_profile_launch(rp_profile *p, const rp_replay *replay, const char *
         choose_counters(&l, replay);
     else
         (replay->kind == RP_RUN_SAMPLES ? choose_samples : choose_thread_trace)(&l);
+    RP_TRY(replay->kind == RP_RUN_COUNTERS && (r->torch || r->triton) ? mark_operators(&l, draft)
+                                                                      : NULL);
     if (p->lane == RP_LANE_ROCPROFV3)
         add_word(&l, "--");
     else if (!r->attach_pid)

@@ -145,9 +145,13 @@ static rp_error *choose_lane(rp_profile *p)
                             "librocprofiler-sdk-rocattach.so. Use ROCm 7.1 or later, or let "
                             "profile start the program",
                             rocm->root);
-    if (p->lane != RP_LANE_COLLECTOR && (r->range || r->multiplexing))
+    if ((r->torch || r->triton) && !rocm->roctx)
+        return rp_bad_input("operators are marked through %s/lib/librocprofiler-sdk-roctx.so, "
+                            "which is missing; install rocprofiler-sdk-roctx",
+                            rocm->root);
+    if (p->lane != RP_LANE_COLLECTOR && rp_profile_collector_flag(r))
         return rp_bad_usage("--%s needs Ridgepoint's collector, which %s",
-                            r->range ? "range" : "iteration-multiplexing",
+                            rp_profile_collector_flag(r),
                             can_preload(rocm->collector)
                                 ? "is not used with rocprofv3, --no-native-tool or --attach-pid"
                                 : "is not installed at a path without spaces or colons");
@@ -220,10 +224,12 @@ rp_error *rp_profile_prepare(rp_profile *p, const rp_profile_request *r)
     RP_TRY(check_sampling(p, arch));
     if (!r->dry_run) {
         RP_TRY(rp_probe_access());
+        RP_TRY(name_folder(p));
+        if (r->bench_only)
+            return NULL;
         RP_TRY(rp_rocm_find(&p->rocm, r->tool_path, &p->arena));
         RP_TRY(rp_rocm_check(&p->rocm));
         RP_TRY(choose_lane(p));
-        RP_TRY(name_folder(p));
     }
     if (r->blocks.count || r->set || (!r->sampling_method && !r->att)) {
         RP_TRY(rp_plan_find_events(&p->plan, arch, &r->blocks, r->set));

@@ -16,6 +16,9 @@ typedef struct {
     const char *set, *range, *multiplexing;
     const char *arch, *tool_path;
     bool no_native_tool, overwrite, resume, dry_run;
+    bool torch, triton; /* Mark their operators. */
+    bool no_roof, bench_only;
+    int64_t device;
     double timeout_s;
     int64_t attach_pid, attach_ms;
     const char *sampling_method; /* Set for PC sampling. */
@@ -24,6 +27,16 @@ typedef struct {
     int64_t att_cu, att_engines, att_bytes;
     void (*say)(const char *kind, const char *text);
 } rp_profile_request;
+
+/* The first that was given of the flags that only our collector serves; or NULL. */
+static inline const char *rp_profile_collector_flag(const rp_profile_request *r)
+{
+    return r->range          ? "range"
+           : r->multiplexing ? "iteration-multiplexing"
+           : r->torch        ? "torch-trace"
+           : r->triton       ? "triton-trace"
+                             : NULL;
+}
 
 /* Who counts: our collector, the SDK's tool, or rocprofv3 around that tool. */
 typedef enum { RP_LANE_COLLECTOR, RP_LANE_TOOL, RP_LANE_ROCPROFV3 } rp_lane;
@@ -81,5 +94,8 @@ rp_error *rp_profile_attach(const rp_profile *profile, const rp_strings *setting
 
 /* replay.c: makes each run that the folder still lacks. */
 rp_error *rp_profile_record(rp_profile *profile);
+
+/* ceilings.c: adds roofline.csv if it is wanted. A failure is an error only for --bench-only. */
+rp_error *rp_profile_add_ceilings(rp_profile *profile);
 
 #endif

@@ -142,7 +142,7 @@ static rp_error *run_and_judge(rp_profile *p, const rp_replay *replay, const cha
     if (replay->kind == RP_RUN_THREAD_TRACE)
         return judge_trace(p, &h);
     *again = p->lane == RP_LANE_COLLECTOR && h.launches && !h.loaded && !h.counted && !h.failed &&
-             !r->range && !r->multiplexing;
+             !rp_profile_collector_flag(r);
     return *again ? NULL : judge_counters(p, &h);
 }
 

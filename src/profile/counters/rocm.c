@@ -56,6 +56,7 @@ rp_error *rp_rocm_find(rp_rocm *rocm, const char *tool, rp_arena *arena)
                 "lib/rocprofiler-sdk/librocprofv3-attach.so", &rocm->attach));
     RP_TRY(find(arena, root, "share/rocprofiler-sdk/config.yaml",
                 "share/rocprofiler-sdk/counter_defs.yaml", &rocm->definitions));
+    RP_TRY(find(arena, root, "lib/libhiprtc.so", NULL, &rocm->hiprtc));
     if (chosen && strchr(chosen, '/'))
         RP_TRY(rp_program_find(chosen, arena, &rocm->rocprofv3));
     RP_TRY(find(arena, root, "bin/rocprofv3", NULL, &rocm->rocprofv3));

@@ -79,6 +79,7 @@ static void put_config(const rp_profile *p, rp_buf *out)
     put_setting(out, "iteration_multiplexing", r->multiplexing);
     rp_buf_printf(out, "range_digest: \"%08x\"\n",
                   r->range ? rp_hash(r->range, strlen(r->range)) : 0);
+    rp_buf_printf(out, "operators: [%d, %d]\n", r->torch, r->triton);
     put_setting(out, "pc_sampling_method", r->sampling_method);
     rp_buf_printf(out,
                   "pc_sampling_interval: %lld\natt: [%d, %lld, %lld, %lld]\npasses_digest: "
@@ -106,8 +107,8 @@ static const char *text_of(rp_buf *buf)
 static rp_error *write_manifest(rp_profile *p)
 {
     RP_AUTO(rp_buf_deinit) rp_buf list = {0};
-    rp_buf_printf(&list, "%s%s\nsysinfo.csv\n%s\n%s\n", manifest_header, config_name, drafts_name,
-                  definitions_name);
+    rp_buf_printf(&list, "%s%s\nsysinfo.csv\nroofline.csv\n%s\n%s\n", manifest_header, config_name,
+                  drafts_name, definitions_name);
     for (size_t pass = 0; pass < p->passes.count; pass++)
         rp_buf_printf(&list, "perfmon/pmc_perf_%zu.txt\n", pass);
     RP_EACH (replay, &p->replays)
@@ -213,6 +214,8 @@ rp_error *rp_profile_open_folder(rp_profile *p)
         return rp_bad_usage("%s holds files that this release did not record, so it is never "
                             "changed; name another folder",
                             p->folder);
+    if (r->bench_only) /* It renews the ceilings, and leaves the rest. */
+        return NULL;
     if (!r->overwrite && !r->resume)
         return rp_bad_usage("%s holds a workload already; add --resume to complete it or "
                             "--overwrite to replace it, or name another",

@@ -1,5 +1,5 @@
-# Writes the files of catalog/ as C arrays. Run as: cmake -DFOLDER=.. -DOUTPUT=.. -P embed_catalog.cmake
-file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.yaml")
+# Writes a folder's files as C arrays, to NAME.c. Run as: cmake -DFOLDER=.. -DNAME=.. -P embed.cmake
+file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.yaml" "${FOLDER}/*.hip" "${FOLDER}/*.py")
 set(arrays "")
 set(entries "")
 foreach(name IN LISTS names)
@@ -9,5 +9,5 @@ foreach(name IN LISTS names)
   string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
   string(APPEND entries "    {\"${name}\", (const char *)${symbol}, sizeof ${symbol} - 1},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"metrics/catalog.h\"\n${arrays}"
-  "const rp_catalog_file rp_embedded_catalog[] = {\n${entries}    {0}};\n")
+file(WRITE "${NAME}.c" "#include \"metrics/catalog.h\"\n${arrays}"
+  "const rp_catalog_file rp_${NAME}[] = {\n${entries}    {0}};\n")
