@@ -3,6 +3,7 @@ project(ridgepoint VERSION 0.1.0 LANGUAGES C)
 
 option(RP_TESTS "Build the tests" OFF)
 option(RP_WERROR "Treat warnings as errors" OFF)
+option(RP_PROFILER_HUB "Write counters through Profiler Hub, which needs C++20" OFF)
 set(RP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -68,8 +69,11 @@ target_link_libraries(ridgepoint PRIVATE rp_cli)
 
 # It is loaded into other people's programs, so it takes only what it uses, and exports one name.
 file(GLOB collector_sources CONFIGURE_DEPENDS src/collector/*.c)
+if(RP_PROFILER_HUB)
+  include(cmake/profiler_hub.cmake)
+endif()
 add_library(ridgepoint-collector MODULE ${collector_sources})
-target_link_libraries(ridgepoint-collector PRIVATE rp_core)
+target_link_libraries(ridgepoint-collector PRIVATE rp_core ${collector_libraries})
 target_link_options(ridgepoint-collector PRIVATE LINKER:--as-needed,-z,nodelete
                     LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/collector/exports.map)
 add_dependencies(ridgepoint ridgepoint-collector)

@@ -29,7 +29,7 @@ class TrueValues(Recording):
 
     def test_two_processes_on_two_gpus(self):
         self.profile(FEW, "spawn=2 copy:1024:2")
-        self.assertEqual(len(list(self.workload.glob("out/pmc_perf_0/*.csv.gz"))), 2)
+        self.assertEqual(len(list(self.workload.glob("out/pmc_perf_0/*_native_*"))), 2)
         self.assert_true_values([COPY] * 2 + [("copy", 1024, 1)] * 2)
 
     def test_one_process_on_two_gpus(self):
@@ -44,7 +44,7 @@ class TrueValues(Recording):
                 self.profile(f"{FEW} --overwrite -k ^cop -d 2 4-5 {flag}", words, **env)
                 self.assert_true_values([("copy", 256 * n, 0) for n in (2, 4, 5)])
                 self.assertEqual((self.folder / "rocprofv3-ran").exists(), bool(env))
-                self.assertEqual(any(self.workload.rglob("*.csv.gz")), not (flag or env))
+                self.assertEqual(any(self.workload.rglob("*_native_*")), not (flag or env))
 
     def test_rocprofv3_counts_where_the_collector_cannot_load(self):
         result = self.profile(FEW, TWO_KERNELS, FAKE_SDK_VERSION="20000")

@@ -62,10 +62,19 @@ static bool is_pass_name(rp_str name)
            strip_prefix(&name, "SQC_");
 }
 
+static bool parse_lane_counters(const char *name, rp_str *pid)
+{
+    *pid = rp_str_of(name);
+    if (strip_suffix(pid, RP_HUB_FILE_ENDING))
+        return true;
+    *pid = rp_csv_stem(name);
+    return strip_suffix(pid, lane_counters);
+}
+
 bool rp_is_lane_counters(const char *name)
 {
-    rp_str stem = rp_csv_stem(name);
-    return strip_suffix(&stem, lane_counters);
+    rp_str pid;
+    return parse_lane_counters(name, &pid);
 }
 
 bool rp_is_workload_file(const char *name)
@@ -83,12 +92,9 @@ bool rp_is_rank_name(const char *name)
     return *name && !name[strspn(name, "0123456789")];
 }
 
-/* The first CSV file, compressed or not, whose stem is `prefix`, `middle` and `suffix`. */
-static rp_file find_csv(const rp_files *files, const char *prefix, rp_str middle,
-                        const char *suffix)
+/* The place of the first file whose name does not come before `start`. */
+static size_t first_from(const rp_files *files, const char *start)
 {
-    char start[512];
-    snprintf(start, sizeof start, "%s%.*s%s.", prefix, (int)middle.size, middle.at, suffix);
     size_t low = 0, high = files->count;
     while (low < high) { /* A folder of many processes has thousands of files. */
         size_t half = (low + high) / 2;
@@ -97,10 +103,30 @@ static rp_file find_csv(const rp_files *files, const char *prefix, rp_str middle
         else
             high = half;
     }
+    return low;
+}
+
+/* The first CSV file, compressed or not, whose stem is `prefix`, `middle` and `suffix`. */
+static rp_file find_csv(const rp_files *files, const char *prefix, rp_str middle,
+                        const char *suffix)
+{
+    char start[512];
+    snprintf(start, sizeof start, "%s%.*s%s.", prefix, (int)middle.size, middle.at, suffix);
+    size_t low = first_from(files, start);
     for (; low < files->count && rp_starts_with(files->at[low].name, start); low++)
         if (!files->at[low].is_folder && rp_csv_stem(files->at[low].name).size + 1 == strlen(start))
             return files->at[low];
     return (rp_file){0};
+}
+
+static rp_file find_lane_counters(const rp_files *files, rp_str pid)
+{
+    char name[512];
+    snprintf(name, sizeof name, "%.*s%s", (int)pid.size, pid.at, RP_HUB_FILE_ENDING);
+    size_t at = first_from(files, name);
+    return at < files->count && !files->at[at].is_folder && rp_equal(files->at[at].name, name)
+               ? files->at[at]
+               : find_csv(files, "", pid, lane_counters);
 }
 
 static rp_error *add_unit(search *s, rp_unit unit, rp_str pass)
@@ -211,19 +237,18 @@ static rp_error *add_lanes(search *s, const rp_files *files, const rp_files *abo
                 RP_TRY(add_lanes(s, &inside, files, inner, depth + 1));
         } else if (!file->is_folder && strip_suffix(&pid, lane_database)) {
             rp_unit unit = {.layout = RP_LAYOUT_LANES, .launches = *file, .nameless = !pass};
-            unit.counters = find_csv(files, "", pid, lane_counters);
+            unit.counters = find_lane_counters(files, pid);
             if (!unit.counters.path && above)
-                unit.counters = find_csv(above, "", pid, lane_counters);
+                unit.counters = find_lane_counters(above, pid);
             if (above)
                 unit.operators = find_csv(above, "", pid, RP_OPERATORS_STEM);
             RP_TRY(add_unit(s, unit, rp_str_of(pass ? pass : "pass")));
         }
     }
     RP_EACH (file, files) {
-        rp_str pid = rp_csv_stem(file->name);
-        if (strip_suffix(&pid, lane_counters) &&
-            find_csv(files, "", pid, lane_counters).path == file->path &&
-            !is_paired(s, first, file))
+        rp_str pid;
+        if (parse_lane_counters(file->name, &pid) &&
+            find_lane_counters(files, pid).path == file->path && !is_paired(s, first, file))
             warn_unpaired(s, file, "<pid>_results.db");
     }
     return NULL;

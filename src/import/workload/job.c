@@ -1,5 +1,7 @@
 #include "import/workload/job.h"
 
+#include "base/marks.h"
+
 #include <inttypes.h>
 
 /* Long enough that changing threads, and so caches, between slices costs little. */
@@ -54,6 +56,9 @@ static rp_error *start(rp_job *job)
         RP_TRY(read_launches(job->part));
     if (!unit->counters.path)
         return NULL;
+    if (rp_ends_with(unit->counters.name, RP_HUB_FILE_ENDING))
+        return rp_error_wrap(rp_rocpd_read_hub(unit->counters.path, job->part), "%s",
+                             unit->counters.path);
     RP_TRY(rp_csv_open(&job->csv, unit->counters.path));
     return rp_error_wrap(open_table(job), "%s", unit->counters.path);
 }

@@ -38,6 +38,9 @@ rp_error *rp_long_open(const rp_table_reader *base, rp_table_reader **reader);
 /* rocpd.c: the launches of a database, and with `with_counters` their values. */
 rp_error *rp_rocpd_read(const char *path, bool with_counters, rp_part *part);
 
+/* rocpd.c: the values that the collector wrote through Profiler Hub, for launches indexed by id. */
+rp_error *rp_rocpd_read_hub(const char *path, rp_part *part);
+
 /* rocpd.c: sets `*found` if the database holds any counter value. */
 rp_error *rp_rocpd_find_counters(const char *path, bool *found);
 

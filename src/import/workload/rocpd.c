@@ -20,6 +20,7 @@ typedef struct {
     const rp_db *db;
     const char *suffix;
     rp_part *part;
+    bool from_hub; /* Its values name a dispatch of another file. If not, they name one of these: */
     rp_intern events;  /* Event ids, and by their number: */
     rp_u32s sightings; /* the launch of each. */
 } partition;
@@ -130,12 +131,25 @@ static rp_error *read_names(const partition *p, counter_names *c)
 static rp_error *start_values(const partition *p, rp_query *query)
 {
     static const char select[] = "SELECT event_id, pmc_id, value FROM \"%w%w\" e %s";
+    if (p->from_hub)
+        return rp_query_start(query, p->db,
+                              "SELECT e.correlation_id, v.pmc_id, v.value FROM \"%w%w\" v"
+                              " LEFT JOIN \"rocpd_event%w\" e ON e.id = v.event_id",
+                              counter_table, p->suffix, p->suffix);
     rp_error *error =
         rp_query_start(query, p->db, select, counter_table, p->suffix, "WHERE e.sample_id IS NULL");
     if (!error)
         return NULL;
     RP_TRY(rp_error_forgive(error));
     return rp_query_start(query, p->db, select, counter_table, p->suffix, "");
+}
+
+static uint32_t find_sighting(const partition *p, int64_t key)
+{
+    if (p->from_hub)
+        return rp_part_find(p->part, key);
+    uint32_t number = rp_intern_find(&p->events, &key, sizeof key);
+    return number == RP_NONE ? RP_NONE : p->sightings.at[number];
 }
 
 static rp_error *read_values(const partition *p)
@@ -151,8 +165,7 @@ static rp_error *read_values(const partition *p)
     while (rp_query_next(&query)) {
         int64_t event = rp_query_int(&query, 0, RP_UNKNOWN), id = rp_query_int(&query, 1, 0);
         if (event != last_event) {
-            uint32_t number = rp_intern_find(&p->events, &event, sizeof event);
-            sighting = number == RP_NONE ? RP_NONE : p->sightings.at[number];
+            sighting = find_sighting(p, event);
             last_event = event;
             if (sighting != RP_NONE)
                 RP_TRY(rp_part_open_row(part, sighting, &row));
@@ -198,6 +211,23 @@ rp_error *rp_rocpd_read(const char *path, bool with_counters, rp_part *part)
     }
     for (size_t i = 0; with_counters && i < part->sightings.count; i++)
         part->sightings.at[i].lines *= rp_intern_count(&part->columns);
+    return NULL;
+}
+
+rp_error *rp_rocpd_read_hub(const char *path, rp_part *part)
+{
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    RP_AUTO(rp_vec_deinit) rp_strings tables = {0};
+    RP_TRY(rp_db_open(&db, path));
+    RP_TRY(rp_db_tables(&db, counter_table, &tables));
+    if (!tables.count)
+        return rp_bad_input("not a rocpd database: it has no table %s", counter_table);
+    RP_EACH (table, &tables) {
+        partition p = {
+            .db = &db, .suffix = *table + strlen(counter_table), .part = part, .from_hub = true};
+        RP_TRY(check_version(&p, path));
+        RP_TRY(read_values(&p));
+    }
     return NULL;
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     bool joined;      /* It holds several passes. */
     bool nameless;    /* No folder names its pass, so its counters tell which it is. */
     bool splittable;  /* Wide and uncompressed, so threads can share it. */
-    rp_file counters; /* A CSV file. Like the next two, its path is NULL if the unit has none. */
+    rp_file counters; /* CSV, or Profiler Hub's. As with the next two, no path means none. */
     rp_file launches; /* A database, or a CSV file beside `symbols`. */
     rp_file symbols;
     rp_file operators; /* Beside `counters`, from --torch-trace. */

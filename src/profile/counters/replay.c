@@ -36,7 +36,8 @@ static rp_error *check_database(const rp_file *file, harvest *h)
 static rp_error *gather_file(const rp_file *file, harvest *h)
 {
     const char *name = file->name;
-    h->counted += rp_ends_with(name, RP_COUNTER_FILE_ENDING);
+    h->counted +=
+        rp_ends_with(name, RP_COUNTER_FILE_ENDING) || rp_ends_with(name, RP_HUB_FILE_ENDING);
     h->samples += rp_ends_with(name, "_results.json");
     h->traces += rp_ends_with(name, ".att") && file->size;
     h->code_objects += rp_ends_with(name, ".out");
