@@ -52,6 +52,13 @@ rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_
 
 /* profile.c and doctor.c */
 rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *arguments);
-rp_error *rp_run_doctor(rp_invocation *invocation);
+rp_error *rp_run_profile_list(rp_invocation *invocation);
+rp_error *rp_run_doctor(rp_invocation *invocation, bool with_self_test);
+
+/* self_test.c: the test, which leaves its workload in `*folder`; and what it profiles, if this is
+ * set. */
+#define RP_SELF_TEST_VARIABLE "RIDGEPOINT_SELF_TEST"
+rp_error *rp_self_test(rp_arena *arena, const char **folder);
+rp_error *rp_self_test_launch(void);
 
 #endif

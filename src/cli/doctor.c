@@ -4,6 +4,8 @@
 #include "io/process.h"
 #include "profile/counters/system.h"
 
+#include <stdlib.h>
+
 /* Takes over `error`, and is true without one. */
 static bool add_check(rp_report *report, const char *id, const char *title, rp_error *error,
                       const char *found)
@@ -23,7 +25,7 @@ static bool add_part(rp_report *report, const char *id, const char *title, const
     return add_check(report, id, title, path ? NULL : rp_bad_input("%s", without), path);
 }
 
-static rp_error *examine(rp_invocation *invocation, rp_report *report)
+static rp_error *examine(rp_invocation *invocation, bool with_self_test, rp_report *report)
 {
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
     rp_rocm rocm;
@@ -52,6 +54,14 @@ static rp_error *examine(rp_invocation *invocation, rp_report *report)
              "measuring them needs hipRTC, which comes with HIP's runtime");
     add_part(report, "rocprofv3", "rocprofv3", rocm.rocprofv3, "`trace` needs it for an AMD GPU");
     add_part(report, "nsys", "nsys", nsys, "`trace` needs it on PATH for an NVIDIA GPU");
+    if (with_self_test && can_count) {
+        const char *folder = "";
+        rp_error *error = rp_self_test(&report->arena, &folder);
+        can_count =
+            add_check(report, "self_test", "Self-test", error,
+                      rp_report_printf(
+                          report, "every pass ran, and the waves were counted right: %s", folder));
+    }
     rp_report_add_headline(
         report, can_count
                     ? "`ridgepoint profile` has what it needs."
@@ -60,11 +70,13 @@ static rp_error *examine(rp_invocation *invocation, rp_report *report)
     return NULL;
 }
 
-rp_error *rp_run_doctor(rp_invocation *invocation)
+rp_error *rp_run_doctor(rp_invocation *invocation, bool with_self_test)
 {
     RP_AUTO(rp_report_deinit) rp_report report = {0};
+    if (with_self_test && getenv(RP_SELF_TEST_VARIABLE))
+        return rp_self_test_launch();
     if (invocation->paths.count)
         return rp_bad_usage(
             "doctor examines this machine; `ridgepoint info PATH` examines a capture");
-    return rp_deliver(invocation, &report, examine(invocation, &report));
+    return rp_deliver(invocation, &report, examine(invocation, with_self_test, &report));
 }

@@ -8,9 +8,11 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
 {
     switch (arguments->command) {
     case RP_PROFILE:
-        return rp_run_profile(invocation, arguments);
+        return invocation->inquiry.question != RP_ASK_PANELS || arguments->given[RP_FLAG_LIST_SETS]
+                   ? rp_run_profile_list(invocation)
+                   : rp_run_profile(invocation, arguments);
     case RP_DOCTOR:
-        return rp_run_doctor(invocation);
+        return rp_run_doctor(invocation, arguments->given[RP_FLAG_SELF_TEST]);
     case RP_TRACE:
         return rp_run_trace(invocation, arguments);
     case RP_REPORT:

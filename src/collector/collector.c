@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 typedef struct {
+    rp_sdk_id id;
     rp_str name;
     uint64_t seen_in; /* The batch of records that last had it, */
     size_t place;     /* and its place among that batch's values. */
@@ -36,6 +37,7 @@ static struct {
     RP_VEC(rp_sdk_id) configs;
     rp_intern counter_ids; /* And by their number: */
     RP_VEC(counter) counters;
+    uint32_t last_counter;
     RP_VEC(rp_counted_value) values;
     uint64_t batch;
     RP_VEC(uint64_t) open_ranges; /* The ids of those with our name that were started. */
@@ -169,18 +171,20 @@ static void on_dispatch(rp_sdk_dispatch dispatch, rp_sdk_id *config, uint64_t *u
 /* Gives the counter's place among this batch's values. */
 static rp_error *find_value(rp_sdk_id id, size_t *place)
 {
-    uint32_t number = rp_intern_add(&state.counter_ids, &id, sizeof id);
-    RP_NEED(number != RP_NONE);
+    uint32_t number = state.last_counter + 1; /* They mostly come in the same order. */
+    if (number >= state.counters.count || state.counters.at[number].id != id)
+        RP_NEED((number = rp_intern_add(&state.counter_ids, &id, sizeof id)) != RP_NONE);
+    state.last_counter = number;
     if (number == state.counters.count) {
         rp_sdk_counter_info info = {0};
         RP_TRY(check(state.sdk.query_counter_info(id, RP_SDK_COUNTER_INFO_0, &info),
                      "a counter's name"));
         const char *name = rp_arena_printf(&state.arena, "%s", info.name ? info.name : "");
-        RP_NEED(name && rp_vec_push(&state.counters, (counter){.name = rp_str_of(name)}));
+        RP_NEED(name && rp_vec_push(&state.counters, (counter){id, .name = rp_str_of(name)}));
     }
     counter *c = &state.counters.at[number];
     if (c->seen_in != state.batch) {
-        *c = (counter){c->name, state.batch, state.values.count};
+        *c = (counter){id, c->name, state.batch, state.values.count};
         RP_NEED(rp_vec_push(&state.values, (rp_counted_value){id, c->name, 0}));
     }
     *place = c->place;

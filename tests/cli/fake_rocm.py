@@ -44,6 +44,8 @@ def plan(arch, *flags):
 
 
 def true_value(counter, grid, gpu):
+    if counter == "SQ_WAVES":
+        return grid // 64
     channel = re.search(r"\[(\d+)\]", counter)
     instances = [int(channel[1])] if channel else range(INSTANCES.get(block_of(counter), 8))
     weight = sum(event_of(counter).encode()) % 97 + FIRST_AGENT + gpu

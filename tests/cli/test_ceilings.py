@@ -118,7 +118,7 @@ class Kernels(Case):
             rtc.hiprtcGetProgramLog(program, log)
             self.assertEqual(status, 0, log.value.decode())
 
-    @needs_hip
+    @unittest.skipUnless(Path(HIP or "/none", "include/hip").is_dir(), "RP_PEER_HIP has no headers")
     def test_hips_headers_take_the_arguments_that_are_passed(self):
         lines = [
             "#include <hip/hip_runtime_api.h>",

@@ -91,6 +91,7 @@ class TrueValues(Recording):
     def test_a_stored_workload_of_version_1(self):
         shutil.copytree(ROOT / "tests/samples/workload-1", self.workload)
         self.assert_true_values([COPY] * 3 + [ADD] * 2)
+        self.assert_true_values([ADD] * 2, only=["--torch-operator", "add"])
 
 
 class Launching(Recording):

@@ -72,6 +72,23 @@ class Machines(Recording):
         names = ("compute_partition", "cu_per_gpu", "total_l2_chan", "num_hbm_channels")
         self.assertEqual([facts[name] for name in names], ["CPX", "38", "16", "32"])
 
+    def test_the_self_test_tells_right_counts_from_wrong(self):
+        env = {**self.env, "TMPDIR": self.folder}
+        result = self.succeed("doctor", "--self-test", env=env, cwd=self.folder)
+        self.assertIn("counted right", result.stdout)
+        result = run("doctor", "--self-test", env={**env, "FAKE_WRONG_WAVES": "1"}, cwd=self.folder)
+        self.assertEqual((result.returncode, "12288 waves ran" in result.stdout), (1, True))
+
+    def test_lists_are_for_this_machine(self):
+        for flag, part in (
+            ("--list-sets", "mem_thruput\n  sol."),
+            ("--list-metrics", "MFMA FLOPs (F8)"),
+            ("--list-available-metrics", "2.1.0"),
+            ("--list-blocks", "L2 Cache"),
+            ("--specs", "MI300X_A1"),
+        ):
+            self.assertIn(part, self.succeed("profile", flag, env=self.env).stdout)
+
     def test_each_lack_has_its_own_message(self):
         root = self.env["RIDGEPOINT_SYSROOT"]
         shutil.rmtree(self.env["ROCM_PATH"])

@@ -102,6 +102,9 @@ size_t fake_measure(rp_sdk_id counter, const rp_sdk_dispatch *dispatch, double *
     for (size_t i = 0; i < size; i++)
         instances[i] = (double)(weight % 97 + i + dispatch->agent_id) * dispatch->grid_size[0] *
                        (is_a(counter, "accumulate") ? LEVEL : 1);
+    for (size_t i = 0;
+         rp_equal(counters[event].name, "SQ_WAVES") && !getenv("FAKE_WRONG_WAVES") && i < size; i++)
+        instances[i] = i ? 0 : dispatch->grid_size[0] / 64.0;
     if (is_a(counter, "select"))
         *instances = instances[index_after(expression, "XCC=[") * CHANNELS_PER_XCD +
                                index_after(expression, "INSTANCE=[")];

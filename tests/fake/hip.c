@@ -23,6 +23,7 @@ static size_t allocated, launches, event_count;
 /* NOLINTBEGIN(misc-unused-parameters): HIP sets the signatures. */
 int hipSetDevice(int device)
 {
+    fake_start(getenv("ROCP_TOOL_LIBRARIES"));
     return device < 2 ? 0 : 101;
 }
 
@@ -84,6 +85,7 @@ int hipModuleLaunchKernel(void *function, unsigned groups, unsigned groups_y, un
     fprintf(file, "%s %u %zu\n", (const char *)function, groups, bytes);
     double rate = !launches ? 1 : launches % 2 ? 900 : 1100;
     launches++;
+    fake_launch(0, function, groups * threads);
     now_ms += work * rounds * groups * threads / rate / 1e6;
     return fclose(file);
 }

@@ -75,7 +75,6 @@ static rp_error *find_or_measure(const rp_ceilings_request *r)
         RP_TRY(rp_ceilings_measure(&hip, r->system, &entry, &row));
         rp_buf_put(&entry, rp_buf_text(&row));
         RP_NEED(!row.failed && !entry.failed);
-        
     }
     const char *cells = row_of(&entry);
     RP_NEED(cells);
