@@ -133,6 +133,9 @@ class Selecting(Recording):
         (path,) = self.workload.glob("out/pmc_perf_0/*_operators.csv.gz")
         path.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()) + b"x,y\n"))
         self.assertIn("line 5", self.analyze(self.workload).warnings["bad_row"])
+        path.write_bytes(gzip.compress(b"x\n"))
+        report = self.assert_true_values([MM] * 2, only=["--torch-operator", "mm"])
+        self.assertIn("no header", report.warnings["unreadable_file"])
 
     def test_a_workload_without_them_says_how_to_get_them(self):
         self.profile("--set launch_stats", self.WORDS)

@@ -34,9 +34,7 @@ static rp_error *read_launches(rp_part *part)
                              unit->launches.path));
     part->has_sum = true;
     RP_TRY(unit->counters.path ? rp_part_index_ids(part) : NULL);
-    return unit->counters.path && unit->operators.path
-               ? rp_error_wrap(rp_operators_read(part), "%s", unit->operators.path)
-               : NULL;
+    return unit->counters.path && unit->operators.path ? rp_operators_read(part) : NULL;
 }
 
 static rp_error *open_table(rp_job *job)

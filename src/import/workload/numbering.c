@@ -169,9 +169,13 @@ static rp_error *intern_launch(const rp_merger *m, size_t entry, const rp_intern
 static rp_error *describe_operators(const rp_merger *m, rp_dispatches *dispatches)
 {
     for (size_t row = 0; row < dispatches->count; row++) {
-        uint32_t entry = first_entry(m, m->launch_of_row[row]);
-        const rp_part *part = &m->parts[m->part[entry]];
-        uint32_t path = part->operator_of ? part->operator_of[m->sighting[entry]] : 0;
+        uint32_t launch = m->launch_of_row[row], path = 0;
+        const uint32_t *entries = rp_group_items(&m->entries_of_launch, launch);
+        const rp_part *part = NULL;
+        for (size_t i = 0; !path && i < rp_group_size(&m->entries_of_launch, launch); i++) {
+            part = &m->parts[m->part[entries[i]]];
+            path = part->operator_of ? part->operator_of[m->sighting[entries[i]]] : 0;
+        }
         if (!path)
             continue;
         RP_NEED(dispatches->operator_of ||

@@ -19,12 +19,12 @@ static rp_error *add_row(rp_csv *csv, size_t width, size_t id_at, size_t path_at
     rp_buf_add_tidy(&part->scratch, csv->fields.at[path_at].text);
     uint32_t number = rp_intern_add_text(&part->operators, rp_buf_text(&part->scratch));
     RP_NEED(number != RP_NONE && !part->scratch.failed);
-    if (sighting != RP_NONE)
+    if (sighting != RP_NONE && part->scratch.size)
         part->operator_of[sighting] = number + 1;
     return NULL;
 }
 
-rp_error *rp_operators_read(rp_part *part)
+static rp_error *read_rows(rp_part *part)
 {
     RP_AUTO(rp_csv_deinit) rp_csv csv = {0};
     size_t id_at = 0, path_at = 0;
@@ -33,8 +33,7 @@ rp_error *rp_operators_read(rp_part *part)
     RP_TRY(rp_csv_find_header(&csv, is_known, 2));
     size_t width = csv.fields.count;
     if (!width)
-        return rp_bad_input(
-            "it has no header with dispatch_id and operators; copy it again, or remove it");
+        return rp_bad_input("it has no header with dispatch_id and operators");
     for (size_t i = 0; i < width; i++) {
         id_at = rp_str_like(csv.fields.at[i].text, "dispatch_id") ? i : id_at;
         path_at = rp_str_like(csv.fields.at[i].text, "operators") ? i : path_at;
@@ -47,4 +46,14 @@ rp_error *rp_operators_read(rp_part *part)
     }
     rp_part_report_cut_off(part, &csv, part->unit->operators.path);
     return NULL;
+}
+
+/* The pass's counters do not depend on this file. */
+rp_error *rp_operators_read(rp_part *part)
+{
+    rp_error *error = read_rows(part);
+    if (error && error->kind <= RP_ERROR_CUT_OFF)
+        rp_warn_damage(&part->warnings, "unreadable_file", "%s: %s; copy it again, or remove it",
+                       part->unit->operators.path, error->message);
+    return rp_error_forgive(error);
 }

@@ -193,11 +193,11 @@ static rp_error *open_workload(rp_input *input, const rp_file *file, const rp_no
     RP_TRY(open_folder(input, folder, nodes, 0));
     if (!workload->units.count) {
         const rp_warning *damage = rp_warnings_damage(&input->warnings);
-        return rp_bad_input("%s: no counter files, such as pmc_perf.csv or results_*.csv; %s",
-                            workload->folder,
-                            damage ? damage->message
-                                   : "the profile did not finish (see its log.txt), or only some "
-                                     "of its files were copied");
+        return rp_bad_input(
+            "%s: no counter files, such as pmc_perf.csv or results_*.csv; %s", workload->folder,
+            damage ? damage->message
+                   : "the profile did not finish (see its log.txt, or --resume it), or only some "
+                     "of its files were copied");
     }
     workload->layout = workload->units.at[0].layout;
     RP_EACH (unit, &workload->units) {

@@ -177,8 +177,8 @@ rp_error *rp_profile_record(rp_profile *p)
         if (!error)
             continue;
         rp_error *advice = rp_error_new(
-            error->kind, "run %zu of %zu: %s. %s keeps the %zu before it; add --resume to go on",
-            i + 1, p->replays.count, error->message, p->folder, i);
+            error->kind, "run %zu of %zu: %s. %s keeps what is done; --resume goes on from here",
+            i + 1, p->replays.count, error->message, p->folder);
         rp_error_free(error);
         return advice;
     }
