@@ -14,13 +14,14 @@ rp_error *rp_self_test_launch(void)
 {
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
     RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
+    RP_AUTO(rp_arena_deinit) rp_arena code = {0};
     rp_hip hip;
     void *module = NULL, *kernel = NULL, *data = NULL, *end = NULL;
     size_t bytes = 0;
     unsigned rounds = 100;
     RP_TRY(rp_probe_system(&system, &warnings));
     RP_TRY(rp_hip_open(&hip, 0));
-    RP_TRY(rp_hip_build(&hip, rp_facts_text(&system, "gpu_arch"), &module));
+    RP_TRY(rp_hip_build(&hip, rp_facts_text(&system, "gpu_arch"), &code, &module));
     RP_HIP(&hip, ModuleGetFunction, &kernel, module, "LDSBw");
     for (int i = 0; i < LAUNCHES; i++)
         RP_HIP(&hip, ModuleLaunchKernel, kernel, GROUPS, 1, 1, 256, 1, 1, 0, NULL,

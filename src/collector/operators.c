@@ -2,7 +2,6 @@
 
 #include "base/marks.h"
 #include "base/number.h"
-#include "io/csv.h"
 
 enum { BLOCK = 128 << 10 };
 
@@ -31,9 +30,9 @@ rp_error *rp_operators_write(rp_operators *o, const char *stem, uint64_t dispatc
         RP_TRY(rp_sink_compress(&o->sink));
     }
     rp_buf_int(&o->rows, (int64_t)(dispatch_id & INT64_MAX));
-    rp_buf_char(&o->rows, ',');
-    rp_csv_put_text(&o->rows, rp_intern_text(&o->paths, path - 1));
-    rp_buf_char(&o->rows, '\n');
+    rp_buf_put(&o->rows, ",\"");
+    rp_buf_replace(&o->rows, rp_intern_text(&o->paths, path - 1), "\"", "\"\"");
+    rp_buf_put(&o->rows, "\"\n");
     return rp_sink_drain(o->sink, &o->rows, BLOCK);
 }
 

@@ -54,6 +54,11 @@ class Measuring(Recording):
         self.assertEqual(len(self.launches()), 3 * once)
         self.assert_true_values([("k", 256, 0)])
 
+    def test_a_rank_does_not_measure_beside_the_others(self):
+        result = self.profile("--iteration-multiplexing", "k:256:13", RANK="0", WORLD_SIZE="2")
+        self.assert_mentions(result.stderr, "--bench-only")
+        self.assertFalse((self.folder / "launches").exists())
+
     def test_a_failure_costs_no_counters(self):
         result = self.profile("--roof-only", "k:256:1", FAKE_OLD_COMPILER="1")
         self.assert_mentions(result.stderr, "error: synthetic", "counters are whole")
@@ -103,7 +108,7 @@ class Kernels(Case):
     @needs_hip
     def test_hiprtc_compiles_them(self):
         rtc, program = ctypes.CDLL(f"{HIP}/lib/libhiprtc.so"), ctypes.c_void_p()
-        for chip in (b"gfx908", b"gfx90a", b"gfx940", b"gfx942"):
+        for chip in (b"gfx908", b"gfx90a", b"gfx940", b"gfx941", b"gfx942"):
             source, options = (
                 KERNELS.read_bytes(),
                 (ctypes.c_char_p * 2)(b"--offload-arch=" + chip, b"-O3"),

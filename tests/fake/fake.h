@@ -32,7 +32,7 @@ int roctxRangePushA(const char *message);
 int roctxRangePop(void);
 
 /* The runtime. A list of tools loses its last unless a colon ends it, as the real one does. */
-void fake_start(const char *tools);
+void fake_start(const char *list);
 void fake_finish(void);
 void fake_launch(int gpu, const char *kernel, uint32_t grid);
 void fake_mark(int operation, rp_sdk_marker *marker);

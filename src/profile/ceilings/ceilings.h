@@ -19,8 +19,9 @@ rp_error *rp_ceilings_write(const rp_ceilings_request *request);
 /* hip.c: loads the libraries for good, and chooses the device. */
 rp_error *rp_hip_open(rp_hip *hip, int device);
 
-/* hip.c: compiles and loads the kernels. */
-rp_error *rp_hip_build(const rp_hip *hip, const char *arch, void **module);
+/* hip.c: compiles and loads the kernels. HIP reads their code from `arena` while they are in use.
+ */
+rp_error *rp_hip_build(const rp_hip *hip, const char *arch, rp_arena *arena, void **module);
 
 /* hip.c: an error that names the call, unless its status is 0. */
 rp_error *rp_hip_check(int status, const char *call);

@@ -51,10 +51,9 @@ static rp_error *explain_failure(const rp_hip *hip, void *program, const char *a
                         (int)strcspn(log, "\n"), log);
 }
 
-rp_error *rp_hip_build(const rp_hip *hip, const char *arch, void **module)
+rp_error *rp_hip_build(const rp_hip *hip, const char *arch, rp_arena *arena, void **module)
 {
-    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
-    const char *options[] = {rp_arena_printf(&arena, "--offload-arch=%s", arch), "-O3"};
+    const char *options[] = {rp_arena_printf(arena, "--offload-arch=%s", arch), "-O3"};
     void *program = NULL;
     size_t bytes = 0;
     RP_NEED(*options);
@@ -63,7 +62,7 @@ rp_error *rp_hip_build(const rp_hip *hip, const char *arch, void **module)
     if (hip->rtcCompileProgram(program, RP_COUNT(options), options) != 0)
         return explain_failure(hip, program, arch);
     RP_HIP(hip, rtcGetCodeSize, program, &bytes);
-    char *code = malloc(bytes); /* HIP may read it for as long as the process lives. */
+    char *code = rp_arena_take(arena, bytes);
     RP_NEED(code);
     RP_HIP(hip, rtcGetCode, program, code);
     RP_HIP(hip, ModuleLoadData, module, code);

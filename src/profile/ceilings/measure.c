@@ -118,11 +118,12 @@ static rp_error *allocate(bench *b)
 rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_facts *system, rp_buf *header,
                               rp_buf *row)
 {
+    RP_AUTO(rp_arena_deinit) rp_arena code = {0};
     double cus = rp_facts_number(system, "cu_per_gpu");
     if (!(cus >= 1 && cus < 1e5))
         return rp_bad_input("the driver does not say how many CUs the GPU has");
     bench b = {hip, system, .cus = (unsigned)cus};
-    RP_TRY(rp_hip_build(hip, rp_facts_text(system, "gpu_arch"), &b.module));
+    RP_TRY(rp_hip_build(hip, rp_facts_text(system, "gpu_arch"), &code, &b.module));
     RP_TRY(allocate(&b));
     rp_buf_put(header, "device");
     for (const ceiling *c = ceilings; c < ceilings + RP_COUNT(ceilings); c++) {

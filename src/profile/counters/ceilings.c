@@ -10,6 +10,11 @@ rp_error *rp_profile_add_ceilings(rp_profile *p)
     RP_NEED(path);
     if (!r->bench_only && (r->no_roof || !p->plan.has_roofline || rp_file_exists(path)))
         return NULL;
+    if (p->is_one_rank && !r->bench_only) {
+        r->say("warning: ", "other ranks may still be using the GPU, so its ceilings are not "
+                            "measured; add them after the job with --bench-only");
+        return NULL;
+    }
     rp_error *error = rp_ceilings_write(
         &(rp_ceilings_request){&p->system, (int)r->device, r->bench_only, path, r->say});
     if (!error || r->bench_only || error->kind != RP_ERROR_INPUT)

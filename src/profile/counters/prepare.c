@@ -189,7 +189,7 @@ static rp_error *list_replays(rp_profile *p)
     RP_NEED(!r->sampling_method ||
             rp_vec_push(&p->replays, (rp_replay){RP_RUN_SAMPLES, .folder = "pc_sampling"}));
     RP_NEED(!r->att || rp_vec_push(&p->replays, (rp_replay){RP_RUN_THREAD_TRACE, .folder = "att"}));
-    if (r->dry_run || p->replays.count == 1 || !(r->attach_pid || find_rank()))
+    if (r->dry_run || p->replays.count == 1 || !(r->attach_pid || p->is_one_rank))
         return NULL;
     if (r->attach_pid)
         return rp_bad_usage("this needs %zu runs, and a process that is attached to cannot be "
@@ -217,6 +217,7 @@ static rp_error *check_sampling(const rp_profile *p, const char *arch)
 rp_error *rp_profile_prepare(rp_profile *p, const rp_profile_request *r)
 {
     p->request = r;
+    p->is_one_rank = find_rank();
     RP_TRY(read_kernels(p));
     RP_TRY(read_dispatches(p));
     RP_TRY(r->arch ? NULL : rp_probe_system(&p->system, &p->warnings));

@@ -139,7 +139,7 @@ static rp_error *keep_visible(gpus *all, const char *variable)
     if (!kept.count)
         return rp_bad_input("no AMD GPU: %s=%s hides all %zu; unset it", variable, list,
                             all->count);
-    RP_AUTO(rp_vec_deinit) gpus old = *all;
+    free(all->at);
     *all = kept;
     kept = (gpus){0};
     return NULL;
@@ -287,9 +287,9 @@ rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings)
     RP_TRY(list_gpus(&p, &all));
     RP_TRY(keep_visible(&all, "ROCR_VISIBLE_DEVICES"));
     RP_TRY(keep_visible(&all, "HIP_VISIBLE_DEVICES"));
+    assert(all.count && all.at);
     RP_EACH (g, &all)
         chosen = !chosen && g->chip ? g : chosen;
-    assert(all.count);
     if (!chosen)
         return unsupported(&p, all.at);
     RP_EACH (g, &all)

@@ -60,7 +60,8 @@ typedef struct {
     RP_VEC(rp_replay) replays;
     const char *kernel_filter, *dispatch_filter; /* As the SDK takes them, or NULL. */
     const char *folder;
-    int lock; /* One more than its descriptor. */
+    bool is_one_rank; /* Of several. */
+    int lock;         /* One more than its descriptor. */
     rp_buf definitions;
     rp_warnings warnings;
     rp_arena arena;

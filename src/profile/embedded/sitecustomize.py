@@ -1,6 +1,7 @@
 """Puts ROCTx ranges around PyTorch's operators and Triton's launches, once a script imports them.
 
 `profile` puts this file first on PYTHONPATH. Python's own sitecustomize still runs after it.
+It needs Python 3.9.
 """
 
 import ctypes
@@ -9,10 +10,11 @@ import importlib.machinery
 import importlib.util
 import os
 import sys
-from typing import Any, Callable, Dict
+from collections.abc import Callable
+from typing import Any
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def roctx() -> ctypes.CDLL:
     return ctypes.CDLL(os.environ["RIDGEPOINT_ROCTX"])
 
@@ -58,7 +60,7 @@ def mark_triton(jit: Any) -> None:
 
 
 class AfterImport:
-    def __init__(self, hooks: Dict[str, Callable[[Any], None]]) -> None:
+    def __init__(self, hooks: dict[str, Callable[[Any], None]]) -> None:
         self.hooks = hooks
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
