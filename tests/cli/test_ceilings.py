@@ -92,6 +92,12 @@ class Kernels(Case):
         known = subprocess.run(query, capture_output=True, text=True, check=True).stderr.split()
         chips = [chip for chip in MATRIX_KERNELS if chip in known]
         self.assertIn("gfx90a", chips)
+        for chip in {name for name in known if re.fullmatch(r"gfx[0-9a-f]+", name)} - set(chips):
+            flags = (
+                f"-x hip --offload-arch={chip} --cuda-device-only -nogpuinc -nogpulib -O3 -S -o -"
+            )
+            with self.subTest(chip):
+                self.assertIn(b"HBMBw:", subprocess.check_output([CLANG, *flags.split(), KERNELS]))
         for chip in chips:
             flags = (
                 f"-x hip --offload-arch={chip} --cuda-device-only -nogpuinc -nogpulib -O3 -S -o -"

@@ -101,7 +101,7 @@ ARITHMETIC(I64Ops, unsigned long)
 typedef VECTOR(float, 16) f32x16;
 typedef VECTOR(int, 16) i32x16;
 
-#if __GFX9__
+#if __gfx908__ || __gfx90a__ || __gfx940__ || __gfx941__ || __gfx942__ || __gfx950__
 #define WAVE 64
 MFMA(MFMAF32Flops, 32, 32, 2, float, f32x16, f32_32x32x2f32)
 #if __gfx908__
@@ -128,7 +128,7 @@ MFMA(MFMAI8Ops, 32, 32, 16, long, i32x16, i32_32x32x16_i8)
 MFMA(MFMAF8Flops, 32, 32, 16, long, f32x16, f32_32x32x16_fp8_fp8)
 #endif
 #endif
-#elif __GFX11__
+#elif __GFX11__ && __has_builtin(__builtin_amdgcn_wmma_f32_16x16x16_f16_w32)
 #define WAVE 32
 MATRIX(WMMAF16Flops, 16, 16, 16, VECTOR(_Float16, 16), VECTOR(float, 8), wmma_f32_16x16x16_f16_w32(a, a, c))
 MATRIX(WMMABF16Flops, 16, 16, 16, VECTOR(short, 16), VECTOR(float, 8), wmma_f32_16x16x16_bf16_w32(a, a, c))
