@@ -61,6 +61,15 @@ static inline bool rp_str_is(rp_str text, const char *other)
 /* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
 bool rp_str_like(rp_str text, const char *other);
 
+/* The place of the first of `names` that the text is like; `count` if there is none. */
+static inline size_t rp_str_find_like(rp_str text, const char *const *names, size_t count)
+{
+    size_t place = 0;
+    while (place < count && !rp_str_like(text, names[place]))
+        place++;
+    return place;
+}
+
 /* Equal but for the case of ASCII letters. Either may be NULL, which equals only itself. */
 bool rp_equal_folded(const char *a, const char *b);
 

@@ -4,7 +4,15 @@
 
 #include "base/intern.h"
 
+#include <math.h>
+
 #define RP_UNKNOWN INT64_MIN /* A missing id or time. */
+
+/* Unknown is missing. */
+static inline double rp_amount(int64_t value)
+{
+    return value == RP_UNKNOWN ? NAN : (double)value;
+}
 
 typedef enum {
     RP_GRID, /* In threads, as is the workgroup. */

@@ -49,14 +49,14 @@ static rp_error *read_other_runs(const rp_arguments *a, bool samples, rp_profile
 static rp_error *check_request(const rp_arguments *a, const rp_profile_request *r)
 {
     const char *const *given = a->given;
-    bool counts = r->blocks.count || r->set || (!r->sampling_method && !r->att);
+
     if (!!given[RP_FLAG_BLOCK] + !!given[RP_FLAG_SET] + !!given[RP_FLAG_ROOF_ONLY] > 1)
         return rp_bad_usage("-b, --set and --roof-only cannot be given together");
     if (r->resume && r->overwrite)
         return rp_bad_usage("--resume and --overwrite cannot be given together");
     if (r->arch && !r->dry_run)
         return rp_bad_usage("--arch is for --dry-run; a real run takes this machine's chip");
-    if (!counts && rp_profile_collector_flag(r))
+    if (!rp_profile_counts(r) && rp_profile_collector_flag(r))
         return rp_bad_usage("--%s is for counters; add -b or --set", rp_profile_collector_flag(r));
     if (r->bench_only && (r->command.count || r->attach_pid || r->no_roof || r->dry_run))
         return rp_bad_usage("--bench-only takes no program, --attach-pid, --no-roof or --dry-run");

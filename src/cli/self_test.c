@@ -54,20 +54,16 @@ static rp_error *check_waves(const char *folder)
 rp_error *rp_self_test(rp_arena *arena, const char **folder)
 {
     RP_AUTO(rp_free_at) char *program = realpath("/proc/self/exe", NULL);
-    const char *scratch = getenv("TMPDIR"), *setting = RP_SELF_TEST_VARIABLE "=1";
-    char *path = rp_arena_printf(arena, "%s/ridgepoint-self-test-XXXXXX",
-                                 scratch && *scratch ? scratch : "/tmp");
-    RP_NEED(program && path);
-    if (!mkdtemp(path))
-        return rp_error_system(path, "create");
-    const char *words[] = {program, "profile", "-p",         path,  "--no-roof",
-                           "-k",    "LDSBw",   "--timeout",  "120", "--",
+    const char *setting = RP_SELF_TEST_VARIABLE "=1";
+    RP_NEED(program);
+    RP_TRY(rp_folder_create_temporary(arena, folder));
+    const char *words[] = {program, "profile", "-p",         *folder, "--no-roof",
+                           "-k",    "LDSBw",   "--timeout",  "120",   "--",
                            program, "doctor",  "--self-test"};
     rp_ending ending;
     RP_TRY(rp_process_run(
         &(rp_process){{words, RP_COUNT(words), 0}, {&setting, 1, 0}, .shares_streams = true},
         &ending));
-    *folder = path;
-    return rp_ended_well(ending) ? check_waves(path)
+    return rp_ended_well(ending) ? check_waves(*folder)
                                  : rp_bad_input("`profile` failed, as it said above");
 }

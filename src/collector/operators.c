@@ -39,5 +39,5 @@ rp_error *rp_operators_write(rp_operators *o, const char *stem, uint64_t dispatc
 rp_error *rp_operators_commit(rp_operators *o)
 {
     RP_TRY(o->sink ? rp_sink_drain(o->sink, &o->rows, 0) : NULL);
-    return o->sink ? rp_sink_commit(o->sink) : NULL;
+    return rp_sink_commit(o->sink);
 }

@@ -31,7 +31,8 @@ rp_error *rp_process_run(const rp_process *process, rp_ending *ending);
 /* Those three, less any that is ignored, as under nohup. */
 void rp_process_stop_signals(sigset_t *signals);
 
-/* Runs `work` in a copy of this process, which must have one thread. Those signals are passed on.
+/* Runs `work` in a copy of this process, which must have one thread. Those signals are passed on to
+ * it, and it starts with them blocked.
  */
 rp_error *rp_process_fork(int (*work)(void *context), void *context, rp_ending *ending);
 

@@ -26,10 +26,7 @@ static void table_deinit(table *t)
 
 static size_t role_of(rp_str name)
 {
-    size_t role = 0;
-    while (role < ROLES && !rp_str_like(name, titles[role]))
-        role++;
-    return role;
+    return rp_str_find_like(name, titles, ROLES);
 }
 
 static bool is_known(rp_str name)

@@ -45,12 +45,6 @@ typedef struct {
     rp_case *run; /* One of the suite's, in which sections note their figures. */
 } rp_survey;
 
-/* Unknown is missing. */
-static inline double rp_amount(int64_t value)
-{
-    return value == RP_UNKNOWN ? NAN : (double)value;
-}
-
 /* Adds a tally to the case's items. */
 void rp_note_item(const rp_survey *survey, rp_item_kind kind, const char *name,
                   const rp_tally *tally);

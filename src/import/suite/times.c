@@ -10,10 +10,7 @@
 static bool is_for_checking(const char *engine)
 {
     static const char *const names[] = {"duckdb", "cpu", "reference"};
-    for (size_t i = 0; engine && i < RP_COUNT(names); i++)
-        if (rp_str_like(rp_str_of(engine), names[i]))
-            return true;
-    return false;
+    return engine && rp_str_find_like(rp_str_of(engine), names, RP_COUNT(names)) < RP_COUNT(names);
 }
 
 static int compare_names(const char *a, const char *b)

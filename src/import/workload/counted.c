@@ -27,11 +27,6 @@ static void converter_deinit(converter *c)
     rp_buf_deinit(&c->text);
 }
 
-static double amount(int64_t value)
-{
-    return value == RP_UNKNOWN ? NAN : (double)value;
-}
-
 static rp_error *add_launch(const rp_timeline *t, const rp_span *span, rp_part *part,
                             uint32_t *sighting)
 {
@@ -40,10 +35,11 @@ static rp_error *add_launch(const rp_timeline *t, const rp_span *span, rp_part *
     rp_record record = {
         span->number,
         span->start_ns,
-        amount(rp_span_ns(span)),
-        {{amount(rp_known_volume(shape->grid)), amount(rp_known_volume(shape->workgroup)),
-          amount(shape->shared_bytes), amount(shape->local_bytes), amount(shape->registers),
-          amount(shape->accum_registers), amount(shape->scalar_registers)},
+        rp_amount(rp_span_ns(span)),
+        {{rp_amount(rp_known_volume(shape->grid)), rp_amount(rp_known_volume(shape->workgroup)),
+          rp_amount(shape->shared_bytes), rp_amount(shape->local_bytes),
+          rp_amount(shape->registers), rp_amount(shape->accum_registers),
+          rp_amount(shape->scalar_registers)},
          .gpu = place->device},
         t->kernels.keys.at[shape->kernel],
         {(const char *)&place->scope, sizeof place->scope}};

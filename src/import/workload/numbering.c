@@ -168,7 +168,10 @@ static rp_error *intern_launch(const rp_merger *m, size_t entry, const rp_intern
 
 static rp_error *describe_operators(const rp_merger *m, rp_dispatches *dispatches)
 {
-    for (size_t row = 0; row < dispatches->count; row++) {
+    bool any = false;
+    for (size_t i = 0; i < m->part_count; i++)
+        any |= m->parts[i].operator_of != NULL;
+    for (size_t row = 0; any && row < dispatches->count; row++) {
         uint32_t launch = m->launch_of_row[row], path = 0;
         const uint32_t *entries = rp_group_items(&m->entries_of_launch, launch);
         const rp_part *part = NULL;

@@ -62,10 +62,7 @@ typedef RP_VEC(column) columns;
 
 static size_t field_named(rp_str name)
 {
-    size_t field = 0;
-    while (field < UNKNOWN_FIELD && !rp_str_like(name, known_fields[field]))
-        field++;
-    return field;
+    return rp_str_find_like(name, known_fields, UNKNOWN_FIELD);
 }
 
 static bool is_known(rp_str name)

@@ -66,10 +66,9 @@ static rp_error *find_or_measure(const rp_ceilings_request *r)
     RP_TRY(rp_hip_open(&hip, r->device));
     RP_TRY(lock_entry(r, &hip, &arena, &cached));
     RP_TRY(cached && !r->is_fresh ? rp_error_forgive(rp_file_read(cached, LARGEST, &entry)) : NULL);
-    r->say("", row_of(&entry)
-                   ? "this GPU's ceilings are in the cache; --bench-only measures them again"
-                   : "measuring this GPU's ceilings");
     bool is_new = !row_of(&entry);
+    r->say("", is_new ? "measuring this GPU's ceilings"
+                      : "this GPU's ceilings are in the cache; --bench-only measures them again");
     if (is_new) {
         entry.size = 0;
         RP_TRY(rp_ceilings_measure(&hip, r->system, &entry, &row));

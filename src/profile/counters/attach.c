@@ -46,7 +46,6 @@ static int attach_and_detach(void *context)
     RP_EACH (setting, j->settings)
         putenv((char *)*setting);
     rp_process_stop_signals(&stops);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
     void *library = dlopen(j->profile->rocm.attach, RTLD_NOW);
     attach_function *attach = find(library, "rocattach_attach"),
                     *detach = find(library, "rocattach_detach");

@@ -10,7 +10,7 @@ rp_error *rp_profile_add_ceilings(rp_profile *p)
     RP_NEED(path);
     if (!r->bench_only && (r->no_roof || !p->plan.has_roofline || rp_file_exists(path)))
         return NULL;
-    if (p->is_one_rank && !r->bench_only) {
+    if (p->rank && !r->bench_only) {
         r->say("warning: ", "other ranks may still be using the GPU, so its ceilings are not "
                             "measured; add them after the job with --bench-only");
         return NULL;

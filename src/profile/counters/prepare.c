@@ -85,7 +85,7 @@ static const char *find_rank(void)
 static rp_error *name_folder(rp_profile *p)
 {
     RP_AUTO(rp_buf_deinit) rp_buf path = {0};
-    const char *rank = find_rank(), *model = rp_facts_text(&p->system, "gpu_model"),
+    const char *rank = p->rank, *model = rp_facts_text(&p->system, "gpu_model"),
                *wanted = p->request->folder;
     const rp_fact fields[] = {{"%hostname%", rp_facts_text(&p->system, "hostname")},
                               {"%gpumodel%", model},
@@ -189,7 +189,7 @@ static rp_error *list_replays(rp_profile *p)
     RP_NEED(!r->sampling_method ||
             rp_vec_push(&p->replays, (rp_replay){RP_RUN_SAMPLES, .folder = "pc_sampling"}));
     RP_NEED(!r->att || rp_vec_push(&p->replays, (rp_replay){RP_RUN_THREAD_TRACE, .folder = "att"}));
-    if (r->dry_run || p->replays.count == 1 || !(r->attach_pid || p->is_one_rank))
+    if (r->dry_run || p->replays.count == 1 || !(r->attach_pid || p->rank))
         return NULL;
     if (r->attach_pid)
         return rp_bad_usage("this needs %zu runs, and a process that is attached to cannot be "
@@ -217,7 +217,7 @@ static rp_error *check_sampling(const rp_profile *p, const char *arch)
 rp_error *rp_profile_prepare(rp_profile *p, const rp_profile_request *r)
 {
     p->request = r;
-    p->is_one_rank = find_rank();
+    p->rank = find_rank();
     RP_TRY(read_kernels(p));
     RP_TRY(read_dispatches(p));
     RP_TRY(r->arch ? NULL : rp_probe_system(&p->system, &p->warnings));
@@ -232,7 +232,7 @@ rp_error *rp_profile_prepare(rp_profile *p, const rp_profile_request *r)
         RP_TRY(rp_rocm_check(&p->rocm));
         RP_TRY(choose_lane(p));
     }
-    if (r->blocks.count || r->set || (!r->sampling_method && !r->att)) {
+    if (rp_profile_counts(r)) {
         RP_TRY(rp_plan_find_events(&p->plan, arch, &r->blocks, r->set));
         RP_TRY(r->dry_run ? NULL : rp_profile_define_counters(p));
         RP_TRY(rp_plan_pack(&p->plan));

@@ -28,6 +28,12 @@ typedef struct {
     void (*say)(const char *kind, const char *text);
 } rp_profile_request;
 
+/* Sampling or a thread trace alone needs no counters. */
+static inline bool rp_profile_counts(const rp_profile_request *r)
+{
+    return r->blocks.count || r->set || (!r->sampling_method && !r->att);
+}
+
 /* The first that was given of the flags that only our collector serves; or NULL. */
 static inline const char *rp_profile_collector_flag(const rp_profile_request *r)
 {
@@ -60,7 +66,7 @@ typedef struct {
     RP_VEC(rp_replay) replays;
     const char *kernel_filter, *dispatch_filter; /* As the SDK takes them, or NULL. */
     const char *folder;
-    bool is_one_rank; /* Of several. */
+    const char *rank; /* NULL outside a job of several. */
     int lock;         /* One more than its descriptor. */
     rp_buf definitions;
     rp_warnings warnings;

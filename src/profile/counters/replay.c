@@ -6,7 +6,7 @@
 
 /* What a draft holds. */
 typedef struct {
-    size_t databases, launches, counted; /* The last is of files, or of tables with rows. */
+    size_t launches, counted; /* The last is of files, or of tables with rows. */
     size_t loaded, unflushed, samples, traces, code_objects;
     const char *failed;
 } harvest;
@@ -27,7 +27,7 @@ static rp_error *count_rows(rp_db *db, const char *prefix, size_t *count)
 static rp_error *check_database(const rp_file *file, harvest *h)
 {
     RP_AUTO(rp_db_close) rp_db db = {0};
-    h->databases++;
+
     RP_TRY(rp_db_open(&db, file->path));
     RP_TRY(count_rows(&db, "rocpd_kernel_dispatch", &h->launches));
     return count_rows(&db, "rocpd_pmc_event", &h->counted);

@@ -49,8 +49,7 @@ rp_error *rp_rocm_find(rp_rocm *rocm, const char *tool, rp_arena *arena)
     }
     const char *root = rocm->root, *chosen = getenv("ROCPROF");
     RP_TRY(find(arena, root, "lib/rocprofiler-sdk/librocprofiler-sdk-tool.so", NULL, &rocm->tool));
-    RP_TRY(
-        find(arena, root, "lib/librocprofiler-sdk.so", "lib/librocprofiler-sdk.so.1", &rocm->sdk));
+
     RP_TRY(find(arena, root, "lib/librocprofiler-sdk-roctx.so", NULL, &rocm->roctx));
     RP_TRY(find(arena, root, "lib/librocprofiler-sdk-rocattach.so",
                 "lib/rocprofiler-sdk/librocprofv3-attach.so", &rocm->attach));

@@ -17,8 +17,8 @@ void rp_put_sysinfo(const rp_facts *system, rp_buf *out);
 /* The parts of ROCm that recording uses. One that is not there is NULL. */
 typedef struct {
     const char *root;
-    const char *sdk, *tool, *roctx, *attach, *hiprtc; /* Libraries. */
-    const char *definitions;                          /* The SDK's file of counters. */
+    const char *tool, *roctx, *attach, *hiprtc; /* Libraries. */
+    const char *definitions;                    /* The SDK's file of counters. */
     const char *rocprofv3, *collector;
 } rp_rocm;
 
