@@ -92,8 +92,19 @@ bubble-reads:
   why: >-
     Reads of 128 B are taken from TCC_BUBBLE_sum, which stays 0 on this chip, so a streaming
     kernel shows half its bandwidth. 17.1.3 uses the right counter.
+  terms:
+    roof_read_bytes: $fabric_read_bytes
   change:
     sol.l2_fabric_read_bw: {each: $fabric_read_bytes / Duration}
+
+roofline-line-size:
+  chips: [gfx940, gfx941, gfx942, gfx950]
+  why: >-
+    The roofline counts 64 B for an L1 access and for a read from L2, where panel 16 counts 128 B.
+    A copy of 8 MiB on an MI300X makes 65,536 such reads, and 131,072 writes.
+  terms:
+    roof_l1_bytes: $vl1d_bytes
+    roof_l2_bytes: 128 * TCP_TCC_READ_REQ_sum + 64 * (TCP_TCC_WRITE_REQ_sum + $vl1d_l2_atomics)
 
 latency-per-unit:
   chips: [gfx950]

@@ -11,11 +11,6 @@ sets:
   launch_stats: [launch.grid_size, launch.workgroup_size, launch.total_wavefronts, launch.vgprs, launch.agprs, launch.sgprs,
                  launch.lds_allocation, launch.scratch_allocation]
 
-# For block 4: of the counters that the chip's panels use, those of operations and bytes.
-roofline: ["SQ_INSTS_VALU_ADD_F*", "SQ_INSTS_VALU_MUL_F*", "SQ_INSTS_VALU_FMA_F*", "SQ_INSTS_VALU_TRANS_F*", "SQ_INSTS_VALU_MFMA_MOPS_*",
-           "SQ_INSTS_VALU_INT*", SQ_INSTS_VALU, SQ_LDS_IDX_ACTIVE, SQ_LDS_BANK_CONFLICT, TCP_TOTAL_CACHE_ACCESSES_sum, "TCP_TCC_*_REQ_sum",
-           TCC_BUBBLE_sum, "TCC_EA*_RDREQ_sum", "TCC_EA*_RDREQ_*B_sum", "TCC_EA*_WRREQ_sum", "TCC_EA*_WRREQ_64B_sum"]
-
 # Event numbers of the counters that rocprofiler-sdk 1.0 does not define, by chip.
 events:
   SQC_DCACHE_INFLIGHT_LEVEL: {gfx908: 337, gfx90a: 337, gfx940: 337, gfx941: 337, gfx942: 337, gfx950: 337}

@@ -11,10 +11,30 @@ terms:
   fabric_reads_64: TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_32B_sum
   fabric_reads_128: 0
   l2_line: 64
+  mfma_f6f4: None
+  peak_f6f4: None
+  mfma_f8: None
+  peak_f8: None
+  roof_read_bytes: $fabric_read_bytes
+  sheet_valu_f32: 128 * $cu_ghz
+  sheet_valu_f64: 64 * $cu_ghz
+  # It has no counters of operations, and no F64 matrix instructions.
+  valu_f16: None
+  valu_f32: None
+  valu_f64: None
+  valu_iops: None
+  mfma_f16: None
+  mfma_bf16: None
+  mfma_f32: None
+  mfma_f64: None
+  mfma_i8: None
 
 drop:
   - sol.mfma_flops_f8
   - sol.mfma_flops_f6f4
+  - roof.mfma_flops_f64
+  - roof.mfma_flops_f8
+  - roof.mfma_flops_f6f4
   - cpc.sync_fifo_full_rate
   - cpc.cane_stall_rate
   - cpc.adc_utilization
@@ -156,6 +176,32 @@ change:
   sol.l2_fabric_read_bw:
     each: $fabric_read_bytes / Duration
   chart.mfma:
+    each: None
+  roof.valu_flops_f16:
+    each: None
+  roof.valu_flops_f32:
+    each: None
+  roof.valu_flops_f64:
+    each: None
+  roof.mfma_flops_f32:
+    each: None
+  roof.mfma_flops_f16:
+    each: None
+  roof.mfma_flops_bf16:
+    each: None
+  roof.mfma_iops_int8:
+    each: None
+  roof.valu_iops:
+    each: None
+  roof.ai_hbm:
+    each: None
+  roof.ai_l2:
+    each: None
+  roof.ai_l1:
+    each: None
+  roof.ai_lds:
+    each: None
+  roof.performance:
     each: None
   spi.scheduler_pipe_utilization:
     each: 100 * SPI_CSN_BUSY / $pipe_cycles

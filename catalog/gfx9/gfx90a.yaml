@@ -13,10 +13,18 @@ terms:
   fabric_reads_64: TCC_EA_RDREQ_sum - TCC_EA_RDREQ_32B_sum
   fabric_reads_128: 0
   mfma_flops: $mfma_f16 + $mfma_bf16 + $mfma_f32 + $mfma_f64
+  mfma_f6f4: None
+  peak_f6f4: None
+  mfma_f8: None
+  peak_f8: None
+  roof_read_bytes: $fabric_read_bytes
+  sheet_valu_f32: 128 * $cu_ghz
 
 drop:
   - sol.mfma_flops_f8
   - sol.mfma_flops_f6f4
+  - roof.mfma_flops_f8
+  - roof.mfma_flops_f6f4
   - cpc.sync_fifo_full_rate
   - cpc.cane_stall_rate
   - cpc.adc_utilization

@@ -10,9 +10,12 @@ terms:
   peak_i8: 4096 * $cu_ghz
   fabric_reads_64: TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_32B_sum
   fabric_reads_128: 0
+  mfma_f6f4: None
+  peak_f6f4: None
 
 drop:
   - sol.mfma_flops_f6f4
+  - roof.mfma_flops_f6f4
   - cpc.sync_fifo_full_rate
   - cpc.cane_stall_rate
   - cpc.adc_utilization

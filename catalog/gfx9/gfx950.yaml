@@ -84,6 +84,17 @@ terms:
   remote_writes: MAX(TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_DRAM_sum, 0)
   fabric_read_latency: RATIO(TCC_EA0_RDREQ_LEVEL_sum, TCC_EA0_RDREQ_sum)
   fabric_write_latency: RATIO(TCC_EA0_WRREQ_LEVEL_sum, TCC_EA0_WRREQ_sum)
+  # The roofline. Older profiles did not count the narrowest matrix types.
+  roof_flops: $valu_flops + $mfma_f16 + $mfma_bf16 + $mfma_f32 + $mfma_f64 + FIRST($mfma_f8, 0) + FIRST($mfma_f6f4, 0)
+  roof_iops: $valu_iops + $mfma_i8
+  roof_l1_bytes: 64 * TCP_TOTAL_CACHE_ACCESSES_sum
+  roof_l2_bytes: 64 * $vl1d_l2_requests
+  roof_read_bytes: $bubble_read_bytes
+  roof_hbm_bytes: $roof_read_bytes + $fabric_write_bytes
+  # The data sheets' vector rates, which count packed instructions
+  sheet_valu_f16: 256 * $cu_ghz
+  sheet_valu_f32: 256 * $cu_ghz
+  sheet_valu_f64: 128 * $cu_ghz
 
 panels:
   0: {title: Top Stats, alias: topstats}
@@ -585,7 +596,155 @@ panels:
             unit: Req $normUnit
             about: Fabric writes and atomics bound for this GPU's own memory.
 
-  4: {title: Roofline, alias: roof}
+  4:
+    title: Roofline
+    alias: roof
+    tables:
+      1:
+        title: Roofline Performance Rates
+        style: peak
+        metrics:
+          roof.valu_flops_f16:
+            name: VALU FLOPs (F16)
+            each: $valu_f16 / Duration
+            peak: FIRST($FP16Flops_empirical_peak, $sheet_valu_f16)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of 16-bit floating-point operations in the vector units, idle lanes included.
+          roof.valu_flops_f32:
+            name: VALU FLOPs (F32)
+            each: $valu_f32 / Duration
+            peak: FIRST($FP32Flops_empirical_peak, $sheet_valu_f32)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of 32-bit floating-point operations in the vector units, idle lanes included.
+          roof.valu_flops_f64:
+            name: VALU FLOPs (F64)
+            each: $valu_f64 / Duration
+            peak: FIRST($FP64Flops_empirical_peak, $sheet_valu_f64)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of 64-bit floating-point operations in the vector units, idle lanes included.
+          roof.mfma_flops_f64:
+            name: MFMA FLOPs (F64)
+            each: $mfma_f64 / Duration
+            peak: FIRST($MFMAF64Flops_empirical_peak, $peak_f64)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of F64 operations in the matrix cores.
+          roof.mfma_flops_f32:
+            name: MFMA FLOPs (F32)
+            each: $mfma_f32 / Duration
+            peak: FIRST($MFMAF32Flops_empirical_peak, $peak_f32)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of F32 operations in the matrix cores.
+          roof.mfma_flops_f16:
+            name: MFMA FLOPs (F16)
+            each: $mfma_f16 / Duration
+            peak: FIRST($MFMAF16Flops_empirical_peak, $peak_f16)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of F16 operations in the matrix cores.
+          roof.mfma_flops_bf16:
+            name: MFMA FLOPs (BF16)
+            each: $mfma_bf16 / Duration
+            peak: FIRST($MFMABF16Flops_empirical_peak, $peak_bf16)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of BF16 operations in the matrix cores.
+          roof.mfma_flops_f8:
+            name: MFMA FLOPs (F8)
+            each: $mfma_f8 / Duration
+            peak: FIRST($MFMAF8Flops_empirical_peak, $peak_f8)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of F8 operations in the matrix cores.
+          roof.mfma_flops_f6f4:
+            name: MFMA FLOPs (F6F4)
+            each: $mfma_f6f4 / Duration
+            peak: FIRST($MFMAF4Flops_empirical_peak, $peak_f6f4)
+            unit: GFLOP/s
+            bounded: no
+            about: Rate of F6 and F4 operations in the matrix cores.
+          roof.mfma_iops_int8:
+            name: MFMA IOPs (Int8)
+            each: $mfma_i8 / Duration
+            peak: FIRST($MFMAI8Ops_empirical_peak, $peak_i8)
+            unit: GIOP/s
+            bounded: no
+            about: Rate of 8-bit integer operations in the matrix cores.
+          roof.hbm_bandwidth:
+            name: HBM Bandwidth
+            each: $roof_hbm_bytes / Duration
+            peak: FIRST($HBMBw_empirical_peak, $hbmBandwidth)
+            unit: GB/s
+            bounded: no
+            about: Rate of bytes between L2 and the fabric. Some of them may hit in a last-level cache, so it can pass the ceiling.
+          roof.l2_bandwidth:
+            name: L2 Cache Bandwidth
+            each: $roof_l2_bytes / Duration
+            peak: FIRST($L2Bw_empirical_peak, $l2_peak)
+            unit: GB/s
+            bounded: no
+            about: Rate of bytes that the vector L1 caches ask of L2.
+          roof.l1_bandwidth:
+            name: L1 Cache Bandwidth
+            each: $roof_l1_bytes / Duration
+            peak: FIRST($L1Bw_empirical_peak, $vl1d_peak)
+            unit: GB/s
+            bounded: no
+            about: Rate of bytes looked up in the vector L1 caches, a whole line for each access.
+          roof.lds_bandwidth:
+            name: LDS Bandwidth
+            each: $lds_bytes / Duration
+            peak: FIRST($LDSBw_empirical_peak, $lds_peak)
+            unit: GB/s
+            bounded: no
+            about: Rate of bytes that LDS could move in its cycles without a bank conflict.
+          roof.valu_iops:
+            name: VALU IOPs
+            each: $valu_iops / Duration
+            peak: FIRST($I32Ops_empirical_peak, $peak_valu)
+            unit: GIOP/s
+            bounded: no
+            about: Rate of integer operations in the vector units, address arithmetic included.
+          roof.valu_instructions:
+            name: VALU Instructions
+            each: SQ_INSTS_VALU / Duration
+            peak: $cu_ghz
+            unit: GInstr/s
+            bounded: no
+            about: Rate of vector instructions, each for a whole wave. A CU issues one a cycle.
+      2:
+        title: Roofline Plot Points
+        style: value
+        metrics:
+          roof.ai_hbm:
+            name: AI HBM
+            each: RATIO($roof_flops, $roof_hbm_bytes)
+            unit: FLOP/byte
+            about: Floating-point operations for each byte between L2 and the fabric.
+          roof.ai_l2:
+            name: AI L2
+            each: RATIO($roof_flops, $roof_l2_bytes)
+            unit: FLOP/byte
+            about: Floating-point operations for each byte asked of L2.
+          roof.ai_l1:
+            name: AI L1
+            each: RATIO($roof_flops, $roof_l1_bytes)
+            unit: FLOP/byte
+            about: Floating-point operations for each byte looked up in the vector L1.
+          roof.ai_lds:
+            name: AI LDS
+            each: RATIO($roof_flops, $lds_bytes)
+            unit: FLOP/byte
+            about: Floating-point operations for each byte of LDS traffic.
+          roof.performance:
+            name: Performance (GFLOPs)
+            each: $roof_flops / Duration
+            unit: GFLOP/s
+            about: Rate of floating-point operations of all types, vector and matrix.
 
   5:
     title: Command Processor (CPC/CPF)

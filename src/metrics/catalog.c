@@ -20,11 +20,11 @@ void rp_catalog_deinit(rp_catalog *catalog)
 
 rp_error *rp_catalog_parse(rp_catalog *catalog, const char *name, const rp_yaml **root)
 {
-    for (const rp_catalog_file *file = catalog->files; name && file->name; file++)
+    for (const rp_catalog_file *file = catalog->files; file->name; file++)
         if (rp_equal(file->name, name))
             return rp_yaml_parse(file->name, (rp_str){file->text, file->size}, &catalog->arena,
                                  root);
-    return rp_bad_input("the catalog has no file %s", name ? name : "for this chip's family");
+    return rp_bad_input("the catalog has no file %s", name);
 }
 
 rp_error *rp_catalog_init(rp_catalog *catalog, const rp_catalog_file *files)
@@ -219,16 +219,24 @@ static rp_error *find_architecture(rp_catalog *catalog, const char *arch)
                         rp_buf_text(&known));
 }
 
+rp_error *rp_catalog_family_part(rp_catalog *catalog, const char *part, const rp_yaml **root)
+{
+    const char *family = rp_yaml_text(catalog->architecture, "family");
+    const char *name = rp_yaml_text(
+        rp_yaml_get(rp_yaml_get(catalog->chips, "families"), family ? family : ""), part);
+    *root = NULL;
+    return name ? rp_catalog_parse(catalog, name, root) : NULL;
+}
+
 rp_error *rp_catalog_load(rp_catalog *catalog, const char *arch, bool with_errata)
 {
     RP_TRY(find_architecture(catalog, arch));
-    const char *family_name = rp_yaml_text(catalog->architecture, "family");
     const char *delta_name = rp_yaml_text(catalog->architecture, "delta");
-    const rp_yaml *family =
-        rp_yaml_get(rp_yaml_get(catalog->chips, "families"), family_name ? family_name : "");
     const rp_yaml *latest = NULL, *delta = NULL;
-    RP_TRY(rp_catalog_parse(catalog, rp_yaml_text(family, "common"), &catalog->common));
-    RP_TRY(rp_catalog_parse(catalog, rp_yaml_text(family, "latest"), &latest));
+    RP_TRY(rp_catalog_family_part(catalog, "common", &catalog->common));
+    RP_TRY(rp_catalog_family_part(catalog, "latest", &latest));
+    if (!catalog->common || !latest)
+        return rp_yaml_error(catalog->architecture, "its family needs the files common and latest");
     if (delta_name)
         RP_TRY(rp_catalog_parse(catalog, delta_name, &delta));
     RP_TRY(read_latest(catalog, latest, (rp_origin){.rename = rp_yaml_get(delta, "rename")}));

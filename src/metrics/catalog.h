@@ -69,6 +69,9 @@ void rp_catalog_deinit(rp_catalog *catalog);
 /* Reads one chip's panels, once. `arch` is in any letter case; NULL is the newest. */
 rp_error *rp_catalog_load(rp_catalog *catalog, const char *arch, bool with_errata);
 
+/* Parses the file that the chip's family names under `part`. `*root` is NULL if it names none. */
+rp_error *rp_catalog_family_part(rp_catalog *catalog, const char *part, const rp_yaml **root);
+
 /* NULL where there is none. */
 const rp_definition *rp_catalog_term(const rp_catalog *catalog, const char *name);
 const rp_definition *rp_metric_field(const rp_metric *metric, const char *name);

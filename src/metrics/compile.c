@@ -27,6 +27,8 @@ rp_error *rp_compiler_init(rp_compiler *compiler, const rp_catalog *catalog,
     *compiler = (rp_compiler){.catalog = catalog, .machine = machine, .pooled = pooled};
     rp_graph_init(&compiler->graph);
     RP_NEED(!compiler->graph.failed);
+    if (!normal_unit)
+        return NULL;
     const rp_yaml *unit = rp_yaml_get(rp_yaml_get(catalog->common, "denominators"), normal_unit);
     if (!unit)
         return rp_bad_usage("\"%s\" is not a normalisation unit; use per_kernel, per_wave, "
@@ -40,6 +42,7 @@ void rp_compiler_deinit(rp_compiler *compiler)
 {
     rp_graph_deinit(&compiler->graph);
     free(compiler->mentions.at);
+    free(compiler->bound.at);
     free((void *)compiler->parsed.at);
     rp_intern_deinit(&compiler->parsed_texts);
     rp_arena_deinit(&compiler->arena);
@@ -83,8 +86,9 @@ static const rp_definition *find_term(const scope *s, const char *name)
         return rp_metric_formula(s->metric, column);
     if (s->table && rp_equal(name, "each"))
         return rp_metric_field(s->metric, name);
-    return rp_equal(name, "denom") ? &s->compiler->denominator
-                                   : rp_catalog_term(s->compiler->catalog, name);
+    return rp_equal(name, "denom") && s->compiler->denominator.text
+               ? &s->compiler->denominator
+               : rp_catalog_term(s->compiler->catalog, name);
 }
 
 static const char *find_fact(const char *name)
@@ -93,6 +97,21 @@ static const char *find_fact(const char *name)
     while (*fact && !rp_equal(*fact, name))
         fact++;
     return *fact;
+}
+
+/* Whether `name` is that of a measured ceiling; its value is then NaN if there is none. */
+static bool find_measured(const rp_compiler *c, const char *name, double *value)
+{
+    static const char ending[] = "_empirical_peak";
+    *value = NAN;
+    if (!rp_ends_with(name, ending))
+        return false;
+    for (size_t i = 0; c->measured && i < c->measured->list.count; i++) {
+        const char *column = c->measured->list.at[i].name;
+        if (rp_str_is((rp_str){name, strlen(name) - strlen(ending)}, column))
+            *value = rp_facts_number(c->measured, column);
+    }
+    return true;
 }
 
 static rp_error *unknown_term(const scope *s, const rp_expr *expr)
@@ -110,6 +129,16 @@ static rp_error *lower_term(const scope *s, const rp_expr *expr, uint32_t *node)
 {
     rp_compiler *c = s->compiler;
     const rp_mention *earlier = NULL;
+    double measured;
+    for (size_t i = 0; !s->table && i < c->bound.count; i++)
+        if (rp_equal(c->bound.at[i].name, expr->name)) {
+            *node = c->bound.at[i].node;
+            return NULL;
+        }
+    if (find_measured(c, expr->name, &measured)) {
+        *node = rp_graph_constant(&c->graph, measured);
+        return NULL;
+    }
     RP_EACH (mention, &c->mentions)
         if (rp_equal(mention->name, expr->name))
             earlier = mention;
@@ -166,7 +195,7 @@ static rp_error *lower_column(const scope *s, const rp_expr *expr, uint32_t *nod
     return NULL;
 }
 
-static rp_error *lower_channels(const scope *s, const rp_expr *expr, uint32_t *node)
+static rp_error *lower_channels(const scope *s, const rp_expr *expr, rp_op op, uint32_t *node)
 {
     double count = 0;
     RP_TRY(lower_constant(s, expr->args[1], &count));
@@ -180,8 +209,7 @@ static rp_error *lower_channels(const scope *s, const rp_expr *expr, uint32_t *n
         uint32_t one = RP_NODE_NONE;
         inner.channel = channel;
         RP_TRY(lower(&inner, expr->args[0], &one));
-        *node = channel ? rp_graph_apply(&s->compiler->graph, RP_OP_ADD, *node, one, RP_NODE_NONE)
-                        : one;
+        *node = channel ? rp_graph_apply(&s->compiler->graph, op, *node, one, RP_NODE_NONE) : one;
     }
     return NULL;
 }
@@ -221,13 +249,15 @@ static rp_error *lower_call(const scope *s, const rp_expr *expr, uint32_t *node)
         {"MAX", 2, RP_OP_HIGHER},        {"RATIO", 2, RP_OP_RATIO},
         {"RATIO", 3, RP_OP_RATIO},       {"MOD", 2, RP_OP_MODULO},
         {"ROUND", 2, RP_OP_ROUND},       {"TO_INT", 1, RP_OP_TRUNCATE},
-        {"CHANNELS", 2, RP_OP_ADD},
+        {"CHANNELS", 2, RP_OP_ADD},      {"CHANNELS_MAX", 2, RP_OP_HIGHER},
+        {"FIRST", 2, RP_OP_FIRST},
     };
     rp_suggestion suggestion = {.typed = expr->name};
     for (size_t i = 0; i < RP_COUNT(functions); i++)
         if (rp_equal(functions[i].name, expr->name) && functions[i].arg_count == expr->arg_count)
-            return functions[i].op == RP_OP_ADD ? lower_channels(s, expr, node)
-                                                : lower_operation(s, expr, functions[i].op, node);
+            return rp_starts_with(expr->name, "CHANNELS")
+                       ? lower_channels(s, expr, functions[i].op, node)
+                       : lower_operation(s, expr, functions[i].op, node);
     for (size_t i = 0; i < RP_COUNT(functions); i++)
         rp_suggest(&suggestion, functions[i].name);
     if (suggestion.best && rp_equal(suggestion.best, expr->name))
@@ -296,5 +326,14 @@ rp_error *rp_compile_row(rp_compiler *compiler, const rp_metric_table *table, si
             return in_definition(formula, rp_bad_input("the formula has a value for each dispatch; "
                                                        "put AVG or another aggregate around it"));
     }
+    return NULL;
+}
+
+rp_error *rp_compile_formula(rp_compiler *compiler, const rp_definition *formula, uint32_t *node)
+{
+    compiler->mentions.count = 0;
+    RP_TRY(lower_definition((scope){.compiler = compiler, .channel = NAN, .reusable = true},
+                            formula, node));
+    RP_NEED(!compiler->graph.failed);
     return NULL;
 }

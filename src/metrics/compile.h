@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     const rp_catalog *catalog;
     const rp_facts *machine;
+    const rp_facts *measured; /* Ceilings, for $<column of roofline.csv>_empirical_peak; or NULL. */
+    RP_VEC(rp_mention) bound; /* Names that stand for nodes, outside the rows of tables. */
     bool pooled;
     rp_definition denominator;
     rp_graph graph;
@@ -26,7 +28,7 @@ typedef struct {
     rp_arena arena;
 } rp_compiler;
 
-/* `normal_unit` names one of the catalog's denominators. Deinit after a failure too. */
+/* `normal_unit` names one of the catalog's denominators, or is NULL. Deinit after a failure too. */
 rp_error *rp_compiler_init(rp_compiler *compiler, const rp_catalog *catalog,
                            const rp_facts *machine, const char *normal_unit, bool pooled);
 void rp_compiler_deinit(rp_compiler *compiler);
@@ -42,5 +44,8 @@ static inline const rp_metric *rp_table_metric(const rp_metric_table *table, siz
 /* Gives a scalar node for each of the table's columns. */
 rp_error *rp_compile_row(rp_compiler *compiler, const rp_metric_table *table, size_t row,
                          uint32_t *nodes);
+
+/* A formula outside any table. It may have a value for each dispatch. Its text must not move. */
+rp_error *rp_compile_formula(rp_compiler *compiler, const rp_definition *formula, uint32_t *node);
 
 #endif

@@ -90,6 +90,8 @@ double rp_op_apply(rp_op op, double a, double b, double c)
         return b < a || isnan(b) ? b : a;
     case RP_OP_HIGHER:
         return b > a || isnan(b) ? b : a;
+    case RP_OP_FIRST:
+        return isnan(a) ? b : a;
     case RP_OP_MODULO: {
         double rest = fmod(a, b);
         return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
@@ -180,5 +182,7 @@ void rp_graph_spread(const rp_graph *graph, const uint8_t *by_input, uint8_t *by
         by_node[i] = node->op == RP_OP_INPUT ? by_input[(size_t)node->value] : 0;
         for (size_t arg = 0; node->op > RP_OP_INPUT && arg < 3; arg++)
             by_node[i] |= by_node[node->args[arg]];
+        if (node->op == RP_OP_FIRST)
+            by_node[i] = by_node[node->args[0]] & by_node[node->args[1]];
     }
 }

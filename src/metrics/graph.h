@@ -25,6 +25,7 @@ typedef enum {
     RP_OP_SELECT, /* b where a is not 0, else c. */
     RP_OP_LOWER,  /* Of a and b. NaN wins. */
     RP_OP_HIGHER,
+    RP_OP_FIRST, /* a, but b where a is missing, even for lack of a counter. */
     RP_OP_MODULO,
     RP_OP_ROUND,
     RP_OP_TRUNCATE,
@@ -90,7 +91,7 @@ static inline bool rp_op_is_aggregate(uint32_t op)
     return op >= RP_OP_MEAN;
 }
 
-/* Sets, for each node, the OR of `by_input` over all the inputs that it depends on. */
+/* Sets, for each node, the OR of `by_input` over all the inputs that it cannot do without. */
 void rp_graph_spread(const rp_graph *graph, const uint8_t *by_input, uint8_t *by_node);
 
 #endif

@@ -16,6 +16,8 @@ void rp_report_deinit(rp_report *report)
     }
     free(report->sections.at);
     free(report->inputs.at);
+    free(report->findings.at);
+    free(report->names.at);
     free((void *)report->headlines.at);
     rp_warnings_deinit(&report->warnings);
     rp_arena_deinit(&report->arena);
@@ -66,6 +68,21 @@ void rp_report_add_headline(rp_report *report, const char *text)
 {
     text = led_by(report, report->case_name, ": ", text);
     report->failed |= !rp_vec_push(&report->headlines, text);
+}
+
+void rp_report_add_name(rp_report *report, const char *label, const char *name)
+{
+    if (rp_equal(label, name))
+        return;
+    rp_full_name entry = {led_by(report, report->case_name, ": ", label), copy(report, name)};
+    report->failed |= !rp_vec_push(&report->names, entry);
+}
+
+void *rp_report_new(rp_report *report, size_t count, size_t item_size)
+{
+    void *room = rp_arena_new(&report->arena, count, item_size);
+    report->failed |= !room;
+    return room;
 }
 
 void rp_report_add_section(rp_report *report, const char *id, const char *title)

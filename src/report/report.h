@@ -9,6 +9,8 @@
 
 #include "base/value.h"
 #include "base/warnings.h"
+#include "report/finding.h"
+#include "report/picture.h"
 
 enum {
     RP_DATA_ONLY = 1 << 0,  /* For programs; a page leaves it out. */
@@ -19,6 +21,8 @@ enum {
     RP_MEASURE = 1 << 4,   /* In the unit that the row's "unit" cell names. */
     RP_STAND_IN = 1 << 5,  /* Only a narrow page shows it, in place of the column before it. */
     RP_SAME_UNIT = 1 << 6, /* A page gives it the unit of time of the column before it. */
+    RP_CHANGE = 1 << 7, /* A percentage, which a page puts in brackets in the column before it. */
+    RP_PAGE_ONLY = 1 << 8, /* A remark for people, on what data has in another column. */
 };
 
 typedef struct {
@@ -44,6 +48,8 @@ struct rp_table {
     bool show_ids;
     bool fits_units; /* Unless a unit of time is chosen, a page picks one for each column. */
     const char *hidden_because; /* Why a page leaves it out; "" to do so without a word. */
+    const rp_plot *plot;        /* A page draws it above the table, which is its legend. */
+    const rp_diagram *diagram;  /* It has every value, so a terminal draws it for the table. */
 };
 
 typedef struct {
@@ -55,11 +61,18 @@ typedef struct {
     const char *path, *format, *fingerprint;
 } rp_report_input;
 
+typedef struct {
+    const char *label, *name;
+} rp_full_name;
+
 /* A zeroed one is empty. */
 struct rp_report {
     RP_VEC(rp_report_input) inputs;
-    rp_strings headlines; /* What was analysed, for the top of a page. */
+    rp_strings headlines;        /* What was analysed, for the top of a page. */
+    RP_VEC(rp_finding) findings; /* The largest gain first. */
+    size_t page_findings;        /* How many a page shows; 0 for all. */
     RP_VEC(rp_section) sections;
+    RP_VEC(rp_full_name) names; /* Of the kernels, which a page in a file lists at its end. */
     rp_warnings warnings;
     rp_arena arena;
     const char *case_id, *case_name; /* If set, they lead the ids and titles that are added. */
@@ -80,6 +93,12 @@ void rp_report_add_input(rp_report *report, rp_report_input input);
 void rp_report_add_sources(rp_report *report, const rp_report *from);
 
 void rp_report_add_headline(rp_report *report, const char *text);
+/* Nothing is added for a label that is the whole name. */
+void rp_report_add_name(rp_report *report, const char *label, const char *name);
+
+/* Zeroed room that lives as long as the report. NULL, and `failed`, when memory runs out. */
+void *rp_report_new(rp_report *report, size_t count, size_t item_size);
+
 void rp_report_add_section(rp_report *report, const char *id, const char *title);
 
 /* The table and the row are valid until the next of their kind is added. */

@@ -94,7 +94,9 @@ class Catalog(Case):
                 (id, key)
                 for id, row in ours.items()
                 for key, value in row.items()
-                if value != theirs[id][key] and key not in ("note", "unit")
+                if value != theirs[id][key]
+                and key not in ("note", "unit")
+                and not id.startswith(("4.", "roofline."))  # test_roofline.py has these.
             }
             known = {(f["id"], f["column"]) for f in faults if f["arch"] in ("*", chip)}
             with self.subTest(chip):

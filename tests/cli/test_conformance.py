@@ -20,7 +20,8 @@ class Conformance(Case):
             or not close(report[cell["id"]][cell["column"]], float(cell["value"] or "nan"))
         ]
         self.assertEqual(wrong[:3], [], f"{len(wrong)} of {len(cells)} cells differ")
-        ours = {i for i in report.rows if i[0].isdigit() and not i.startswith(("0.2.", "1.1."))}
+        later = ("0.2.", "1.1.", "4.")  # Panel 4 came after 3.3.
+        ours = {i for i in report.rows if i[0].isdigit() and not i.startswith(later)}
         self.assertEqual(ours, {cell["id"] for cell in cells})
         return len(cells)
 

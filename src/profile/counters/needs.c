@@ -4,7 +4,6 @@
 #include "metrics/blocks.h"
 #include "metrics/compile.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 void rp_pass_plan_deinit(rp_pass_plan *plan)
@@ -122,10 +121,6 @@ static rp_error *add_metrics(const finder *f, const rp_catalog *catalog)
         RP_EACH (table, &panel->tables)
             RP_TRY(add_table(f, &compiler, panel, table));
     }
-    RP_EACH (input, &compiler.graph.inputs)
-        RP_EACH_MEMBER (pattern, rp_yaml_get(plan->rules, "roofline"))
-            if (plan->has_roofline && !fnmatch(pattern->text, input->name, 0))
-                RP_TRY(add_counter(plan, input->name, NULL));
     return NULL;
 }
 
@@ -152,9 +147,7 @@ rp_error *rp_plan_find_events(rp_pass_plan *plan, const char *arch, const rp_str
     RP_TRY(rp_catalog_load(catalog, arch, true));
     RP_TRY(rp_catalog_init(&upstream, rp_embedded_catalog));
     RP_TRY(rp_catalog_load(&upstream, arch, false));
-    const rp_yaml *family = rp_yaml_get(rp_yaml_get(catalog->chips, "families"),
-                                        rp_yaml_text(catalog->architecture, "family"));
-    RP_TRY(rp_catalog_parse(catalog, rp_yaml_text(family, "collection"), &plan->rules));
+    RP_TRY(rp_catalog_family_part(catalog, "collection", &plan->rules));
     RP_TRY(set ? choose_set(&f, set) : NULL);
     RP_EACH (block, blocks)
         RP_NEED(rp_vec_push(&f.blocks, *block));

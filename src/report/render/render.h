@@ -12,7 +12,9 @@ typedef struct {
     const char *time_unit; /* "ns", "us", "ms" or "s"; NULL leaves it to each table. */
     rp_u32s columns;       /* The only columns of metric tables to show, by place; empty for all. */
     rp_strings on_request; /* Titles of the columns that are hidden unless asked for. */
-    bool unicode, colour, bars;
+    bool unicode, colour;
+    bool bars;       /* And pictures. */
+    bool full_names; /* It is a file, so it ends with the kernels' names in full. */
 } rp_page_style;
 
 /* Tables that fit the width. Text from a capture cannot move the cursor or change the colour. */
@@ -21,6 +23,13 @@ void rp_render_terminal(const rp_report *report, const rp_page_style *style, rp_
 /* The same tables under a title, with the warnings. */
 void rp_render_markdown(const rp_report *report, const char *title, const rp_page_style *style,
                         rp_buf *out);
+
+/* The same again, as one file that loads nothing. */
+void rp_render_html(const rp_report *report, const char *title, const rp_page_style *style,
+                    rp_buf *out);
+
+/* A table's plot or diagram, with its title and legend, as a file of its own. */
+void rp_render_svg(const rp_table *table, rp_buf *out);
 
 /* Every table, hidden or not, at full precision. */
 void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out);

@@ -1,0 +1,26 @@
+/* Something to change, why, and the most that it can give. */
+#ifndef RP_FINDING_H
+#define RP_FINDING_H
+
+#include "base/base.h"
+
+typedef struct {
+    const char *name, *unit; /* The unit is "" for a count, "pct", "ns" or any other. */
+    double value;            /* Finite. */
+    const char *id;          /* Of the metric that it is, or the table that it is from; or NULL. */
+    const char *key;         /* The metric's, or the figure's name in the rules. */
+    const char *explain;     /* A command that shows how a metric came about, or NULL. */
+} rp_evidence;
+
+typedef struct {
+    const char *rule, *title;
+    const char *subject, *label; /* A kernel's recorded name and its label; or twice other words. */
+    const char *case_name;       /* Of several captures, the one that it is about; else NULL. */
+    const char *cause, *advice;  /* Sentences. */
+    double gain_ns, gain_pct;    /* Upper bounds; NaN where the data gives none. */
+    const char *gain_of;         /* What the percentage is of: "kernel time", "the window". */
+    rp_evidence *evidence;
+    size_t evidence_count;
+} rp_finding;
+
+#endif
