@@ -4,6 +4,8 @@ families:
     common: gfx9/common.yaml
     latest: gfx9/gfx950.yaml
     collection: gfx9/collection.yaml
+    roofline: gfx9/roofline.yaml
+    chart: gfx9/chart.yaml
 
 # hbm_channels is the whole package's count; memory_modes lists how it can be partitioned.
 architectures:

@@ -18,6 +18,8 @@ terms:
   roof_read_bytes: $fabric_read_bytes
   sheet_valu_f32: 128 * $cu_ghz
   sheet_valu_f64: 64 * $cu_ghz
+  sheet_mall: None
+  sheet_mfma_f64: None
   # It has no counters of operations, and no F64 matrix instructions.
   valu_f16: None
   valu_f32: None

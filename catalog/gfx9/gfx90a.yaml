@@ -19,6 +19,7 @@ terms:
   peak_f8: None
   roof_read_bytes: $fabric_read_bytes
   sheet_valu_f32: 128 * $cu_ghz
+  sheet_mall: None
 
 drop:
   - sol.mfma_flops_f8

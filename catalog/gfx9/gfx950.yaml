@@ -95,6 +95,8 @@ terms:
   sheet_valu_f16: 256 * $cu_ghz
   sheet_valu_f32: 256 * $cu_ghz
   sheet_valu_f64: 128 * $cu_ghz
+  sheet_mfma_f64: $peak_f64
+  sheet_mall: 64 * $num_hbm_channels * $max_sclk / 1000 # Each memory channel has a slice of 64 B a cycle.
 
 panels:
   0: {title: Top Stats, alias: topstats}
@@ -595,6 +597,36 @@ panels:
             each: TCC_EA0_WRREQ_DRAM_sum / $denom
             unit: Req $normUnit
             about: Fabric writes and atomics bound for this GPU's own memory.
+          chart.lds_bw:
+            name: LDS BW
+            each: $lds_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes that LDS could move in its cycles without a bank conflict.
+          chart.vl1_bw:
+            name: VL1 BW
+            each: $vl1d_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes looked up in the vector L1, a whole line for each access.
+          chart.l2_bw:
+            name: L2 BW
+            each: $l2_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes looked up in L2, a whole line for each request.
+          chart.fabric_rd_bw:
+            name: Fabric Rd BW
+            each: $roof_read_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes that L2 reads from the fabric.
+          chart.fabric_wr_bw:
+            name: Fabric Wr BW
+            each: $fabric_write_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes that L2 writes to the fabric.
+          chart.hbm_bw:
+            name: HBM BW
+            each: $roof_hbm_bytes / Duration
+            unit: GB/s
+            about: Rate of bytes between L2 and the fabric, both ways. Some may hit in a last-level cache, or go to another GPU.
 
   4:
     title: Roofline

@@ -79,13 +79,16 @@ static rp_error *choose_rows(rp_metric_set *set, const rp_block_rule *rules, boo
     const rp_strings *blocks = &set->options->blocks;
     set->rows.count = 0;
     for (size_t i = 0; i < blocks->count; i++) { /* These tables are not the catalog's. */
-        matched[i] = rp_equal(blocks->at[i], "0.1") || rp_equal(blocks->at[i], "0.2");
+        matched[i] = rp_equal(blocks->at[i], "0.1") || rp_equal(blocks->at[i], "0.2") || rp_equal(blocks->at[i], RP_FINDINGS_BLOCK);
         if (rp_equal(blocks->at[i], "1.1"))
             matched[i] = set->wants_system = true;
     }
     RP_EACH (panel, &set->catalog.panels) {
         if (is_chosen(blocks, (rp_place){.panel = panel}, rules, matched))
+{
             set->wants_system |= rp_equal(panel->id, "1");
+            set->wants_roofline |= rp_equal(panel->id, "4");
+        }
         RP_EACH (table, &panel->tables) {
             size_t count = 0;
             is_chosen(blocks, (rp_place){.panel = panel, .table = table}, rules, matched);
@@ -145,6 +148,7 @@ rp_error *rp_metric_set_init(rp_metric_set *set, const rp_facts *recorded, const
     RP_TRY(recorded ? load_machine(set, recorded, warnings) : load_chip_alone(set));
     RP_TRY(rp_compiler_init(&set->compiler, &set->catalog, &set->machine, rp_normal_unit(options),
                             !options->mean));
+    set->compiler.measured = options->ceilings;
     RP_TRY(choose(set));
     RP_EACH (row, &set->rows)
         RP_TRY(compile_row(set, row));
@@ -163,10 +167,10 @@ static const char *old_name(const rp_catalog *catalog, const char *name, rp_buf 
     return NULL;
 }
 
-rp_error *rp_metric_set_counters(const rp_metric_set *set, rp_intern *names)
+rp_error *rp_metric_set_counters(const rp_metric_set *set, const rp_graph *graph, rp_intern *names)
 {
     RP_AUTO(rp_buf_deinit) rp_buf scratch = {0};
-    RP_EACH (input, &set->compiler.graph.inputs) {
+    RP_EACH (input, &graph->inputs) {
         const char *old = old_name(&set->catalog, input->name, &scratch);
         RP_NEED(!scratch.failed && rp_intern_add_text(names, input->name) != RP_NONE &&
                 (!old || rp_intern_add_text(names, old) != RP_NONE));
@@ -174,24 +178,38 @@ rp_error *rp_metric_set_counters(const rp_metric_set *set, rp_intern *names)
     return NULL;
 }
 
-static rp_error *bind_input(rp_metric_set *set, size_t i)
+rp_error *rp_metric_set_column(const rp_metric_set *set, rp_graph_input input, rp_column *column)
 {
     RP_AUTO(rp_buf_deinit) rp_buf scratch = {0};
-    rp_graph *graph = &set->compiler.graph;
-    rp_graph_input input = graph->inputs.at[i];
-    rp_column *column = &set->columns[i];
     const char *old = old_name(&set->catalog, input.name, &scratch);
     *column = rp_capture_column(set->capture, input.name, input.level);
     if (old && column->kind == RP_COLUMN_ABSENT)
         *column = rp_capture_column(set->capture, old, input.level);
+    RP_NEED(!scratch.failed);
+    return NULL;
+}
+
+bool rp_is_never_zero(const rp_catalog *catalog, const char *counter)
+{
+    RP_EACH_MEMBER (name, rp_yaml_get(catalog->common, "never_zero"))
+        if (rp_equal(name->text, counter))
+            return true;
+    return false;
+}
+
+static rp_error *bind_input(rp_metric_set *set, size_t i)
+{
+    rp_graph *graph = &set->compiler.graph;
+    rp_graph_input input = graph->inputs.at[i];
+    rp_column *column = &set->columns[i];
+    RP_TRY(rp_metric_set_column(set, input, column));
     set->read_as[i] = column->kind == RP_COLUMN_COUNTER
                           ? rp_intern_text(&set->capture->counters, column->index)
                           : input.name;
-    RP_EACH_MEMBER (name, rp_yaml_get(set->catalog.common, "never_zero"))
-        if (rp_equal(name->text, input.name))
-            set->highest_of[i] = rp_graph_aggregate(
-                graph, RP_OP_MAXIMUM, rp_graph_column(graph, input.name, input.level), 0);
-    RP_NEED(!scratch.failed && !graph->failed);
+    if (rp_is_never_zero(&set->catalog, input.name))
+        set->highest_of[i] = rp_graph_aggregate(
+            graph, RP_OP_MAXIMUM, rp_graph_column(graph, input.name, input.level), 0);
+    RP_NEED(!graph->failed);
     return NULL;
 }
 
@@ -239,6 +257,30 @@ static void get_input(const void *context, size_t input, size_t first, size_t co
 {
     const rp_metric_set *set = context;
     rp_column_get(set->capture, &set->columns[input], first, count, out);
+}
+
+typedef struct {
+    const rp_metric_set *set;
+    const uint32_t *positions;
+} part;
+
+static void get_of_part(const void *context, size_t input, size_t first, size_t count, double *out)
+{
+    const part *p = context;
+    const uint32_t *at = p->positions + first;
+    for (size_t from = 0, to = 1; from < count; from = to++) {
+        while (to < count && at[to] == at[to - 1] + 1)
+            to++;
+        get_input(p->set, input, at[from], to - from, out + from);
+    }
+}
+
+rp_error *rp_metric_set_evaluate_part(const rp_metric_set *set, const uint32_t *positions,
+                                      size_t count, double *values)
+{
+    rp_data data = {count, get_of_part, &(part){set, positions}, set->options->threads,
+                    set->options->no_simd};
+    return rp_evaluate(&set->compiler.graph, &data, set->absent, values);
 }
 
 bool rp_input_is_dead(const rp_metric_set *set, size_t input)

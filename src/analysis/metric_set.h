@@ -26,7 +26,7 @@ typedef struct {
     const char *machine_path;
     rp_compiler compiler;
     RP_VEC(rp_metric_row) rows;
-    bool wants_system; /* Panel 1. */
+    bool wants_system, wants_roofline; /* Panel 1, and the whole of panel 4. */
     rp_arena arena;
 
     /* From bind on. */
@@ -52,11 +52,21 @@ rp_error *rp_metric_set_init(rp_metric_set *set, const rp_facts *recorded, const
                              const rp_options *options, rp_warnings *warnings);
 void rp_metric_set_deinit(rp_metric_set *set);
 
-/* Adds the names of the counters that the rows need. */
-rp_error *rp_metric_set_counters(const rp_metric_set *set, rp_intern *names);
+/* Adds the names of the counters that a graph on its chip needs, such as its own. */
+rp_error *rp_metric_set_counters(const rp_metric_set *set, const rp_graph *graph, rp_intern *names);
 
 rp_error *rp_metric_set_bind(rp_metric_set *set, const rp_capture *capture);
 rp_error *rp_metric_set_evaluate(rp_metric_set *set);
+
+/* Of a bound set: where an input of such a graph comes from. */
+rp_error *rp_metric_set_column(const rp_metric_set *set, rp_graph_input input, rp_column *column);
+
+/* Of a bound set: fills `values`, by node, for some positions in the selection. */
+rp_error *rp_metric_set_evaluate_part(const rp_metric_set *set, const uint32_t *positions,
+                                      size_t count, double *values);
+
+/* Whether no dispatch can run without moving a counter. */
+bool rp_is_never_zero(const rp_catalog *catalog, const char *counter);
 
 /* Of a bound set: whether the chip has the metric, and the capture its counters. */
 bool rp_row_has_counters(const rp_metric_set *set, const rp_metric_row *row);

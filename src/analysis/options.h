@@ -2,7 +2,11 @@
 #ifndef RP_OPTIONS_H
 #define RP_OPTIONS_H
 
+#include "base/facts.h"
 #include "capture/selection.h"
+
+/* What a point of a roofline is. The default is a launch shape where kernels have several. */
+typedef enum { RP_POINTS_BY_DEFAULT, RP_POINTS_BY_KERNEL, RP_POINTS_BY_DISPATCH } rp_points_by;
 
 typedef struct {
     rp_strings blocks;   /* Ids, aliases or keys of panels, tables and metrics; empty for all. */
@@ -13,6 +17,13 @@ typedef struct {
     bool no_errata;
     const char *corrections; /* Of --specs-correction. */
     const char *arch;        /* Where there is no workload to name it. */
+
+    rp_strings data_types, levels; /* Those that a roofline shows; empty to let its kernels tell. */
+    rp_points_by points_by;
+    const char *ceilings_path; /* Another run, or its roofline.csv. */
+    const rp_facts *ceilings;  /* The measured ones. The workspace sets it. */
+    const char *rules_path;    /* A user's own rules, */
+    rp_str rules;              /* and that file's text, which the workspace reads. */
 
     size_t most_rows;   /* Of the lists of kernels, shapes and dispatches; 0 for the default. */
     int name_depth;     /* Levels of template arguments to keep in labels, plus one; 0 for all. */
@@ -28,6 +39,17 @@ typedef struct {
 static inline const char *rp_normal_unit(const rp_options *options)
 {
     return options->normal_unit ? options->normal_unit : "per_kernel";
+}
+
+/* -b takes it beside the panels. */
+#define RP_FINDINGS_BLOCK "findings"
+
+static inline bool rp_wants_findings(const rp_options *options)
+{
+    RP_EACH (block, &options->blocks)
+        if (rp_equal(*block, RP_FINDINGS_BLOCK))
+            return true;
+    return !options->blocks.count;
 }
 
 #endif

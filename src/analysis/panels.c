@@ -1,6 +1,7 @@
 /* Panel 1, and the panels of metrics. */
 #include "analysis/sections.h"
 
+#include "analysis/replay.h"
 #include "analysis/verdict.h"
 #include "base/number.h"
 
@@ -22,6 +23,7 @@ void rp_section_system(const rp_facts *machine, rp_report *report)
 typedef struct {
     const rp_metric_set *set;
     rp_report *report;
+    const rp_replay *replays;
     rp_buf text;
 } builder;
 
@@ -51,6 +53,7 @@ static void add_columns(rp_report *report, const rp_metric_table *table)
             rp_report_add_column(report, table->columns.at[i].key, table->columns.at[i].title,
                                  RP_MEASURE);
     }
+    rp_report_add_column(report, "replay", "Passes", RP_PAGE_ONLY | RP_IF_ANY);
     rp_report_add_column(report, "note", "Note", RP_IF_ANY);
     rp_report_add_column(report, "key", "Key", RP_DATA_ONLY);
     rp_report_add_column(report, "description", "Description", RP_ON_REQUEST);
@@ -68,6 +71,7 @@ static void add_row(builder *b, const rp_metric_row *source)
     rp_row *row = rp_report_add_row(b->report, rp_buf_text(&b->text));
     row->doubtful = verdict >= RP_DEAD_COUNTER;
     row->across_passes = rp_row_is_across_passes(set, source);
+    row->replay_pct = row->across_passes ? rp_replay_spread_pct(b->replays, source) : NAN;
     row->percent = rp_row_value(set, source, rp_equal(unit, "pct") ? "value" : "pop");
     rp_report_text(b->report,
                    table->channels ? rp_buf_text(&b->text) : rp_metric_text(metric, "name"));
@@ -79,6 +83,9 @@ static void add_row(builder *b, const rp_metric_row *source)
         if (i < table->columns.count)
             rp_report_number(b->report, set->values[source->nodes[i]]);
     }
+    rp_report_text(b->report, row->replay_pct >= RP_REPLAY_MATTERS_PCT
+                                  ? rp_report_printf(b->report, "%.0f%% apart", row->replay_pct)
+                                  : NULL);
     rp_report_text(b->report, rp_verdict_note(verdict));
     rp_report_text(b->report, metric->key);
     rp_report_text(b->report, rp_metric_text(metric, "about"));
@@ -110,7 +117,7 @@ static const char *reason_to_hide(const rp_metric_set *set, const rp_strings *re
 static void warn_of_empty_blocks(const rp_metric_set *set, rp_report *report)
 {
     RP_EACH (block, &set->options->blocks) {
-        bool has_rows = false;
+        bool has_rows = rp_equal(*block, RP_FINDINGS_BLOCK);
         RP_EACH (row, &set->rows)
             has_rows |= rp_block_covers(*block, row->place, RP_BY_ID);
         RP_EACH (panel, &set->catalog.panels)
@@ -125,7 +132,9 @@ static void warn_of_empty_blocks(const rp_metric_set *set, rp_report *report)
 
 rp_error *rp_section_panels(const rp_metric_set *set, const rp_strings *recorded, rp_report *report)
 {
-    builder b = {.set = set, .report = report};
+    RP_AUTO(rp_free_at) rp_replay *replays = rp_replays_new(set);
+    RP_NEED(replays);
+    builder b = {.set = set, .report = report, .replays = replays};
     for (size_t first = 0, end = 0; first < set->rows.count; first = end) {
         rp_place place = set->rows.at[first].place;
         while (end < set->rows.count && set->rows.at[end].place.table == place.table)

@@ -19,6 +19,9 @@ void rp_section_system(const rp_facts *machine, rp_report *report);
 rp_error *rp_section_panels(const rp_metric_set *set, const rp_strings *recorded,
                             rp_report *report);
 
+/* chart.c: gives the table of panel 3, where the report has it whole, its diagram. */
+rp_error *rp_draw_memory_chart(rp_metric_set *set, rp_report *report);
+
 /* listing.c: the ids and names of the set's rows; if it is bound, only those that have counters. */
 void rp_section_metric_list(const rp_metric_set *set, rp_report *report);
 

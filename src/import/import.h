@@ -10,6 +10,7 @@
 #include "capture/capture.h"
 #include "capture/timeline.h"
 #include "io/sqlite.h"
+#include "io/yaml.h"
 
 typedef struct {
     bool chosen;      /* Merge sub-folders that are named for nodes, not only for ranks. */
@@ -36,6 +37,8 @@ typedef struct {
     const char *system_path; /* Where `system` came from, or should have. */
     rp_facts system;
     rp_facts remarks;           /* Fields there that no release is known to write. */
+    rp_facts ceilings;          /* Of its roofline.csv, as import/ceilings.h gives them. */
+    const rp_yaml *recording;   /* Its profiling_config.yaml, or NULL. */
     rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
     rp_strings ranks;
     rp_db database;            /* Where the capture is one. Holding it keeps any private copy. */

@@ -159,6 +159,7 @@ void rp_input_deinit(rp_input *input)
     free(input->ranks.at);
     rp_facts_deinit(&input->system);
     rp_facts_deinit(&input->remarks);
+    rp_facts_deinit(&input->ceilings);
     rp_warnings_deinit(&input->warnings);
     rp_arena_deinit(&input->arena);
     *input = (rp_input){0};

@@ -138,7 +138,7 @@ rp_row *rp_report_add_row(rp_report *report, const char *name)
     rp_row row = {.id = name ? rp_report_printf(report, "%s.%s", table->id, name)
                              : rp_report_printf(report, "%s.%zu", table->id, table->rows.count),
                   .cells = rp_arena_new(&report->arena, table->columns.count, sizeof(rp_value)),
-                  .percent = NAN};
+                  .percent = NAN, .replay_pct = NAN};
     report->next_cell = 0;
     report->failed |= !row.cells || !rp_vec_push(&table->rows, row);
     return report->failed ? &report->spare_row : rp_vec_last(&table->rows);
@@ -190,6 +190,16 @@ void rp_report_amount(rp_report *report, double value)
 rp_error *rp_report_check(const rp_report *report)
 {
     RP_NEED(!report->failed && !report->warnings.failed);
+    return NULL;
+}
+
+rp_table *rp_report_find_table(rp_report *report, const char *id)
+{
+    const char *whole = led_by(report, report->case_id, ".", id);
+    RP_EACH (section, &report->sections)
+        RP_EACH (table, &section->tables)
+            if (rp_equal(table->id, whole))
+                return table;
     return NULL;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     double percent;     /* What a bar beside it shows; NaN for no bar. */
     bool doubtful;      /* Its value is there, but needs a second look. */
     bool across_passes; /* It combines counters from different runs of the program. */
+    double replay_pct;  /* If so, how much longer the slowest of those took than the fastest. */
 } rp_row;
 
 struct rp_table {
@@ -127,6 +128,9 @@ void rp_report_amount(rp_report *report, double value);
 
 /* "Out of memory" if any call failed. */
 rp_error *rp_report_check(const rp_report *report);
+
+/* The table that was added under `id` for the current case, or NULL. */
+rp_table *rp_report_find_table(rp_report *report, const char *id);
 
 /* The cell under a column's key, or NULL. */
 const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char *key);

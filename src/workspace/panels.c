@@ -19,7 +19,7 @@ rp_error *rp_task_read_capture(rp_task_state *t, bool values)
     RP_AUTO(rp_intern_deinit) rp_intern counters = {0};
     const rp_inquiry *inquiry = &t->inquiry;
     if (values)
-        RP_TRY(rp_metric_set_counters(&t->set, &counters));
+        RP_TRY(rp_metric_set_counters(&t->set, &t->set.compiler.graph, &counters));
     rp_import_request request = {inquiry->counter_table ? NULL : &counters, inquiry->options.filter,
                                  inquiry->across_devices, inquiry->options.threads,
                                  inquiry->progress};
@@ -65,7 +65,8 @@ static rp_error *answer_panels(rp_task_state *t)
     RP_TRY(rp_section_top(&t->capture, &t->inquiry.options, false, t->report));
     if (t->set.wants_system)
         rp_section_system(&t->set.machine, t->report);
-    return rp_section_panels(&t->set, &t->input->recorded_blocks, t->report);
+    RP_TRY(rp_section_panels(&t->set, &t->input->recorded_blocks, t->report));
+    return rp_draw_memory_chart(&t->set, t->report);
 }
 
 /* Saying what is wrong is part of the answer, so a chip that cannot be loaded is only a warning. */

@@ -28,6 +28,7 @@ static rp_error *read_config(rp_input *input, const rp_file *file)
 {
     const rp_yaml *root = NULL;
     RP_TRY(load_yaml(input, file->path, &root));
+    input->recording = root;
     RP_EACH_MEMBER (block, rp_yaml_get(root, "filter_blocks"))
         if (!block->key || rp_equal(block->text, "metric_id"))
             RP_NEED(rp_vec_push(&input->recorded_blocks, block->key ? block->key : block->text));

@@ -1,6 +1,7 @@
 /* Recognises and opens a workload: one run's folder, or a folder of ranks or nodes. */
 #include "import/workload/workload.h"
 
+#include "import/ceilings.h"
 #include "io/source.h"
 
 #include <stdlib.h>
@@ -86,6 +87,24 @@ static rp_error *add_system(rp_input *input, const rp_file *file)
     return NULL;
 }
 
+/* The first that can be read stands for all ranks. */
+static rp_error *add_ceilings(rp_input *input, const rp_files *entries)
+{
+    RP_EACH (entry, entries) {
+        if (input->ceilings.list.count || !rp_is_ceilings_file(entry))
+            continue;
+        RP_NEED(rp_vec_push(&input->files, *entry));
+        rp_error *error = rp_ceilings_read(entry->path, &input->ceilings);
+        if (error)
+            rp_warn_damage(&input->warnings, "unreadable_file",
+                           "%s. The ceilings are the data sheet's until `ridgepoint profile "
+                           "--bench-only` measures them again",
+                           error->message);
+        RP_TRY(rp_error_forgive(error));
+    }
+    return NULL;
+}
+
 static rp_error *add_rank(rp_input *input, const char *folder, const rp_files *entries)
 {
     rp_workload *workload = input->state;
@@ -96,6 +115,7 @@ static rp_error *add_rank(rp_input *input, const char *folder, const rp_files *e
         RP_TRY(add_system(input, system));
     if (!workload->plan.count && !rank)
         RP_TRY(rp_plan_read(input, entries));
+    RP_TRY(add_ceilings(input, entries));
     RP_TRY(rp_discover_units(input, entries, rank));
     if (workload->units.count == before && input->ranks.count)
         rp_warn_damage(&input->warnings, "missing_rank",
@@ -172,6 +192,7 @@ static rp_error *open_folder(rp_input *input, const char *path, const rp_nodes *
         if (system)
             RP_TRY(add_system(input, system));
         RP_TRY(rp_plan_read(input, &entries));
+        RP_TRY(add_ceilings(input, &entries));
         return add_ranks(input, &ranks, nodes);
     }
     if (nodes->names.count)

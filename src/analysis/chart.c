@@ -1,0 +1,104 @@
+/* The memory chart, as the family's `chart` file arranges the metrics of panel 3. */
+#include "analysis/sections.h"
+
+#include "analysis/verdict.h"
+
+enum { MOST_BOXES_A_STAGE = 4 };
+
+static const char *const places[] = {[RP_INFLOW] = "in", [RP_INSIDE] = "lines", [RP_OUTFLOW] = "out"};
+
+typedef struct {
+    const rp_metric_set *set;
+    rp_report *report;
+    const char *table_id;
+    size_t rows_shown; /* Of that table. */
+} drawing;
+
+static size_t member_count(const rp_yaml *node)
+{
+    size_t count = 0;
+    RP_EACH_MEMBER (member, node)
+        count++;
+    return count;
+}
+
+/* A count has no unit here: the caption says what it is per. */
+static const char *short_unit(const char *unit)
+{
+    static const rp_fact units[] = {{"pct", "%"},     {"Percent", "%"}, {"Cycles", "cyc"},
+                                    {"GB/s", "GB/s"}, {"Bytes/s", "B/s"}, {"Bytes", "B"}};
+    for (size_t i = 0; i < RP_COUNT(units); i++)
+        if (!strncasecmp(unit, units[i].name, strlen(units[i].name)))
+            return units[i].value;
+    return "";
+}
+
+/* A metric that the chip lacks has no line. */
+static void add_line(drawing *d, rp_line_place place, const rp_yaml *line, rp_box *box)
+{
+    RP_EACH (row, &d->set->rows) {
+        if (!line->key || !rp_equal(row->place.metric->key, line->text))
+            continue;
+        d->rows_shown += rp_equal(row->place.table->id, d->table_id);
+        box->lines[box->line_count++] = (rp_box_line){
+            place, rp_report_printf(d->report, "%s", line->key),
+            short_unit(rp_metric_text(row->place.metric, "unit")), d->set->values[row->nodes[0]],
+            rp_row_verdict(d->set, row) >= RP_DEAD_COUNTER};
+        return;
+    }
+}
+
+static rp_error *fill_box(drawing *d, const rp_yaml *entry, rp_box *box)
+{
+    size_t count = 0;
+    if (!rp_yaml_text(entry, "title"))
+        return rp_yaml_error(entry, "a box needs a title");
+    box->title = rp_report_printf(d->report, "%s", rp_yaml_text(entry, "title"));
+    for (size_t i = 0; i < RP_COUNT(places); i++)
+        count += member_count(rp_yaml_get(entry, places[i]));
+    RP_NEED(box->lines = rp_report_new(d->report, count, sizeof *box->lines));
+    for (size_t i = 0; i < RP_COUNT(places); i++)
+        RP_EACH_MEMBER (line, rp_yaml_get(entry, places[i]))
+            add_line(d, (rp_line_place)i, line, box);
+    return NULL;
+}
+
+static rp_error *fill_diagram(drawing *d, const rp_yaml *stages, rp_diagram *diagram)
+{
+    uint32_t number = 0;
+    RP_NEED(diagram->boxes = rp_report_new(d->report, member_count(stages) * MOST_BOXES_A_STAGE,
+                                           sizeof *diagram->boxes));
+    RP_EACH_MEMBER (stage, stages) {
+        if (!member_count(stage) || member_count(stage) > MOST_BOXES_A_STAGE)
+            return rp_yaml_error(stage, "a stage is a list of 1 to %d boxes", MOST_BOXES_A_STAGE);
+        RP_EACH_MEMBER (entry, stage) {
+            diagram->boxes[diagram->box_count].stage = number;
+            RP_TRY(fill_box(d, entry, &diagram->boxes[diagram->box_count++]));
+        }
+        number++;
+    }
+    return NULL;
+}
+
+rp_error *rp_draw_memory_chart(rp_metric_set *set, rp_report *report)
+{
+    const rp_yaml *chart = NULL;
+    const rp_metric_table *source = NULL;
+    RP_TRY(rp_catalog_family_part(&set->catalog, "chart", &chart));
+    drawing d = {set, report, rp_yaml_text(chart, "table"), 0};
+    RP_EACH (row, &set->rows)
+        if (d.table_id && rp_equal(row->place.table->id, d.table_id))
+            source = row->place.table;
+    rp_table *table = source ? rp_report_find_table(report, d.table_id) : NULL;
+    if (!table)
+        return NULL;
+    rp_diagram *diagram = rp_report_new(report, 1, sizeof *diagram);
+    RP_NEED(diagram);
+    RP_TRY(fill_diagram(&d, rp_yaml_get(chart, "stages"), diagram));
+    diagram->caption = rp_report_printf(report, "Requests and instructions are per %s.",
+                                        rp_normal_unit(set->options) + strlen("per_"));
+    /* It takes the table's place, so it is only for the whole of one, and has to show it all. */
+    if (d.rows_shown == source->metrics.count)
+        table->diagram = diagram;
+    return NULL;
+}
