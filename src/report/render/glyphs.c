@@ -7,8 +7,10 @@ static bool is_harmless(int32_t point, bool unicode)
     if (point < 0x80)
         return point >= 0x20 && point != 0x7f;
     utf8proc_category_t category = utf8proc_category(point);
-    return unicode && category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CF &&
-           category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP;
+    bool breaks_xml = point == 0xfffe || point == 0xffff;
+    return unicode && !breaks_xml && category != UTF8PROC_CATEGORY_CC &&
+           category != UTF8PROC_CATEGORY_CF && category != UTF8PROC_CATEGORY_ZL &&
+           category != UTF8PROC_CATEGORY_ZP;
 }
 
 void rp_glyphs_add(rp_buf *out, const char *text, bool unicode)

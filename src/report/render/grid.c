@@ -44,6 +44,20 @@ void rp_grid_add_bar(rp_grid *grid, double percent)
     grid->failed |= !rp_vec_push(&grid->cells, (rp_grid_cell){.percent = percent});
 }
 
+void rp_grid_add_tail(rp_grid *grid, const char *text)
+{
+    rp_buf_put(&grid->text, text);
+    grid->failed |= grid->text.failed;
+    if (grid->failed)
+        return;
+    rp_grid_cell *cell = rp_vec_last(&grid->cells);
+    rp_grid_column *column = &grid->columns.at[(grid->cells.count - 1) % grid->columns.count];
+    cell->tail = strlen(text);
+    cell->size += cell->tail;
+    cell->width += cell->tail;
+    column->tail = rp_max(column->tail, cell->tail);
+}
+
 static size_t longest_word(rp_str text)
 {
     size_t longest = 0;
@@ -68,7 +82,7 @@ static void measure(rp_grid *grid)
         bool wraps = column->kind == RP_GRID_TEXT || column->kind == RP_GRID_BAR;
         for (size_t i = count + c; i < grid->cells.count; i += count) {
             const rp_grid_cell *cell = &grid->cells.at[i];
-            widest = rp_max(widest, cell->width);
+            widest = rp_max(widest, cell->width - cell->tail + column->tail);
             if (wraps && cell->width > word)
                 word = rp_max(word,
                               rp_min(longest_word(rp_grid_text(grid, cell)), LONGEST_WHOLE_WORD));
@@ -119,15 +133,6 @@ static void squeeze(rp_grid *grid, block b, size_t width, size_t floor)
     }
 }
 
-static void put_inked(rp_buf *out, rp_str text, rp_ink ink, const rp_page_style *style)
-{
-    static const char *const codes[] = {"", "\x1b[1m", "\x1b[2m", "\x1b[33m", "\x1b[36m"};
-    bool inked = style->colour && ink != RP_INK_PLAIN && text.size;
-    rp_buf_put(out, inked ? codes[ink] : "");
-    rp_buf_add(out, text.at, text.size);
-    rp_buf_put(out, inked ? "\x1b[0m" : "");
-}
-
 static void put_bar(rp_buf *out, double percent, size_t width, const rp_page_style *style)
 {
     static const char *const partial[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
@@ -138,18 +143,12 @@ static void put_bar(rp_buf *out, double percent, size_t width, const rp_page_sty
     size_t rest = style->unicode ? eighths % 8 : 0, empty = width - full - (rest > 0);
     rp_buf_repeat(&bar, style->unicode ? "█" : "#", full);
     rp_buf_put(&bar, partial[rest]);
-    put_inked(out, rp_str_of(rp_buf_text(&bar)), percent > 100 ? RP_INK_ALERT : RP_INK_BAR, style);
+    rp_put_inked(out, rp_str_of(rp_buf_text(&bar)), percent > 100 ? RP_INK_ALERT : RP_INK_BAR,
+                 style);
     bar.size = 0;
     rp_buf_repeat(&bar, style->unicode ? "·" : ".", empty);
-    put_inked(out, rp_str_of(rp_buf_text(&bar)), RP_INK_FAINT, style);
+    rp_put_inked(out, rp_str_of(rp_buf_text(&bar)), RP_INK_FAINT, style);
     out->failed |= bar.failed;
-}
-
-static void end_line(rp_buf *out)
-{
-    while (out->size && out->at[out->size - 1] == ' ')
-        out->size--;
-    rp_buf_char(out, '\n');
 }
 
 /* `left` is scratch room for what each cell has yet to show. */
@@ -171,12 +170,15 @@ static void draw_row(const rp_grid *grid, block b, const rp_grid_cell *cells, rp
             }
             rp_str line = rp_glyphs_take_line(&left[c], column->width);
             size_t spare = column->width - rp_min(column->width, rp_glyphs_width(line));
-            rp_buf_repeat(out, " ", column->kind == RP_GRID_NUMBER ? spare : 0);
-            put_inked(out, line, cells[c].ink, style);
-            rp_buf_repeat(out, " ", column->kind == RP_GRID_NUMBER ? 0 : spare);
+            size_t after = column->kind == RP_GRID_NUMBER
+                               ? rp_min(spare, column->tail - cells[c].tail)
+                               : spare;
+            rp_buf_repeat(out, " ", spare - after);
+            rp_put_inked(out, line, cells[c].ink, style);
+            rp_buf_repeat(out, " ", after);
             more |= left[c].size > 0;
         }
-        end_line(out);
+        rp_end_line(out);
     }
 }
 
@@ -188,8 +190,8 @@ static void draw_block(const rp_grid *grid, block b, rp_str *left, const rp_page
     for (size_t i = 0; i < grid->cells.count; i += grid->columns.count) {
         draw_row(grid, b, &grid->cells.at[i], left, style, out);
         if (!i) {
-            put_inked(out, rp_str_of(rp_buf_text(&rule)), RP_INK_FAINT, style);
-            end_line(out);
+            rp_put_inked(out, rp_str_of(rp_buf_text(&rule)), RP_INK_FAINT, style);
+            rp_end_line(out);
         }
     }
     out->failed |= rule.failed;
@@ -224,15 +226,4 @@ void rp_grid_draw(rp_grid *grid, const rp_page_style *style, rp_buf *out)
         rp_buf_repeat(out, "\n", b.first > 1);
         draw_block(grid, b, left, style, out);
     }
-}
-
-void rp_draw_paragraph(const char *text, rp_ink ink, const rp_page_style *style, rp_buf *out)
-{
-    RP_AUTO(rp_buf_deinit) rp_buf safe = {0};
-    rp_glyphs_add(&safe, text, style->unicode);
-    for (rp_str left = {safe.at, safe.size}; left.size;) {
-        put_inked(out, rp_glyphs_take_line(&left, style->width), ink, style);
-        end_line(out);
-    }
-    out->failed |= safe.failed;
 }

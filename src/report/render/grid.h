@@ -3,15 +3,15 @@
 #define RP_GRID_H
 
 #include "base/vec.h"
-#include "report/render/render.h"
+#include "report/render/prose.h"
 
 /* A cell of a bar's column may be text instead, such as the reason for having no bar. */
 typedef enum { RP_GRID_TEXT, RP_GRID_FIXED, RP_GRID_NUMBER, RP_GRID_BAR } rp_grid_kind;
-typedef enum { RP_INK_PLAIN, RP_INK_BOLD, RP_INK_FAINT, RP_INK_ALERT, RP_INK_BAR } rp_ink;
 
 typedef struct {
     size_t offset, size; /* In the grid's text. */
     size_t width;
+    size_t tail; /* How much of its end is a remark, which numbers do not line up by. */
     rp_ink ink;
     double percent; /* In a bar's column. */
 } rp_grid_cell;
@@ -19,10 +19,12 @@ typedef struct {
 typedef struct {
     rp_grid_kind kind;
     size_t least, width;
+    size_t tail; /* The longest of its cells'. */
 } rp_grid_column;
 
 /* Add the columns, then the cells row by row, the titles first. A zeroed one is empty. */
 typedef struct {
+    const rp_table *table; /* Whose first rows these are. */
     RP_VEC(rp_grid_column) columns;
     RP_VEC(rp_grid_cell) cells;
     rp_buf text;
@@ -34,6 +36,9 @@ void rp_grid_add_column(rp_grid *grid, rp_grid_kind kind);
 void rp_grid_add_cell(rp_grid *grid, const char *text, rp_ink ink, const rp_page_style *style);
 void rp_grid_add_bar(rp_grid *grid, double percent);
 
+/* Adds ASCII to the last cell, which is under the titles. */
+void rp_grid_add_tail(rp_grid *grid, const char *text);
+
 rp_str rp_grid_text(const rp_grid *grid, const rp_grid_cell *cell);
 
 /*
@@ -41,8 +46,5 @@ rp_str rp_grid_text(const rp_grid *grid, const rp_grid_cell *cell);
  * last column, go, and then the columns are drawn in several blocks, each led by the first.
  */
 void rp_grid_draw(rp_grid *grid, const rp_page_style *style, rp_buf *out);
-
-/* Adds text that is not in a table, wrapped to the width. */
-void rp_draw_paragraph(const char *text, rp_ink ink, const rp_page_style *style, rp_buf *out);
 
 #endif

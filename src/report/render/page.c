@@ -2,6 +2,7 @@
 #include "report/render/page.h"
 
 #include "base/number.h"
+#include "report/render/spell.h"
 
 #include <math.h>
 
@@ -15,13 +16,6 @@ typedef struct {
     bool marked_a_row;
 } page;
 
-typedef struct {
-    const char *name;
-    double ns;
-} time_unit;
-
-static const time_unit time_units[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-
 static double magnitude(rp_value value)
 {
     return value.kind == RP_VALUE_INTEGER  ? fabs((double)value.integer)
@@ -30,51 +24,45 @@ static double magnitude(rp_value value)
 }
 
 /* Unless one is chosen, the largest unit in which the longest time is still 10 or more. */
-static const time_unit *unit_for(const page *p, const rp_table *table, double longest_ns)
+static const rp_time_unit *unit_for(const page *p, const rp_table *table, double longest_ns)
 {
-    const char *chosen = p->style->time_unit;
-    const time_unit *unit = &time_units[RP_COUNT(time_units) - 1];
-    while (unit > time_units && (chosen ? !rp_equal(chosen, unit->name)
-                                        : !table->fits_units || longest_ns < 10 * unit->ns))
-        unit--;
-    return unit;
+    return rp_time_unit_for(p->style->time_unit, table->fits_units ? longest_ns : 0, 10);
 }
 
 /* NULL for a column that is not of times. */
-static const time_unit *unit_of_column(const page *p, const rp_table *table, size_t column)
+static const rp_time_unit *unit_of_column(const page *p, const rp_table *table, size_t column)
 {
     const rp_report_column *columns = table->columns.at;
     double longest_ns = 0;
     if (!(columns[column].flags & RP_NANOSECONDS))
         return NULL;
-    while (columns[column].flags & RP_SAME_UNIT)
+    while (columns[column].flags & (RP_SAME_UNIT | RP_CHANGE))
         column--;
     do {
-        for (size_t i = 0; table->fits_units && i < table->rows.count; i++)
+        for (size_t i = 0;
+             columns[column].flags & RP_NANOSECONDS && table->fits_units && i < table->rows.count;
+             i++)
             longest_ns = fmax(longest_ns, magnitude(table->rows.at[i].cells[column]));
-    } while (++column < table->columns.count && columns[column].flags & RP_SAME_UNIT);
+    } while (++column < table->columns.count && columns[column].flags & (RP_SAME_UNIT | RP_CHANGE));
     return unit_for(p, table, longest_ns);
 }
 
 /* NULL for a row whose measures are not times. */
-static const time_unit *unit_of_row(const page *p, const rp_table *table, const rp_row *row)
+static const rp_time_unit *unit_of_row(const page *p, const rp_table *table, const rp_row *row)
 {
     const rp_value *unit = rp_row_cell(table, row, "unit");
     double longest_ns = 0;
     if (!unit || unit->kind != RP_VALUE_TEXT || !rp_equal(unit->text, "ns"))
         return NULL;
     for (size_t i = 0; i < table->columns.count; i++)
-        if (table->columns.at[i].flags & RP_MEASURE)
+        if ((table->columns.at[i].flags & (RP_MEASURE | RP_CHANGE)) == RP_MEASURE)
             longest_ns = fmax(longest_ns, magnitude(row->cells[i]));
     return unit_for(p, table, longest_ns);
 }
 
 static const char *scratch(page *p)
 {
-    const char *text = rp_buf_text(&p->text);
-    p->out->failed |= p->text.failed;
-    p->text.size = 0;
-    return text;
+    return rp_take_text(&p->text, p->out);
 }
 
 /* A value that would print as 0.00 but is not 0 keeps its digits, in scientific form. */
@@ -90,7 +78,7 @@ static void spell_number(page *p, double value)
 }
 
 static void add_value(page *p, rp_grid *grid, const rp_report_column *column, const rp_row *row,
-                      rp_value value, const time_unit *unit)
+                      rp_value value, const rp_time_unit *unit)
 {
     rp_ink ink = row->doubtful && value.kind != RP_VALUE_TEXT ? RP_INK_ALERT : RP_INK_PLAIN;
     switch (value.kind) {
@@ -117,6 +105,27 @@ static void add_value(page *p, rp_grid *grid, const rp_report_column *column, co
     rp_grid_add_cell(grid, scratch(p), ink, p->style);
 }
 
+/* In brackets after the cell that was just added, if the column has a change beside it. */
+static void add_change(page *p, rp_grid *grid, const rp_table *table, const rp_row *row,
+                       size_t column)
+{
+    if (++column == table->columns.count || !(table->columns.at[column].flags & RP_CHANGE))
+        return;
+    rp_value change = row->cells[column];
+    double percent = change.kind == RP_VALUE_INTEGER  ? (double)change.integer
+                     : change.kind == RP_VALUE_NUMBER ? change.number
+                                                      : NAN;
+    if (!isfinite(percent))
+        return;
+    rp_buf_put(&p->text, percent > 0 ? " (+" : percent < 0 ? " (-" : " (");
+    if (fabs(percent) < 1e4)
+        rp_buf_fixed(&p->text, fabs(percent), 1);
+    else
+        rp_spell_short(&p->text, fabs(percent));
+    rp_buf_put(&p->text, "%)");
+    rp_grid_add_tail(grid, scratch(p));
+}
+
 static bool any_cell_is(const rp_table *table, size_t column, bool text)
 {
     RP_EACH (row, &table->rows) {
@@ -139,12 +148,13 @@ static bool list_columns(const rp_table *table, const rp_page_style *style, rp_u
         has_measures |= (column->flags & RP_MEASURE) != 0;
     for (uint32_t c = 0, place = 0; c < table->columns.count; c++) {
         const rp_report_column *column = &table->columns.at[c];
-        if (column->flags & RP_DATA_ONLY || !rp_column_is_wanted(column, style))
+        if (column->flags & (RP_DATA_ONLY | RP_CHANGE) || !rp_column_is_wanted(column, style))
             continue;
-        bool chosen = !has_measures || !style->columns.count || column->flags & RP_ON_REQUEST;
+        bool chosen = !has_measures || !style->columns.count ||
+                      column->flags & (RP_ON_REQUEST | RP_PAGE_ONLY);
         RP_EACH (wanted, &style->columns)
             chosen |= *wanted == place;
-        place++;
+        place += !(column->flags & RP_PAGE_ONLY);
         if (chosen && (!(column->flags & RP_IF_ANY) || any_cell_is(table, c, false)) &&
             !rp_vec_push(shown, c))
             return false;
@@ -161,7 +171,7 @@ static bool has_bars(const rp_table *table, const rp_page_style *style)
 }
 
 static void add_titles(page *p, rp_grid *grid, const rp_table *table, const rp_u32s *shown,
-                       const time_unit **units)
+                       const rp_time_unit **units)
 {
     if (table->show_ids) {
         rp_grid_add_column(grid, RP_GRID_FIXED);
@@ -179,9 +189,9 @@ static void add_titles(page *p, rp_grid *grid, const rp_table *table, const rp_u
 }
 
 static void add_row(page *p, rp_grid *grid, const rp_table *table, const rp_row *row,
-                    const rp_u32s *shown, const time_unit *const *units)
+                    const rp_u32s *shown, const rp_time_unit *const *units)
 {
-    const time_unit *row_unit = unit_of_row(p, table, row);
+    const rp_time_unit *row_unit = unit_of_row(p, table, row);
     if (table->show_ids) {
         rp_buf_put(&p->text, row->id);
         rp_buf_put(&p->text, row->across_passes ? " ~" : "");
@@ -194,22 +204,27 @@ static void add_row(page *p, rp_grid *grid, const rp_table *table, const rp_row 
         const rp_report_column *column = &table->columns.at[*c];
         bool of_row = column->flags & RP_MEASURE || rp_equal(column->key, "unit");
         add_value(p, grid, column, row, row->cells[*c + stand_in], of_row ? row_unit : units[*c]);
+        add_change(p, grid, table, row, *c);
     }
+}
+
+size_t rp_page_row_count(const rp_table *table)
+{
+    return table->page_rows ? rp_min(table->page_rows, table->rows.count) : table->rows.count;
 }
 
 static void draw_table(page *p, const rp_table *table)
 {
-    RP_AUTO(rp_grid_deinit) rp_grid grid = {0};
+    RP_AUTO(rp_grid_deinit) rp_grid grid = {.table = table};
     RP_AUTO(rp_vec_deinit) rp_u32s shown = {0};
     RP_AUTO(rp_free_at)
-    const time_unit **units = rp_array_new(table->columns.count, sizeof(const time_unit *));
+    const rp_time_unit **units = rp_array_new(table->columns.count, sizeof(const rp_time_unit *));
     if (!units || !list_columns(table, p->style, &shown)) {
         p->out->failed = true;
         return;
     }
-    bool bars = has_bars(table, p->style);
-    size_t count =
-        table->page_rows ? rp_min(table->page_rows, table->rows.count) : table->rows.count;
+    bool bars = p->pen->has_bars && has_bars(table, p->style);
+    size_t count = rp_page_row_count(table);
     size_t total = rp_max(table->total_rows, table->rows.count);
     uint32_t note = RP_NONE; /* A row's note takes the place of its bar. */
     if (bars && shown.count && rp_equal(table->columns.at[*rp_vec_last(&shown)].key, "note"))
@@ -232,17 +247,41 @@ static void draw_table(page *p, const rp_table *table)
         rp_buf_printf(&p->text, "%zu of %zu rows; --max-stat-num shows more.", count, total);
         p->pen->paragraph(scratch(p), RP_INK_FAINT, p->style, p->out);
     }
-    if (table->note)
-        p->pen->paragraph(table->note, RP_INK_FAINT, p->style, p->out);
 }
 
 /* Upstream's numbers are what users look for. Our own ids, which are words, would be noise. */
-static void draw_heading(page *p, const char *id, bool of_section, const char *title)
+void rp_spell_heading(rp_buf *out, const char *id, bool of_section, const char *title)
 {
     if (rp_is_digit(id[0]))
-        rp_buf_printf(&p->text, "%s%s ", id, of_section ? "." : "");
-    rp_buf_put(&p->text, title);
-    p->pen->heading(scratch(p), of_section, p->style, p->out);
+        rp_buf_printf(out, "%s%s ", id, of_section ? "." : "");
+    rp_buf_put(out, title);
+}
+
+static void draw_heading(page *p, const char *id, bool of_section, const char *title)
+{
+    rp_spell_heading(&p->text, id, of_section, title);
+    p->pen->heading(scratch(p), of_section ? id : NULL, p->style, p->out);
+}
+
+static void draw_findings(page *p, const rp_report *report)
+{
+    bool any_gain = false;
+    size_t total = report->findings.count;
+    size_t count = report->page_findings ? rp_min(report->page_findings, total) : total;
+    if (!count)
+        return;
+    draw_heading(p, "findings", true, "Findings");
+    for (size_t i = 0; i < count; i++) {
+        p->pen->finding(report, i, p->style, p->out);
+        any_gain |= !isnan(report->findings.at[i].gain_ns);
+    }
+    if (count < total)
+        rp_buf_printf(&p->text, "%zu of %zu findings; --max-stat-num shows more.", count, total);
+    if (any_gain)
+        rp_buf_join(&p->text, " ",
+                    "Gains are upper bounds that can overlap, so they do not add up.");
+    if (p->text.size)
+        p->pen->footnote(scratch(p), p->style, p->out);
 }
 
 static void draw_section(page *p, const rp_section *section)
@@ -256,7 +295,11 @@ static void draw_section(page *p, const rp_section *section)
         if (started || !rp_equal(table->title, section->title))
             draw_heading(p, table->id, false, table->title);
         started = true;
-        draw_table(p, table);
+        bool has_picture = p->style->bars && (table->plot || table->diagram);
+        if (!has_picture || !p->pen->picture(table, p->style, p->out))
+            draw_table(p, table);
+        if (table->note)
+            p->pen->paragraph(table->note, RP_INK_FAINT, p->style, p->out);
     }
 }
 
@@ -291,6 +334,9 @@ void rp_render_page(const rp_report *report, const rp_page_style *style, const r
             rp_buf_printf(&p.text, "Warning: %s", warning->message);
             pen->paragraph(scratch(&p), RP_INK_ALERT, style, out);
         }
+    draw_findings(&p, report);
+    if (pen->contents)
+        pen->contents(report, out);
     RP_EACH (section, &report->sections)
         draw_section(&p, section);
     draw_hidden(&p, report);
@@ -298,5 +344,19 @@ void rp_render_page(const rp_report *report, const rp_page_style *style, const r
         pen->footnote("~ combines counters from different passes, which are different runs of the "
                       "program. `ridgepoint explain ID -p PATH` shows how any value came about.",
                       style, out);
+    if (style->full_names && report->names.count) {
+        draw_heading(&p, RP_NAMES_ID, true, RP_NAMES_TITLE);
+        pen->names(report, style, out);
+    }
+    out->failed |= p.text.failed;
     rp_buf_deinit(&p.text);
+}
+
+rp_page_style rp_document_style(const rp_page_style *style)
+{
+    rp_page_style document = *style;
+    document.width = SIZE_MAX;
+    document.unicode = document.full_names = true;
+    document.colour = false;
+    return document;
 }

@@ -5,14 +5,32 @@
 #include "report/render/grid.h"
 
 typedef struct {
-    void (*heading)(const char *text, bool of_section, const rp_page_style *style, rp_buf *out);
+    /* `section` is the id of the one that it heads; NULL over a table. */
+    void (*heading)(const char *text, const char *section, const rp_page_style *style, rp_buf *out);
     void (*paragraph)(const char *text, rp_ink ink, const rp_page_style *style, rp_buf *out);
     void (*footnote)(const char *text, const rp_page_style *style, rp_buf *out);
     void (*table)(rp_grid *grid, const rp_page_style *style, rp_buf *out);
+    void (*finding)(const rp_report *report, size_t place, const rp_page_style *style, rp_buf *out);
+    /* Returns whether the picture leaves no need for the table. */
+    bool (*picture)(const rp_table *table, const rp_page_style *style, rp_buf *out);
+    void (*names)(const rp_report *report, const rp_page_style *style, rp_buf *out);
+    void (*contents)(const rp_report *report, rp_buf *out); /* May be NULL. */
     bool says_warnings; /* At its top, as it will be read apart from stderr. */
+    bool has_bars;
 } rp_page_pen;
+
+#define RP_NAMES_ID "kernel-names"
+#define RP_NAMES_TITLE "Kernel names"
 
 void rp_render_page(const rp_report *report, const rp_page_style *style, const rp_page_pen *pen,
                     rp_buf *out);
+
+/* For a file whose viewer breaks the lines. */
+rp_page_style rp_document_style(const rp_page_style *style);
+
+/* How many of its rows a page shows. */
+size_t rp_page_row_count(const rp_table *table);
+
+void rp_spell_heading(rp_buf *out, const char *id, bool of_section, const char *title);
 
 #endif

@@ -1,0 +1,36 @@
+/* A diagram from top to bottom, as shapes on a grid of characters, for text and SVG alike. */
+#ifndef RP_DIAGRAM_LAYOUT_H
+#define RP_DIAGRAM_LAYOUT_H
+
+#include "report/render/prose.h"
+
+typedef enum {
+    RP_SHAPE_BOX,   /* Its text is its title. */
+    RP_SHAPE_WIRE,  /* Straight across or down. */
+    RP_SHAPE_ARROW, /* A wire down to the top row of a box. */
+    RP_SHAPE_LABEL,
+    RP_SHAPE_VALUE, /* Text that is aligned by its end. */
+} rp_shape_kind;
+
+typedef struct {
+    rp_shape_kind kind;
+    size_t x0, y0, x1, y1; /* The first and the last cell. */
+    size_t text;           /* Where it starts in the layout's. */
+    rp_ink ink;
+    uint32_t stage;
+} rp_shape;
+
+typedef struct {
+    RP_VEC(rp_shape) shapes;
+    rp_buf text; /* Strings that have been through rp_glyphs_add. */
+    size_t width, height;
+    size_t footnote; /* In `text`: the caption, and what the marks mean. */
+    bool failed;
+} rp_diagram_layout;
+
+/* No wider than `width`, which is at least RP_NARROWEST_PICTURE. False when memory runs out. */
+bool rp_diagram_layout_init(rp_diagram_layout *layout, const rp_diagram *diagram, size_t width,
+                            bool unicode);
+void rp_diagram_layout_deinit(rp_diagram_layout *layout);
+
+#endif

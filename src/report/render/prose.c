@@ -1,0 +1,60 @@
+#include "report/render/prose.h"
+
+#include "report/render/glyphs.h"
+
+void rp_put_inked(rp_buf *out, rp_str text, rp_ink ink, const rp_page_style *style)
+{
+    static const char *const codes[RP_INK_SERIES + RP_SERIES_INKS] = {
+        "",         "\x1b[1m",  "\x1b[2m",  "\x1b[33m", "\x1b[36m",
+        "\x1b[31m", "\x1b[32m", "\x1b[36m", "\x1b[35m", "\x1b[34m"};
+    bool inked = style->colour && ink != RP_INK_PLAIN && text.size;
+    rp_buf_put(out, inked ? codes[ink] : "");
+    rp_buf_add(out, text.at, text.size);
+    rp_buf_put(out, inked ? "\x1b[0m" : "");
+}
+
+void rp_end_line(rp_buf *out)
+{
+    while (out->size && out->at[out->size - 1] == ' ')
+        out->size--;
+    rp_buf_char(out, '\n');
+}
+
+rp_flow rp_flow_start(const char *lead, rp_ink ink, size_t indent, const rp_page_style *style,
+                      rp_buf *out)
+{
+    rp_str text = rp_str_of(lead);
+    indent = rp_max(indent, text.size);
+    rp_put_inked(out, text, ink, style);
+    rp_buf_repeat(out, " ", indent - text.size);
+    return (rp_flow){style, out, indent, 0};
+}
+
+void rp_flow_add(rp_flow *flow, size_t gap, const char *text, rp_ink ink)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf safe = {0};
+    size_t room = flow->style->width - rp_min(flow->indent, flow->style->width);
+    rp_glyphs_add(&safe, text, flow->style->unicode);
+    for (rp_str left = {safe.at, safe.size}; left.size; gap = room) {
+        rp_str line = rp_glyphs_take_line(&left, room);
+        size_t width = rp_glyphs_width(line);
+        if (flow->used && (left.size || flow->used + gap + width > room)) {
+            rp_end_line(flow->out);
+            rp_buf_repeat(flow->out, " ", flow->indent);
+            flow->used = 0;
+        }
+        gap = flow->used ? gap : 0;
+        rp_buf_repeat(flow->out, " ", gap);
+        rp_put_inked(flow->out, line, ink, flow->style);
+        flow->used += gap + width;
+    }
+    flow->out->failed |= safe.failed;
+}
+
+void rp_draw_paragraph(const char *text, rp_ink ink, const rp_page_style *style, rp_buf *out)
+{
+    if (!*text)
+        return;
+    rp_flow_add(&(rp_flow){.style = style, .out = out}, 0, text, ink);
+    rp_end_line(out);
+}
