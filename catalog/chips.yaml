@@ -6,6 +6,7 @@ families:
     collection: gfx9/collection.yaml
     roofline: gfx9/roofline.yaml
     chart: gfx9/chart.yaml
+    measures: gfx9/measures.yaml
 
 # hbm_channels is the whole package's count; memory_modes lists how it can be partitioned.
 architectures:

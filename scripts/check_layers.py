@@ -26,7 +26,7 @@ EXCEPTIONS = {("collector", "io/sink.h")}  # The compression interface.
 LIBRARY_OWNERS = {
     "isa-l/igzip_lib.h": ["io/gzip.c"],
     "zstd.h": ["io/zstd.c"],
-    "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c"],
+    "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c", "io/sqlite_writer.c"],
     "yaml.h": ["io/yaml.c"],
 }
 

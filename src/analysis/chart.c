@@ -5,7 +5,8 @@
 
 enum { MOST_BOXES_A_STAGE = 4 };
 
-static const char *const places[] = {[RP_INFLOW] = "in", [RP_INSIDE] = "lines", [RP_OUTFLOW] = "out"};
+static const char *const places[] = {
+    [RP_INFLOW] = "in", [RP_INSIDE] = "lines", [RP_OUTFLOW] = "out"};
 
 typedef struct {
     const rp_metric_set *set;
@@ -25,7 +26,7 @@ static size_t member_count(const rp_yaml *node)
 /* A count has no unit here: the caption says what it is per. */
 static const char *short_unit(const char *unit)
 {
-    static const rp_fact units[] = {{"pct", "%"},     {"Percent", "%"}, {"Cycles", "cyc"},
+    static const rp_fact units[] = {{"pct", "%"},     {"Percent", "%"},   {"Cycles", "cyc"},
                                     {"GB/s", "GB/s"}, {"Bytes/s", "B/s"}, {"Bytes", "B"}};
     for (size_t i = 0; i < RP_COUNT(units); i++)
         if (!strncasecmp(unit, units[i].name, strlen(units[i].name)))

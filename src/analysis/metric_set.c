@@ -79,13 +79,13 @@ static rp_error *choose_rows(rp_metric_set *set, const rp_block_rule *rules, boo
     const rp_strings *blocks = &set->options->blocks;
     set->rows.count = 0;
     for (size_t i = 0; i < blocks->count; i++) { /* These tables are not the catalog's. */
-        matched[i] = rp_equal(blocks->at[i], "0.1") || rp_equal(blocks->at[i], "0.2") || rp_equal(blocks->at[i], RP_FINDINGS_BLOCK);
+        matched[i] = rp_equal(blocks->at[i], "0.1") || rp_equal(blocks->at[i], "0.2") ||
+                     rp_equal(blocks->at[i], RP_FINDINGS_BLOCK);
         if (rp_equal(blocks->at[i], "1.1"))
             matched[i] = set->wants_system = true;
     }
     RP_EACH (panel, &set->catalog.panels) {
-        if (is_chosen(blocks, (rp_place){.panel = panel}, rules, matched))
-{
+        if (is_chosen(blocks, (rp_place){.panel = panel}, rules, matched)) {
             set->wants_system |= rp_equal(panel->id, "1");
             set->wants_roofline |= rp_equal(panel->id, "4");
         }
@@ -207,8 +207,8 @@ static rp_error *bind_input(rp_metric_set *set, size_t i)
                           ? rp_intern_text(&set->capture->counters, column->index)
                           : input.name;
     if (rp_is_never_zero(&set->catalog, input.name))
-        set->highest_of[i] = rp_graph_aggregate(
-            graph, RP_OP_MAXIMUM, rp_graph_column(graph, input.name, input.level), 0);
+        set->highest_of[i] = rp_graph_aggregate(graph, RP_OP_MAXIMUM,
+                                                rp_graph_column(graph, input.name, input.level), 0);
     RP_NEED(!graph->failed);
     return NULL;
 }

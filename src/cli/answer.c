@@ -1,6 +1,7 @@
 /* Asks a question of a capture or a suite, and delivers the answer. */
 #include "cli/command.h"
 #include "cli/console.h"
+#include "workspace/store.h"
 
 /* A pmc_perf.csv beside a sysinfo.csv is some workload's data, or would be taken for it. */
 static rp_error *guard_other_workload(const char *path)
@@ -20,42 +21,11 @@ static rp_error *guard_other_workload(const char *path)
                   : NULL;
 }
 
-/* Upstream's names: "2.1_System_Speed-of-Light.csv". */
-static rp_error *save_table(const rp_invocation *invocation, const rp_table *table)
-{
-    RP_AUTO(rp_buf_deinit) rp_buf path = {0};
-    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    rp_buf_printf(&path, "%s/%s_", invocation->tables_folder, table->id);
-    for (const char *c = table->title; *c; c++)
-        rp_buf_char(&path, (char)(*c == ' ' || *c == '/' ? '_' : *c));
-    rp_buf_put(&path, ".csv");
-    RP_NEED(!path.failed);
-    rp_render_csv(table, &invocation->style, &text);
-    return rp_write_file(rp_buf_text(&path), &text);
-}
-
 static bool streams_rows(const rp_invocation *invocation)
 {
-    return invocation->inquiry.question == RP_ASK_QUERY && !invocation->json &&
+    return invocation->inquiry.question == RP_ASK_QUERY &&
+           (invocation->format == RP_AS_PAGE || invocation->format == RP_AS_TEXT) &&
            !rp_console_is_page(invocation->output_path);
-}
-
-static rp_error *render(rp_invocation *invocation, const rp_report *report)
-{
-    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    if (invocation->tables_folder) {
-        RP_TRY(rp_folder_create(invocation->tables_folder));
-        RP_EACH (section, &report->sections)
-            RP_EACH (table, &section->tables)
-                RP_TRY(save_table(invocation, table));
-    }
-    rp_console_fit(&invocation->style, invocation->output_path);
-    if (invocation->json)
-        rp_render_json(report, &invocation->style, &text);
-    else
-        rp_render_terminal(report, &invocation->style, &text);
-    return invocation->output_path ? rp_write_file(invocation->output_path, &text)
-                                   : rp_console_print(&text);
 }
 
 /* Warnings come last, where a person still sees them after a long report. */
@@ -64,7 +34,7 @@ rp_error *rp_deliver(rp_invocation *invocation, const rp_report *report, rp_erro
     const char *outputs[] = {invocation->counter_table_path, invocation->tables_folder,
                              invocation->output_path};
     error = error ? error : rp_report_check(report);
-    error = error || streams_rows(invocation) ? error : render(invocation, report);
+    error = error || streams_rows(invocation) ? error : rp_write_output(invocation, report);
     RP_EACH (warning, &report->warnings.list)
         if (warning->damage || !invocation->quiet)
             rp_console_say("warning: ", warning->message);
@@ -141,7 +111,21 @@ static rp_error *ask_of_one(const rp_invocation *invocation, const char *path, r
     return rp_sink_commit(counter_table);
 }
 
-static rp_error *ask(rp_invocation *invocation, rp_report *report)
+static rp_error *compare_panels(rp_invocation *invocation, const rp_arguments *arguments,
+                                rp_study *study, rp_report *report)
+{
+    RP_AUTO(rp_filters_deinit) rp_filters filters = {0};
+    RP_AUTO(rp_meter_clear) rp_meter meter = {0};
+    rp_inquiry inquiry = invocation->inquiry;
+    RP_TRY(rp_filters_init(&filters, arguments, invocation, study->workloads));
+    if (!invocation->quiet)
+        inquiry.progress = rp_meter_start(&meter);
+    RP_TRY(
+        rp_study_compare_panels(study, &inquiry, filters.at, invocation->least_change_pct, report));
+    return rp_check_damage(invocation, report);
+}
+
+static rp_error *ask(rp_invocation *invocation, const rp_arguments *arguments, rp_report *report)
 {
     RP_AUTO(rp_vec_deinit) rp_strings outputs = {0};
     const char *named[] = {invocation->output_path, invocation->tables_folder,
@@ -149,11 +133,16 @@ static rp_error *ask(rp_invocation *invocation, rp_report *report)
     for (size_t i = 0; i < RP_COUNT(named); i++)
         RP_NEED(!named[i] || rp_vec_push(&outputs, named[i]));
     RP_AUTO(rp_study_deinit)
-    rp_study study = {.nodes = invocation->nodes, outputs, .refuses_workloads = true};
+    rp_study study = {.nodes = invocation->nodes, outputs};
     if (invocation->inquiry.question != RP_ASK_PANELS || invocation->counter_table_path)
         return ask_of_one(invocation, invocation->paths.count ? *invocation->paths.at : NULL,
                           &study, report);
     RP_TRY(rp_study_open(&study, &invocation->paths, &invocation->selectors));
+    if (study.workloads > 1 && study.workloads == study.suite.cases.count)
+        return compare_panels(invocation, arguments, &study, report);
+    if (arguments->given[RP_FLAG_REPORT_DIFF])
+        rp_warn(&report->warnings, "no_effect",
+                "--report-diff has no effect without a second workload");
     if (rp_study_is_lone(&study))
         return ask_of_one(invocation, study.suite.cases.at->path, &study, report);
     RP_TRY(rp_analyze_study(invocation, &study, invocation->inquiry, report));
@@ -162,11 +151,17 @@ static rp_error *ask(rp_invocation *invocation, rp_report *report)
     return rp_check_damage(invocation, report);
 }
 
-rp_error *rp_run_question(rp_invocation *invocation)
+rp_error *rp_run_question(rp_invocation *invocation, const rp_arguments *arguments)
 {
     RP_AUTO(rp_report_deinit) rp_report report = {0};
+    RP_AUTO(rp_db_close) rp_db store = {0};
     if (invocation->flag_without_effect)
         rp_warn(&report.warnings, "no_effect", "--%s has no effect on this output",
                 invocation->flag_without_effect);
-    return rp_deliver(invocation, &report, ask(invocation, &report));
+    RP_TRY(rp_check_output(invocation));
+    if (invocation->format == RP_AS_DATABASE || invocation->format == RP_AS_CSV)
+        RP_TRY(rp_store_create(invocation->inquiry.store = &store));
+    rp_error *error = rp_deliver(invocation, &report, ask(invocation, arguments, &report));
+    invocation->inquiry.store = NULL;
+    return error ? error : rp_write_roofline_page(invocation, &report);
 }

@@ -19,6 +19,7 @@ void rp_arguments_deinit(rp_arguments *arguments)
     for (size_t i = 0; i < RP_FLAGS; i++)
         free((void *)arguments->values[i].at);
     free((void *)arguments->operands.at);
+    free(arguments->uses.at);
     *arguments = (rp_arguments){0};
 }
 
@@ -42,7 +43,8 @@ rp_error *rp_argument_amount(const rp_arguments *a, rp_flag_id id, double *value
 {
     RP_EACH (text, &a->values[id]) {
         rp_str digits = rp_str_of(*text);
-        digits.size -= id == RP_FLAG_THRESHOLD && rp_ends_with(*text, "%");
+        digits.size -=
+            (id == RP_FLAG_THRESHOLD || id == RP_FLAG_REPORT_DIFF) && rp_ends_with(*text, "%");
         if (!rp_parse_double(digits, value) || *value < 0 || *value > 1e9)
             return rp_bad_usage("--%s takes a number of 0 or more, not \"%s\"", a->given[id],
                                 *text);
@@ -104,6 +106,7 @@ static rp_error *add_value(rp_arguments *arguments, const rp_flag *flag, const c
                             value);
     }
     RP_NEED(rp_vec_push(&arguments->values[flag->id], value));
+    rp_vec_last(&arguments->uses)->count++;
     return NULL;
 }
 
@@ -116,6 +119,8 @@ static rp_error *take_flag(rp_arguments *arguments, const rp_flag *flag, const c
                            words *w)
 {
     arguments->given[flag->id] = flag->name;
+    RP_NEED(rp_vec_push(&arguments->uses,
+                        (rp_flag_use){flag->id, arguments->values[flag->id].count, 0}));
     if (flag->arity == RP_TAKES_NONE)
         return attached ? rp_bad_usage("--%s takes no value", flag->name) : NULL;
     if (attached)
@@ -193,7 +198,9 @@ rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *
             RP_TRY(word[1] == '-' ? take_long(arguments, word, &w)
                                   : take_letters(arguments, word, &w));
         else if (arguments->command)
-            RP_NEED(rp_vec_push(&arguments->operands, word));
+            RP_NEED(rp_vec_push(&arguments->uses,
+                                (rp_flag_use){RP_FLAGS, arguments->operands.count, 1}) &&
+                    rp_vec_push(&arguments->operands, word));
         else if (rp_equal(word, "help"))
             arguments->given[RP_FLAG_HELP] = "help";
         else if (!(arguments->command = command_named(word)))

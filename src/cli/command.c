@@ -20,19 +20,6 @@ void rp_invocation_deinit(rp_invocation *invocation)
     rp_arena_deinit(&invocation->arena);
 }
 
-/* Lists of ids may also be written with commas. Kernel names may not: they hold commas. */
-static rp_error *split_commas(const rp_strings *values, rp_arena *arena, rp_strings *items)
-{
-    RP_EACH (value, values)
-        for (const char *at = *value;; at++) {
-            const char *item = rp_arena_copy(arena, at, strcspn(at, ","));
-            RP_NEED(item && rp_vec_push(items, item));
-            if (!*(at += strcspn(at, ",")))
-                break;
-        }
-    return NULL;
-}
-
 static rp_error *read_time_range(const char *text, rp_options *options)
 {
     enum { NANOSECONDS = 9 };
@@ -65,6 +52,14 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
         .arch = rp_argument(
             a, RP_FLAG_ARCH,
             rp_argument(a, RP_FLAG_LIST_METRICS, rp_argument(a, RP_FLAG_LIST_BLOCKS, NULL))),
+        .data_types = a->values[RP_FLAG_DATA_TYPE],
+        .levels = a->values[RP_FLAG_MEM_LEVEL],
+        .points_by = !a->given[RP_FLAG_SORT] ? RP_POINTS_BY_DEFAULT
+                     : rp_equal(rp_argument(a, RP_FLAG_SORT, ""), "kernels")
+                         ? RP_POINTS_BY_KERNEL
+                         : RP_POINTS_BY_DISPATCH,
+        .ceilings_path = rp_argument(a, RP_FLAG_CEILINGS, NULL),
+        .rules_path = rp_argument(a, RP_FLAG_RULES, NULL),
         .most_rows = (size_t)most_rows,
         .name_depth = name_depth == ALL_TEMPLATES ? 0 : (int)name_depth,
         .renames = a->values[RP_FLAG_RENAME],
@@ -74,16 +69,16 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
         .no_simd = a->given[RP_FLAG_NO_SIMD]};
     if (a->given[RP_FLAG_TIME_RANGE])
         RP_TRY(read_time_range(rp_argument(a, RP_FLAG_TIME_RANGE, ""), options));
-    RP_TRY(split_commas(&a->values[RP_FLAG_DISPATCH], arena, &options->filter.dispatches));
-    RP_TRY(split_commas(&a->values[RP_FLAG_GPU], arena, &options->filter.gpus));
+    RP_TRY(rp_split_commas(&a->values[RP_FLAG_DISPATCH], arena, &options->filter.dispatches));
+    RP_TRY(rp_split_commas(&a->values[RP_FLAG_GPU], arena, &options->filter.gpus));
     for (size_t kind = 0; kind < RP_OPERATOR_KINDS; kind++) {
         rp_flag_id id = kind == RP_TORCH ? RP_FLAG_TORCH_OPERATOR : RP_FLAG_TRITON_OPERATOR;
         rp_strings *globs = &options->filter.operators[kind];
-        RP_TRY(split_commas(&a->values[id], arena, globs));
+        RP_TRY(rp_split_commas(&a->values[id], arena, globs));
         RP_NEED(!a->given[id] || globs->count || rp_vec_push(globs, "all"));
     }
-    return split_commas(a->command == RP_EXPLAIN ? &a->operands : &a->values[RP_FLAG_BLOCK], arena,
-                        &options->blocks);
+    return rp_split_commas(a->command == RP_EXPLAIN ? &a->operands : &a->values[RP_FLAG_BLOCK],
+                           arena, &options->blocks);
 }
 
 static rp_error *read_style(const rp_arguments *a, rp_page_style *style)
@@ -190,6 +185,8 @@ static rp_error *read_comparison(const rp_arguments *a, rp_invocation *invocatio
     *base = invocation->inquiry.options;
     invocation->baseline = rp_argument(a, RP_FLAG_BASELINE, NULL);
     invocation->threshold_pct = 10;
+    invocation->least_change_pct = a->given[RP_FLAG_REPORT_DIFF] ? 5 : 0;
+    RP_TRY(rp_argument_amount(a, RP_FLAG_REPORT_DIFF, &invocation->least_change_pct));
     RP_TRY(rp_argument_amount(a, RP_FLAG_THRESHOLD, &invocation->threshold_pct));
     if (a->command != RP_COMPARE)
         return a->given[RP_FLAG_THRESHOLD] && !invocation->baseline
@@ -213,20 +210,24 @@ static rp_error *read_outputs(const rp_arguments *a, rp_invocation *invocation)
     const char *format =
         rp_argument(a, RP_FLAG_FORMAT, rp_argument(a, RP_FLAG_BRIEF_FORMAT, "stdout"));
     const char *name = rp_argument(a, RP_FLAG_OUTPUT_NAME, NULL);
-    invocation->json = rp_equal(format, "json");
+    invocation->format = rp_format_named(format);
+    invocation->json = invocation->format == RP_AS_JSON;
+    invocation->no_plot = a->given[RP_FLAG_NO_PLOT];
     invocation->output_path = rp_argument(a, RP_FLAG_OUTPUT, NULL);
     invocation->report_folder = rp_argument(a, RP_FLAG_FOLDER, NULL);
     invocation->label = rp_argument(a, RP_FLAG_LABEL, NULL);
     invocation->tables_folder = rp_argument(a, RP_FLAG_SAVE_DFS, NULL);
     if (a->given[RP_FLAG_GEN_PMC])
         invocation->counter_table_path = rp_argument(a, RP_FLAG_GEN_PMC, "pmc_perf.csv");
-    if (name && (!rp_equal(format, "txt") || invocation->output_path))
+    const char *ending = rp_format_ending(invocation->format);
+    if (name && (!ending || invocation->output_path))
         invocation->flag_without_effect = a->given[RP_FLAG_OUTPUT_NAME];
-    if (rp_equal(format, "txt") && !invocation->output_path)
+    if (ending && !invocation->output_path)
         RP_NEED(invocation->output_path =
-                    name ? rp_arena_printf(&invocation->arena, "%s.txt", name)
-                         : rp_arena_printf(&invocation->arena, "rocprof_compute_%lx%05lx.txt",
-                                           (unsigned long)time(NULL), (unsigned long)getpid()));
+                    name ? rp_arena_printf(&invocation->arena, "%s%s", name, ending)
+                         : rp_arena_printf(&invocation->arena, "rocprof_compute_%lx%05lx%s",
+                                           (unsigned long)time(NULL), (unsigned long)getpid(),
+                                           ending));
     return NULL;
 }
 
@@ -245,14 +246,15 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     invocation->nodes =
         (rp_nodes){given[RP_FLAG_NODES] || given[RP_FLAG_LIST_NODES] || given[RP_FLAG_SPATIAL],
                    arguments->values[RP_FLAG_NODES]};
+    inquiry->nodes = invocation->nodes;
     inquiry->across_devices = given[RP_FLAG_SPATIAL];
     RP_TRY(read_question(arguments, &inquiry->question));
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
     RP_TRY(read_style(arguments, &invocation->style));
     RP_TRY(read_path(arguments, invocation));
     RP_TRY(read_comparison(arguments, invocation));
-    RP_TRY(split_commas(&arguments->values[RP_FLAG_SELECT], &invocation->arena,
-                        &invocation->selectors));
+    RP_TRY(rp_split_commas(&arguments->values[RP_FLAG_SELECT], &invocation->arena,
+                           &invocation->selectors));
     RP_TRY(read_outputs(arguments, invocation));
     inquiry->with_fingerprint = invocation->json || inquiry->question == RP_ASK_INFO;
     return NULL;

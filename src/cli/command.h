@@ -14,6 +14,17 @@ typedef enum {
     RP_EXIT_INCONCLUSIVE
 } rp_exit_code;
 
+typedef enum {
+    RP_AS_PAGE,
+    RP_AS_JSON,
+    RP_AS_TEXT,
+    RP_AS_MARKDOWN,
+    RP_AS_HTML,
+    RP_AS_DATABASE,
+    RP_AS_CSV, /* From here on, folders. */
+    RP_AS_SVG,
+} rp_format;
+
 typedef struct {
     rp_command command;
     rp_strings paths; /* Empty for a question about a chip alone. */
@@ -21,12 +32,13 @@ typedef struct {
     rp_nodes nodes;
     rp_inquiry inquiry;
     rp_page_style style; /* But for what the terminal decides. */
-    bool json;
+    rp_format format;
+    bool json, no_plot;
     const char *output_path, *tables_folder, *counter_table_path; /* Each may be NULL. */
     const char *report_folder, *label, *baseline;                 /* So may these. */
     rp_options base_options; /* Where a flag is given twice, the first is the base's. */
     const char *timed_kernels[RP_SIDES];
-    double threshold_pct;
+    double threshold_pct, least_change_pct;
     bool strict, quiet, verbose;
     const char *flag_without_effect;
     rp_arena arena;
@@ -37,8 +49,32 @@ typedef struct {
 rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *arguments);
 void rp_invocation_deinit(rp_invocation *invocation);
 
+typedef RP_VEC(rp_filter) rp_filters;
+
+/* filters.c: one for each of several workloads. `filters` starts zeroed. */
+rp_error *rp_filters_init(rp_filters *filters, const rp_arguments *arguments,
+                          rp_invocation *invocation, size_t runs);
+void rp_filters_deinit(rp_filters *filters);
+
+/* filters.c: lists of ids may also be written with commas. Kernel names may not: they hold some. */
+rp_error *rp_split_commas(const rp_strings *values, rp_arena *arena, rp_strings *items);
+
+/* outputs.c: a word that --output-format takes; and what ends its file's name, or NULL for stdout.
+ */
+rp_format rp_format_named(const char *word);
+const char *rp_format_ending(rp_format format);
+
+/* outputs.c: an error if the output's folder is taken. It is checked before the work starts. */
+rp_error *rp_check_output(const rp_invocation *invocation);
+
+/* outputs.c: renders the report as was asked, and writes it. */
+rp_error *rp_write_output(rp_invocation *invocation, const rp_report *report);
+
+/* outputs.c: writes empirRoof_gpu-ID.html where that is due. A failure is only a warning. */
+rp_error *rp_write_roofline_page(const rp_invocation *invocation, const rp_report *report);
+
 /* answer.c: analyze, info, explain and query. */
-rp_error *rp_run_question(rp_invocation *invocation);
+rp_error *rp_run_question(rp_invocation *invocation, const rp_arguments *arguments);
 
 /* answer.c: what ends every command. It renders `report` as was asked, unless there is an error. */
 rp_error *rp_deliver(rp_invocation *invocation, const rp_report *report, rp_error *error);
@@ -52,7 +88,7 @@ rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_
 
 /* profile.c and doctor.c */
 rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *arguments);
-rp_error *rp_run_profile_list(rp_invocation *invocation);
+rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_doctor(rp_invocation *invocation, bool with_self_test);
 
 /* self_test.c: the test, which leaves its workload in `*folder`; and what it profiles, if this is

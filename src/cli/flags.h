@@ -95,6 +95,13 @@ typedef enum {
     RP_FLAG_KERNEL_VERBOSE,
     RP_FLAG_RENAME,
     RP_FLAG_VIEW,
+    RP_FLAG_DATA_TYPE,
+    RP_FLAG_MEM_LEVEL,
+    RP_FLAG_SORT,
+    RP_FLAG_CEILINGS,
+    RP_FLAG_NO_PLOT,
+    RP_FLAG_RULES,
+    RP_FLAG_REPORT_DIFF,
     RP_FLAG_FORMAT,
     RP_FLAG_OUTPUT_NAME,
     RP_FLAG_OUTPUT,
@@ -138,7 +145,14 @@ typedef struct {
 /* The last has no name. */
 extern const rp_flag rp_flags[];
 
+/* One appearance of a flag, with its stretch of `values`. An operand's id is RP_FLAGS. */
 typedef struct {
+    rp_flag_id id;
+    size_t first, count;
+} rp_flag_use;
+
+typedef struct {
+    RP_VEC(rp_flag_use) uses;    /* In the order of the command line. */
     rp_command command;          /* 0 if none was named. */
     const char *given[RP_FLAGS]; /* The flag as it was typed, or NULL. */
     rp_strings values[RP_FLAGS];

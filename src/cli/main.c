@@ -9,7 +9,7 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
     switch (arguments->command) {
     case RP_PROFILE:
         return invocation->inquiry.question != RP_ASK_PANELS || arguments->given[RP_FLAG_LIST_SETS]
-                   ? rp_run_profile_list(invocation)
+                   ? rp_run_profile_list(invocation, arguments)
                    : rp_run_profile(invocation, arguments);
     case RP_DOCTOR:
         return rp_run_doctor(invocation, arguments->given[RP_FLAG_SELF_TEST]);
@@ -20,7 +20,7 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
     case RP_COMPARE:
         return rp_run_compare(invocation);
     default:
-        return rp_run_question(invocation);
+        return rp_run_question(invocation, arguments);
     }
 }
 

@@ -17,7 +17,7 @@ static rp_error *put_sets(const char *arch, rp_buf *out)
     return NULL;
 }
 
-rp_error *rp_run_profile_list(rp_invocation *invocation)
+rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arguments)
 {
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
     RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
@@ -32,7 +32,7 @@ rp_error *rp_run_profile_list(rp_invocation *invocation)
     if (inquiry->question == RP_ASK_AVAILABLE_METRICS)
         inquiry->question = RP_ASK_METRICS;
     if (inquiry->question >= RP_ASK_METRICS)
-        return rp_run_question(invocation);
+        return rp_run_question(invocation, arguments);
     if (inquiry->question != RP_ASK_SYSTEM)
         RP_TRY(put_sets(*arch, &text));
     else

@@ -8,10 +8,10 @@
 #include <time.h>
 
 /* The summary is last, so that a folder with a new one has all the rest. */
-enum { PAGE, COMPARISON, METADATA, SUMMARY, FILES };
+enum { PAGE, WEB_PAGE, COMPARISON, METADATA, SUMMARY, FILES };
 
-static const char *const file_names[FILES] = {"report.md", "comparison.md", "metadata.json",
-                                              "summary.json"};
+static const char *const file_names[FILES] = {"report.md", "report.html", "comparison.md",
+                                              "metadata.json", "summary.json"};
 
 void rp_reporting_deinit(rp_reporting *reporting)
 {
@@ -128,10 +128,16 @@ static rp_error *make_report(const rp_reporting *r, rp_invocation *invocation, r
     RP_TRY(error);
     rp_render_markdown(report, rp_facts_text(&suite->facts, "run.label"), &invocation->style,
                        &d.texts[PAGE]);
+    rp_render_html(report, rp_facts_text(&suite->facts, "run.label"), &invocation->style,
+                   &d.texts[WEB_PAGE]);
     rp_put_metadata(suite, &d.texts[METADATA]);
     rp_put_summary(suite, &d.texts[SUMMARY]);
-    if (shown != report)
+    if (shown != report) {
         rp_study_sum_up(&study, shown);
+        RP_EACH (finding, &report->findings) /* Their text is the report's, which outlives this. */
+            RP_NEED(rp_vec_push(&shown->findings, *finding));
+        shown->page_findings = report->page_findings;
+    }
     if (invocation->baseline) {
         RP_TRY(draft_comparison(r, invocation, suite, &d.texts[COMPARISON]));
         rp_report_add_sources(shown, &r->base.notes);

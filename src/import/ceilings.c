@@ -24,7 +24,8 @@ static const char *take_ending(rp_str *name, const char *const *words)
 {
     for (; **words; words++) {
         size_t size = strlen(*words);
-        if (name->size > size && rp_str_like((rp_str){name->at + name->size - size, size}, *words)) {
+        if (name->size > size &&
+            rp_str_like((rp_str){name->at + name->size - size, size}, *words)) {
             name->size -= size;
             break;
         }

@@ -82,6 +82,9 @@ rp_error *rp_captures_find(const rp_file *file, rp_arena *arena, rp_files *captu
 /* The same for the entries of a folder that is known not to be one capture. */
 rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *captures);
 
+/* Whether opening `path` would give a workload. It converts and reads nothing. */
+rp_error *rp_path_is_workload(const char *path, bool *is_workload);
+
 /* `input` starts zeroed. Deinit it after a failure too. */
 rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes);
 void rp_input_deinit(rp_input *input);

@@ -138,6 +138,20 @@ static rp_error *open_capture(rp_input *input, const rp_file *file, const rp_nod
     return inside.count == 1 ? open_capture(input, inside.at, nodes) : refuse(file->path, &inside);
 }
 
+rp_error *rp_path_is_workload(const char *path, bool *is_workload)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_vec_deinit) rp_files inside = {0};
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    const rp_importer *importer = NULL;
+    rp_file file;
+    RP_TRY(rp_file_stat(path, &file));
+    RP_TRY(find_importer(&file, &db, &importer));
+    *is_workload = importer == &rp_importer_workload;
+    RP_TRY(!importer && file.is_folder ? rp_captures_find(&file, &arena, &inside) : NULL);
+    return inside.count == 1 ? rp_path_is_workload(inside.at->path, is_workload) : NULL;
+}
+
 rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes)
 {
     rp_file file;

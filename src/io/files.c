@@ -95,6 +95,11 @@ void rp_folder_discard(const char *path)
     rmdir(path);
 }
 
+rp_error *rp_path_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0 ? NULL : rp_error_system(to, "replace");
+}
+
 rp_error *rp_file_remove(const char *path)
 {
     return unlink(path) == 0 || errno == ENOENT ? NULL : rp_error_system(path, "remove");

@@ -120,14 +120,22 @@ void rp_report_add_columns(rp_report *report, const rp_report_column *columns)
         rp_report_add_column(report, columns->key, columns->title, columns->flags);
 }
 
-void rp_report_lead_with_last(rp_report *report)
+void rp_report_move_section(rp_report *report, size_t from, size_t to)
 {
-    if (report->failed)
+    if (report->failed || from <= to)
         return;
-    rp_section last = *rp_vec_last(&report->sections);
-    memmove(report->sections.at + 1, report->sections.at,
-            (report->sections.count - 1) * sizeof last);
-    report->sections.at[0] = last;
+    rp_section moved = report->sections.at[from];
+    memmove(report->sections.at + to + 1, report->sections.at + to, (from - to) * sizeof moved);
+    report->sections.at[to] = moved;
+}
+
+size_t rp_report_find_section(rp_report *report, const char *id)
+{
+    const char *whole = led_by(report, report->case_id, ".", id);
+    size_t place = 0;
+    while (place < report->sections.count && !rp_equal(report->sections.at[place].id, whole))
+        place++;
+    return place;
 }
 
 rp_row *rp_report_add_row(rp_report *report, const char *name)
@@ -138,7 +146,8 @@ rp_row *rp_report_add_row(rp_report *report, const char *name)
     rp_row row = {.id = name ? rp_report_printf(report, "%s.%s", table->id, name)
                              : rp_report_printf(report, "%s.%zu", table->id, table->rows.count),
                   .cells = rp_arena_new(&report->arena, table->columns.count, sizeof(rp_value)),
-                  .percent = NAN, .replay_pct = NAN};
+                  .percent = NAN,
+                  .replay_pct = NAN};
     report->next_cell = 0;
     report->failed |= !row.cells || !rp_vec_push(&table->rows, row);
     return report->failed ? &report->spare_row : rp_vec_last(&table->rows);

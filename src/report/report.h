@@ -23,6 +23,7 @@ enum {
     RP_SAME_UNIT = 1 << 6, /* A page gives it the unit of time of the column before it. */
     RP_CHANGE = 1 << 7, /* A percentage, which a page puts in brackets in the column before it. */
     RP_PAGE_ONLY = 1 << 8, /* A remark for people, on what data has in another column. */
+    RP_IF_WIDE = 1 << 9,   /* A page of under 160 columns leaves it out. */
 };
 
 typedef struct {
@@ -73,7 +74,8 @@ struct rp_report {
     RP_VEC(rp_finding) findings; /* The largest gain first. */
     size_t page_findings;        /* How many a page shows; 0 for all. */
     RP_VEC(rp_section) sections;
-    RP_VEC(rp_full_name) names; /* Of the kernels, which a page in a file lists at its end. */
+    RP_VEC(rp_full_name) names;  /* Of the kernels, which a page in a file lists at its end. */
+    const char *measured_device; /* The GPU whose measured ceilings a roofline has, or NULL. */
     rp_warnings warnings;
     rp_arena arena;
     const char *case_id, *case_name; /* If set, they lead the ids and titles that are added. */
@@ -110,8 +112,11 @@ void rp_report_add_column(rp_report *report, const char *key, const char *title,
     rp_report_add_columns(report, (const rp_report_column[]){__VA_ARGS__, {0}})
 void rp_report_add_columns(rp_report *report, const rp_report_column *columns);
 
-/* Moves the last section to the front, after which no table may be added to it. */
-void rp_report_lead_with_last(rp_report *report);
+/* Moves a section forward. No table may then be added to it. */
+void rp_report_move_section(rp_report *report, size_t from, size_t to);
+
+/* The place of the section that was added under `id` for the current case; else their count. */
+size_t rp_report_find_section(rp_report *report, const char *id);
 
 /* The row's id is the table's, a dot and `name`; or with no name, the row's number. */
 rp_row *rp_report_add_row(rp_report *report, const char *name);

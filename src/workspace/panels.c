@@ -1,6 +1,7 @@
 /* The requests that counters answer. */
 #include "workspace/task.h"
 
+#include "analysis/kernels/roofline.h"
 #include "analysis/sections.h"
 #include "analysis/timeline/sections.h"
 #include "capture/convert.h"
@@ -18,8 +19,10 @@ rp_error *rp_task_read_capture(rp_task_state *t, bool values)
 {
     RP_AUTO(rp_intern_deinit) rp_intern counters = {0};
     const rp_inquiry *inquiry = &t->inquiry;
-    if (values)
+    if (values) {
         RP_TRY(rp_metric_set_counters(&t->set, &t->set.compiler.graph, &counters));
+        RP_TRY(rp_metric_set_counters(&t->set, &t->view.gauge.compiler.graph, &counters));
+    }
     rp_import_request request = {inquiry->counter_table ? NULL : &counters, inquiry->options.filter,
                                  inquiry->across_devices, inquiry->options.threads,
                                  inquiry->progress};
@@ -46,7 +49,8 @@ rp_error *rp_task_note_gist(rp_task_state *t)
     rp_case *run = t->inquiry.run;
     size_t kept = 0;
     RP_TRY(rp_timeline_from_capture(&timeline, &t->capture, t->system, false));
-    RP_TRY(rp_sections_of_timeline(&timeline, &(rp_options){0}, t->inquiry.suite, run, &unused));
+    RP_TRY(
+        rp_sections_of_timeline(&timeline, &(rp_options){0}, t->inquiry.suite, run, &unused, NULL));
     run->is_counter_run = true;
     run->figures[RP_TRACE_NS] = run->figures[RP_WINDOW_NS] = run->figures[RP_BUSY_PCT] = NAN;
     RP_EACH (item, &run->items)
@@ -56,17 +60,36 @@ rp_error *rp_task_note_gist(rp_task_state *t)
     return NULL;
 }
 
+static rp_error *hear(rp_task_state *t)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf flags = {0};
+    rp_task_spell_flags(t, &flags);
+    const char *text = rp_buf_text(&flags);
+    RP_NEED(!flags.failed);
+    return rp_hear_workload(t->inquiry.docket, &t->book, &t->view, text, t->report->case_name);
+}
+
 static rp_error *answer_panels(rp_task_state *t)
 {
+    const rp_options *options = &t->inquiry.options;
+    bool is_heard = rp_wants_findings(options) || t->inquiry.is_compared;
     RP_TRY(compile(t));
+    bool has_roofline = t->set.wants_roofline, has_view = is_heard || has_roofline;
+    RP_TRY(has_view ? rp_kernel_view_init(&t->view, &t->set) : NULL);
+    RP_TRY(has_roofline ? rp_check_plot_options(&t->view) : NULL);
+    RP_TRY(is_heard ? rp_rulebook_for_workload(&t->book, &t->view) : NULL);
     RP_TRY(evaluate(t));
+    RP_TRY(has_view ? rp_kernel_view_take(&t->view) : NULL);
     if (t->inquiry.is_of_several && !t->inquiry.run->has_items)
         RP_TRY(rp_task_note_gist(t));
-    RP_TRY(rp_section_top(&t->capture, &t->inquiry.options, false, t->report));
+    RP_TRY(rp_section_top(&t->capture, options, false, t->report));
     if (t->set.wants_system)
         rp_section_system(&t->set.machine, t->report);
     RP_TRY(rp_section_panels(&t->set, &t->input->recorded_blocks, t->report));
-    return rp_draw_memory_chart(&t->set, t->report);
+    RP_TRY(rp_draw_memory_chart(&t->set, t->report));
+    RP_TRY(has_roofline ? rp_section_roofline(&t->view, t->report) : NULL);
+    RP_TRY(is_heard ? hear(t) : NULL);
+    return t->inquiry.store ? rp_task_store(t) : NULL;
 }
 
 /* Saying what is wrong is part of the answer, so a chip that cannot be loaded is only a warning. */

@@ -64,22 +64,27 @@ static rp_error *add_rows(rp_query *query, size_t most, rp_report *report, bool 
     return rp_report_check(report);
 }
 
-rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report)
+rp_error *rp_sql_deliver(const rp_db *db, rp_query *query, const rp_row_stream *stream,
+                         rp_report *report)
 {
     enum { PART_ROWS = 4096 };
-    RP_AUTO(rp_db_close) rp_db db = {0};
-    RP_AUTO(rp_query_deinit) rp_query query = {0};
-    const rp_row_stream *stream = &inquiry->rows;
-    RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
-    RP_TRY(with_tables(rp_query_start_typed(&query, &db, inquiry->sql)));
     for (bool more = true, is_first = true; more; is_first = false) {
         RP_AUTO(rp_report_deinit) rp_report part = {0};
-        RP_TRY(add_rows(&query, stream->take ? PART_ROWS : SIZE_MAX, stream->take ? &part : report,
+        RP_TRY(add_rows(query, stream->take ? PART_ROWS : SIZE_MAX, stream->take ? &part : report,
                         &more));
-        RP_TRY(query.error ? rp_query_failure(&db) : NULL);
+        RP_TRY(query->error ? rp_query_failure(db) : NULL);
         RP_TRY(stream->take
                    ? stream->take(stream->context, rp_report_table(&part, 0), is_first, &more)
                    : NULL);
     }
     return NULL;
+}
+
+rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report)
+{
+    RP_AUTO(rp_db_close) rp_db db = {0};
+    RP_AUTO(rp_query_deinit) rp_query query = {0};
+    RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
+    RP_TRY(with_tables(rp_query_start_typed(&query, &db, inquiry->sql)));
+    return rp_sql_deliver(&db, &query, &inquiry->rows, report);
 }

@@ -9,6 +9,10 @@
 /* sql_tables.c. Their data is an rp_timeline. */
 extern const rp_view rp_sql_tables[];
 
+/* sql.c: gives a query's rows to `stream` if that has a taker, and else to `report`. */
+rp_error *rp_sql_deliver(const rp_db *db, rp_query *query, const rp_row_stream *stream,
+                         rp_report *report);
+
 /* sql.c: runs one statement that only reads, and adds its rows as the table "query". */
 rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report);
 

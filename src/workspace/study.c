@@ -1,5 +1,6 @@
 #include "workspace/study.h"
 
+#include "analysis/findings/docket.h"
 #include "base/choice.h"
 
 #include <stdlib.h>
@@ -67,6 +68,12 @@ rp_error *rp_study_open(rp_study *study, const rp_strings *paths, const rp_strin
     RP_EACH (file, &study->search.read)
         RP_TRY(guard(study, file->path));
     RP_TRY(rp_error_wrap(keep_chosen(&study->suite, selectors), "%s", *paths->at));
+    RP_EACH (run, &study->suite.cases) {
+        bool is_workload = false;
+        if (run->path && study->suite.cases.count > 1)
+            RP_TRY(rp_error_forgive(rp_path_is_workload(run->path, &is_workload)));
+        study->workloads += is_workload;
+    }
     return tell_apart(&study->suite);
 }
 
@@ -76,30 +83,38 @@ bool rp_study_is_lone(const rp_study *study)
     return study->suite.cases.count == 1 && run->path && !run->failure;
 }
 
-static rp_error *analyze_capture(const rp_study *study, const rp_inquiry *inquiry,
+/* Beside a workload, a timeline is analysed whole: the filters and blocks are not meant for it. */
+static rp_error *analyze_capture(const rp_study *study, const char *path, rp_inquiry inquiry,
                                  rp_report *report)
 {
     RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
-    RP_TRY(rp_workspace_open_nodes(inquiry->run->path, &study->nodes, &workspace));
-    RP_EACH (path, &study->outputs)
-        RP_TRY(rp_workspace_guard(workspace, *path));
-    if (study->refuses_workloads && workspace->input.importer->read)
-        return rp_bad_usage(
-            "%s is a workload, and this release does not set the panels of several side by side; "
-            "give one at a time, or use `ridgepoint compare` for their kernels' times",
-            inquiry->run->path);
-    return rp_workspace_ask(workspace, inquiry, report);
+    RP_TRY(rp_workspace_open_nodes(path, &study->nodes, &workspace));
+    RP_EACH (output, &study->outputs)
+        RP_TRY(rp_workspace_guard(workspace, *output));
+    if (study->workloads && workspace->input.importer->read_timeline) {
+        inquiry.options.filter = (rp_filter){0};
+        if (inquiry.options.blocks.count != 1 || !rp_wants_findings(&inquiry.options))
+            inquiry.options.blocks.count = 0;
+    }
+    return rp_workspace_ask(workspace, &inquiry, report);
+}
+
+rp_error *rp_study_ask(const rp_study *study, const char *path, const rp_inquiry *inquiry,
+                       rp_report *report)
+{
+    size_t first = report->warnings.list.count;
+    rp_error *error = analyze_capture(study, path, *inquiry, report);
+    for (size_t i = first; report->case_name && i < report->warnings.list.count; i++) {
+        rp_warning *warning = &report->warnings.list.at[i];
+        warning->message = rp_report_printf(report, "%s: %s", report->case_name, warning->message);
+    }
+    return error;
 }
 
 static rp_error *analyze_case(rp_study *study, const rp_inquiry *inquiry, rp_report *report)
 {
     rp_case *run = inquiry->run;
-    size_t first = report->warnings.list.count;
-    rp_error *error = analyze_capture(study, inquiry, report);
-    for (size_t i = first; report->case_name && i < report->warnings.list.count; i++) {
-        rp_warning *warning = &report->warnings.list.at[i];
-        warning->message = rp_report_printf(report, "%s: %s", run->name, warning->message);
-    }
+    rp_error *error = rp_study_ask(study, run->path, inquiry, report);
     if (!error || error->kind > RP_ERROR_CUT_OFF ||
         (rp_study_is_lone(study) && !study->keeps_unreadable))
         return error;
@@ -130,8 +145,10 @@ static rp_error *list_stored_inputs(const rp_study *study, const rp_inquiry *inq
 
 rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report *report)
 {
+    RP_AUTO(rp_docket_deinit) rp_docket docket = {.report = report};
     rp_suite *suite = &study->suite;
     rp_inquiry one = *inquiry;
+    one.docket = &docket;
     one.suite = suite;
     one.is_of_several = true;
     for (size_t i = 0; i < suite->cases.count; i++) {
@@ -150,7 +167,8 @@ rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report
     }
     RP_NEED(!suite->failed);
     RP_TRY(list_stored_inputs(study, inquiry, report));
-    return rp_report_check(report);
+    RP_TRY(rp_docket_join(&docket, &inquiry->options));
+    return rp_docket_rank(&docket, &inquiry->options);
 }
 
 void rp_study_sum_up(const rp_study *study, rp_report *report)

@@ -11,10 +11,10 @@ typedef struct {
     rp_suite suite;
     rp_suite_search search;
     rp_nodes nodes;
-    rp_strings outputs; /* Borrowed. None may be, or lie in, anything that is read. */
-    bool refuses_workloads;
+    rp_strings outputs;    /* Borrowed. None may be, or lie in, anything that is read. */
     bool keeps_unreadable; /* Even a lone capture that cannot be read is then a failed case. */
 
+    size_t workloads;  /* How many cases are that, where there are several. */
     size_t unreadable; /* Cases that failed only in that their captures could not be read. */
 } rp_study;
 
@@ -31,6 +31,18 @@ bool rp_study_is_lone(const rp_study *study);
  * fails its case. With RP_ASK_GIST the report gets only inputs and warnings.
  */
 rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report *report);
+
+/*
+ * baseline.c: sets the panels of cases that are all workloads side by side. `filters` is by case.
+ * Rows that changed by less than `least_change_pct` are left out.
+ */
+rp_error *rp_study_compare_panels(rp_study *study, const rp_inquiry *inquiry,
+                                  const rp_filter *filters, double least_change_pct,
+                                  rp_report *report);
+
+/* Opens and analyses the case at `path`. Its warnings get the report's case name. */
+rp_error *rp_study_ask(const rp_study *study, const char *path, const rp_inquiry *inquiry,
+                       rp_report *report);
 
 /* Adds the count of passes and failures, and the table of cases, at the front. */
 void rp_study_sum_up(const rp_study *study, rp_report *report);

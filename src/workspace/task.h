@@ -2,7 +2,7 @@
 #ifndef RP_TASK_H
 #define RP_TASK_H
 
-#include "analysis/metric_set.h"
+#include "analysis/findings/hear.h"
 #include "workspace/workspace.h"
 
 typedef struct {
@@ -14,6 +14,10 @@ typedef struct {
     const rp_timeline *timeline; /* If set, the counters are taken from it, not from the input. */
     rp_metric_set set;
     rp_capture capture;
+    rp_kernel_view view;
+    rp_rulebook book;
+    rp_facts borrowed_ceilings;
+    rp_buf rules;
 } rp_task_state;
 
 /* panels.c: any question about counters, as of a workload. */
@@ -25,6 +29,15 @@ rp_error *rp_task_read_capture(rp_task_state *task, bool values);
 
 /* panels.c: gives the inquiry's case the gist of the capture that was read. */
 rp_error *rp_task_note_gist(rp_task_state *task);
+
+/* settings.c: reads the files that the options name, and gives them the ceilings. */
+rp_error *rp_task_read_settings(rp_task_state *task);
+
+/* settings.c: adds the flags that make `ridgepoint explain` see what this task sees. */
+void rp_task_spell_flags(const rp_task_state *task, rp_buf *out);
+
+/* store.c: adds the evaluated panels to the inquiry's database. */
+rp_error *rp_task_store(rp_task_state *task);
 
 /* timeline.c */
 rp_error *rp_answer_from_timeline(rp_task_state *task);

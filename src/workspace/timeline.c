@@ -6,12 +6,18 @@
 #include "capture/convert.h"
 #include "workspace/sql.h"
 
+static bool asks_for_findings_alone(const rp_options *options)
+{
+    return options->blocks.count == 1 && rp_wants_findings(options);
+}
+
 static bool asks_for_metrics(const rp_inquiry *inquiry)
 {
     rp_question question = inquiry->question;
     return (question != RP_ASK_PANELS && question != RP_ASK_GIST && question != RP_ASK_INFO &&
             question != RP_ASK_QUERY) ||
-           inquiry->counter_table || inquiry->options.blocks.count ||
+           inquiry->counter_table ||
+           (inquiry->options.blocks.count && !asks_for_findings_alone(&inquiry->options)) ||
            !rp_filter_is_empty(&inquiry->options.filter);
 }
 
@@ -34,11 +40,16 @@ static rp_error *check_chip(const rp_task_state *t)
 }
 
 /* The rest of the report stands without the panels, so a chip that has none is only a warning. */
-static rp_error *add_panels(rp_task_state *t)
+static rp_error *add_panels(rp_task_state *t, bool is_heard)
 {
+    rp_docket *docket = t->inquiry.docket;
+    size_t heard = docket->hearings.count;
     rp_error *error = check_chip(t);
     rp_capture_deinit(&t->capture);
     error = error ? error : rp_answer_from_counters(t);
+    if (is_heard &&
+        docket->hearings.count > heard) /* The counters say all that it did, and more. */
+        docket->hearings.at[heard - 1].is_silent = true;
     if (!error || error->kind != RP_ERROR_INPUT)
         return error;
     rp_warn(&t->report->warnings, "no_panels", "%s", error->message);
@@ -57,8 +68,9 @@ static rp_error *count_passes(rp_task_state *t, size_t *passes)
     return error;
 }
 
-static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline)
+static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline, double unseen_pct)
 {
+    RP_AUTO(rp_report_deinit) rp_report unused = {0};
     RP_AUTO(rp_suite_deinit) rp_suite own = {0};
     rp_inquiry *inquiry = &t->inquiry;
     size_t passes = 1;
@@ -67,16 +79,20 @@ static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline)
         RP_NEED(inquiry->run = rp_suite_add(&own, ""));
     }
     RP_TRY(t->timeline && t->input->files.count > 1 ? count_passes(t, &passes) : NULL);
+    bool is_gist = inquiry->question == RP_ASK_GIST;
+    rp_report *tables = asks_for_findings_alone(&inquiry->options) ? &unused : t->report;
+    rp_trial trial = {inquiry->docket, t->report->case_name, unseen_pct};
     RP_TRY(passes > 1 ? rp_task_note_gist(t)
                       : rp_sections_of_timeline(timeline, &inquiry->options, inquiry->suite,
-                                                inquiry->run, t->report));
-    if (inquiry->question == RP_ASK_GIST)
+                                                inquiry->run, tables, is_gist ? NULL : &trial));
+    if (is_gist)
         return NULL;
-    RP_TRY(timeline->counters.count ? rp_section_counters(timeline, &inquiry->options, t->report)
+    RP_TRY(timeline->counters.count ? rp_section_counters(timeline, &inquiry->options, tables)
                                     : NULL);
-    RP_TRY(t->timeline ? add_panels(t) : NULL);
+    RP_TRY(t->timeline ? add_panels(t, passes <= 1) : NULL);
     if (!inquiry->is_of_several)
-        rp_section_cases(inquiry->suite, true, t->report);
+        rp_section_cases(inquiry->suite, true, tables);
+    RP_TRY(rp_report_check(tables));
     return NULL;
 }
 
@@ -107,9 +123,9 @@ rp_error *rp_answer_from_timeline(rp_task_state *t)
                                                    : check_chip(t));
         return rp_answer_from_counters(t);
     }
-    rp_warn_of_gaps_in_record(&timeline, input->files.count, t->report);
+    double unseen_pct = rp_warn_of_gaps_in_record(&timeline, input->files.count, t->report);
     if (inquiry->question != RP_ASK_INFO)
-        return answer_run(t, &timeline);
+        return answer_run(t, &timeline, unseen_pct);
     rp_section_timeline_info(&timeline, input->importer->name, input->files.count, t->report);
     return NULL;
 }

@@ -40,6 +40,10 @@ rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path)
 
 static void task_deinit(rp_task_state *t)
 {
+    rp_rulebook_deinit(&t->book);
+    rp_kernel_view_deinit(&t->view);
+    rp_facts_deinit(&t->borrowed_ceilings);
+    rp_buf_deinit(&t->rules);
     rp_metric_set_deinit(&t->set);
     rp_capture_deinit(&t->capture);
 }
@@ -68,6 +72,7 @@ static rp_error *introduce(const rp_task_state *t)
 rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inquiry,
                            rp_report *report)
 {
+    RP_AUTO(rp_docket_deinit) rp_docket own = {.report = report};
     RP_AUTO(task_deinit)
     rp_task_state t = {
         .input = workspace ? &workspace->input : NULL, .inquiry = *inquiry, .report = report};
@@ -79,7 +84,9 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
         t.system_path = t.input->system_path;
         RP_TRY(introduce(&t));
     }
+    t.inquiry.docket = inquiry->docket ? inquiry->docket : &own;
+    RP_TRY(rp_task_read_settings(&t));
     RP_TRY(workspace && t.input->importer->read_timeline ? rp_answer_from_timeline(&t)
                                                          : rp_answer_from_counters(&t));
-    return rp_report_check(report);
+    return rp_docket_rank(&own, &inquiry->options);
 }

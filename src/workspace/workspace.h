@@ -37,12 +37,16 @@ typedef struct {
     rp_options options;
     const char *sql;
     rp_row_stream rows; /* If set, gets the answer to `sql`, which the report then lacks. */
+    rp_nodes nodes;     /* That the workspace was opened with, for the commands in findings. */
     bool across_devices;
     bool with_fingerprint; /* It takes a second read of every file. */
     rp_progress progress;
     rp_suite *suite; /* If set, `run` is the case of it that this capture is, and gets its gist. */
     rp_case *run;
-    bool is_of_several; /* The caller adds the table of cases. */
+    bool is_of_several;       /* The caller adds the table of cases. */
+    struct rp_docket *docket; /* If set, gets the findings, and the caller ranks them. */
+    bool is_compared;         /* The docket gets its kernels even if findings are not wanted. */
+    rp_db *store;             /* If set, the analysis database, to which the panels are added. */
     rp_sink
         *counter_table; /* If set, gets the selected dispatches with all their counters as CSV. */
 } rp_inquiry;

@@ -1,5 +1,6 @@
 """Runs the program as a user would, and reads its JSON."""
 
+import atexit
 import csv
 import json
 import math
@@ -19,7 +20,13 @@ UPSTREAM = ("--average", "mean", "--no-errata")
 needs_shared = unittest.skipUnless(CORPUS.is_dir(), "../shared is not there")
 
 
+# Where a command runs unless a test says otherwise, since it may write a roofline there.
+SCRATCH = tempfile.TemporaryDirectory(prefix="ridgepoint-test-")
+atexit.register(SCRATCH.cleanup)
+
+
 def run(*args, env=None, **options):
+    options.setdefault("cwd", SCRATCH.name)
     base = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LC_ALL", "LC_CTYPE")}
     return subprocess.run(
         [BUILD / "ridgepoint", *map(str, args)],
@@ -58,6 +65,8 @@ class Report:
         self.sections = self.document["sections"]
         self.tables = {t["id"]: t for s in self.sections for t in s["tables"]}
         self.rows = {r["id"]: r for t in self.tables.values() for r in t["rows"]}
+        self.findings = self.document["findings"]
+        self.rules = [finding["rule"] for finding in self.findings]
         self.warnings = {w["code"]: w["message"] for w in self.document["warnings"]}
 
     def __getitem__(self, name):

@@ -31,7 +31,7 @@ rp_error *rp_ceilings_add(rp_ceilings *ceilings, rp_gauge *gauge, const rp_yaml 
         RP_TRY(rp_gauge_add(gauge, rp_yaml_get(entry, "sheet"), &sheet));
         RP_TRY(rp_gauge_add(gauge, rp_yaml_get(entry, "work"), &c.work));
         RP_TRY(rp_gauge_add(gauge, rp_yaml_get(entry, "pct"), &c.pct));
-        RP_TRY(rp_gauge_name_metric(gauge, rp_yaml_text(entry, "metric"), &c.metric));
+        RP_TRY(rp_gauge_add_metric(gauge, rp_yaml_text(entry, "metric"), &c.metric));
         c.rate = measured ? rp_facts_number(measured, entry->key) : NAN;
         c.is_measured = c.rate > 0;
         c.rate = c.is_measured ? c.rate : rp_gauge_constant(gauge, sheet);
@@ -41,4 +41,22 @@ rp_error *rp_ceilings_add(rp_ceilings *ceilings, rp_gauge *gauge, const rp_yaml 
         RP_NEED(rp_vec_push(ceilings, c));
     }
     return NULL;
+}
+
+double rp_ceiling_pct(const rp_ceiling *ceiling, const rp_gauge *gauge)
+{
+    return ceiling ? rp_gauge_value(gauge, ceiling->pct) : NAN;
+}
+
+const rp_ceiling *rp_nearest_ceiling(const rp_ceilings *ceilings, const rp_gauge *gauge,
+                                     unsigned kinds, double most_pct)
+{
+    const rp_ceiling *nearest = NULL;
+    RP_EACH (ceiling, ceilings) {
+        double pct = rp_ceiling_pct(ceiling, gauge);
+        if (kinds >> ceiling->kind & 1 && pct >= 0 && pct <= most_pct &&
+            !(pct <= rp_ceiling_pct(nearest, gauge)))
+            nearest = ceiling;
+    }
+    return nearest;
 }

@@ -19,8 +19,8 @@ typedef struct {
     rp_ceiling_kind kind;
     double rate; /* In 10^9 a second; NaN where it is neither measured nor in a data sheet. */
     bool is_measured;
-    uint32_t work;     /* Nodes: the bytes or operations of a launch, */
-    uint32_t pct;      /* and how much of the ceiling it reaches. */
+    uint32_t work;           /* Nodes: the bytes or operations of a launch, */
+    uint32_t pct;            /* and how much of the ceiling it reaches. */
     rp_gauged_metric metric; /* That shows its rate. */
 } rp_ceiling;
 
@@ -31,6 +31,18 @@ rp_error *rp_ceilings_add(rp_ceilings *ceilings, rp_gauge *gauge, const rp_yaml 
 
 /* `name` is "hbm", "cache" and so on. An error points at `source`. */
 rp_error *rp_ceiling_kind_named(const rp_yaml *source, const char *name, rp_ceiling_kind *kind);
+
+enum { RP_ALL_CEILING_KINDS = (1 << RP_CEILING_KINDS) - 1 };
+
+/*
+ * Of a gauge that has run: the ceiling that it reaches most of, among the kinds whose bits are set;
+ * or NULL. A share over `most_pct` is not believed.
+ */
+const rp_ceiling *rp_nearest_ceiling(const rp_ceilings *ceilings, const rp_gauge *gauge,
+                                     unsigned kinds, double most_pct);
+
+/* NaN for NULL. */
+double rp_ceiling_pct(const rp_ceiling *ceiling, const rp_gauge *gauge);
 
 static inline bool rp_is_bandwidth(const rp_ceiling *ceiling)
 {

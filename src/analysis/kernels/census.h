@@ -1,4 +1,5 @@
-/* The means of a gauge's inputs over the selected dispatches: by launch shape, by kernel, in all. */
+/* The means of a gauge's inputs over the selected dispatches: by launch shape, by kernel, in all.
+ */
 #ifndef RP_CENSUS_H
 #define RP_CENSUS_H
 
@@ -19,9 +20,9 @@ typedef struct {
     rp_gauge *gauge;
     RP_VEC(rp_cohort) groups;
     size_t shape_count;
-    rp_column *columns;       /* By input. */
+    rp_column *columns;      /* By input. */
     struct rp_running *sums; /* By input, then group. */
-    uint32_t *group_of;       /* By position in the selection: the smallest that it is in. */
+    uint32_t *group_of;      /* By position in the selection: the smallest that it is in. */
 } rp_census;
 
 /* `census` starts zeroed; `set` is bound, and `gauge` finished. Deinit after a failure too. */

@@ -62,11 +62,6 @@ static rp_error *describe(rp_gauge *gauge, rp_place at, rp_gauged_metric *metric
     return NULL;
 }
 
-rp_error *rp_gauge_name_metric(rp_gauge *gauge, const char *key, rp_gauged_metric *metric)
-{
-    return describe(gauge, find_metric(gauge->catalog, key), metric);
-}
-
 rp_error *rp_gauge_add_metric(rp_gauge *gauge, const char *key, rp_gauged_metric *metric)
 {
     rp_place at = find_metric(gauge->catalog, key);

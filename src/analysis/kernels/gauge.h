@@ -34,8 +34,7 @@ typedef struct {
     uint32_t node;
 } rp_gauged_metric;
 
-/* Only finds it, and leaves its node unset. `key` may be NULL. */
-rp_error *rp_gauge_name_metric(rp_gauge *gauge, const char *key, rp_gauged_metric *metric);
+/* `key` may be NULL. */
 rp_error *rp_gauge_add_metric(rp_gauge *gauge, const char *key, rp_gauged_metric *metric);
 
 /* The value of a node that depends on no input; else NaN. It needs no run. */

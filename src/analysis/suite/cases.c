@@ -68,5 +68,5 @@ void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *re
     }
     add_failures(suite, report);
     report->fits_units = false;
-    rp_report_lead_with_last(report);
+    rp_report_move_section(report, report->sections.count - 1, 0);
 }

@@ -29,6 +29,11 @@ static rp_call_kind kind_of(const char *name)
     return strstr(name, "LaunchKernel") ? RP_CALL_LAUNCH : RP_CALL_OTHER;
 }
 
+bool rp_call_pins(const char *name)
+{
+    return kind_of(name) == RP_CALL_ALLOCATION && strstr(name, "Host") && !strstr(name, "Free");
+}
+
 uint8_t *rp_call_kinds_new(const rp_timeline *timeline)
 {
     uint8_t *kinds = rp_array_new(rp_intern_count(&timeline->names), 1);

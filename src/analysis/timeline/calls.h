@@ -17,6 +17,9 @@ typedef enum {
 /* The kind of each of the timeline's names. Free it. NULL when memory runs out. */
 uint8_t *rp_call_kinds_new(const rp_timeline *timeline);
 
+/* Whether it takes or registers page-locked memory of the host. */
+bool rp_call_pins(const char *name);
+
 static inline rp_call_kind rp_call_kind_of(const uint8_t *kinds, const rp_span *call)
 {
     return call->what == RP_NONE ? RP_CALL_OTHER : kinds[call->what];

@@ -22,7 +22,7 @@ void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t f
     rp_add_count(report, "counter_values", "Counter values", t->counters.count);
 }
 
-static void warn_of_lost_launches(const rp_timeline *t, rp_report *report)
+static double warn_of_lost_launches(const rp_timeline *t, rp_report *report)
 {
     rp_warnings *warnings = &report->warnings;
     const rp_spans *calls = &t->tracks[RP_CALLS];
@@ -31,7 +31,7 @@ static void warn_of_lost_launches(const rp_timeline *t, rp_report *report)
     size_t lost = 0, graphs = 0, early = 0;
     warnings->failed |= !kinds || !has_work;
     if (!kinds || !has_work)
-        return;
+        return NAN;
     for (size_t track = RP_DISPATCHES; track <= RP_COPIES; track++)
         RP_EACH (span, &t->tracks[track])
             if (span->call != RP_NONE) {
@@ -63,6 +63,7 @@ static void warn_of_lost_launches(const rp_timeline *t, rp_report *report)
             "%zu record%s of GPU work started before their own call, so the host's and the GPU's "
             "clocks disagree; they stay linked, but launch latency is too low",
             early, rp_plural(early));
+    return graphs ? 100 : 100 * (double)lost / (double)(lost + t->tracks[RP_DISPATCHES].count);
 }
 
 /* Keeps one interval for each key, of which there are few. */
@@ -100,7 +101,7 @@ static void warn_of_separate_runs(const rp_timeline *t, rp_warnings *warnings)
                 any.intervals.count);
 }
 
-void rp_warn_of_gaps_in_record(const rp_timeline *t, size_t files, rp_report *report)
+double rp_warn_of_gaps_in_record(const rp_timeline *t, size_t files, rp_report *report)
 {
     rp_warnings *warnings = &report->warnings;
     const rp_spans *tracks = t->tracks;
@@ -109,7 +110,7 @@ void rp_warn_of_gaps_in_record(const rp_timeline *t, size_t files, rp_report *re
                 "the capture has no kernel, but %zu calls, %zu copies and %zu ranges; nsys records "
                 "kernels with --trace=cuda, and rocprofv3 with --kernel-trace",
                 tracks[RP_CALLS].count, tracks[RP_COPIES].count, tracks[RP_RANGES].count);
-        return;
+        return NAN;
     }
     if (t->counters.count)
         rp_warn(warnings, "counter_timing",
@@ -119,7 +120,10 @@ void rp_warn_of_gaps_in_record(const rp_timeline *t, size_t files, rp_report *re
         rp_warn(warnings, "dispatches_only",
                 "the capture has dispatches alone, with no calls or copies, so it does not prove "
                 "that all GPU work was seen, or tell why the GPU was idle");
+    size_t before = warnings->list.count;
     if (files > 1 && !t->counters.count)
         warn_of_separate_runs(t, warnings);
-    warn_of_lost_launches(t, report);
+    bool is_one_run = warnings->list.count == before;
+    double unseen_pct = warn_of_lost_launches(t, report);
+    return is_one_run ? unseen_pct : NAN;
 }

@@ -83,9 +83,19 @@ static void add_overlap(rp_report *report, const rp_overlaps *overlaps)
     table->hidden_because = table->rows.count ? NULL : rp_no_such_records;
 }
 
-static void add_collectives(rp_report *report, const rp_overlaps *overlaps)
+/* The GPU for which the others waited longest; NULL where no two met. */
+static const rp_overlap *latest_of(const rp_overlaps *overlaps)
 {
     const rp_overlap *latest = NULL;
+    RP_EACH (o, overlaps)
+        if (o->paired && (!latest || o->caused_ns > latest->caused_ns))
+            latest = o;
+    return latest;
+}
+
+static void add_collectives(rp_report *report, const rp_overlaps *overlaps)
+{
+    const rp_overlap *latest = latest_of(overlaps);
     bool any = false;
     rp_table *table = rp_report_add_table(report, "collectives", "Collectives");
     RP_ADD_COLUMNS(report, {"device", "GPU", 0}, {"count", "Count", 0},
@@ -96,7 +106,6 @@ static void add_collectives(rp_report *report, const rp_overlaps *overlaps)
         any |= o->active_ns[RP_COMMUNICATING] > 0;
         if (!o->paired)
             continue;
-        latest = !latest || o->caused_ns > latest->caused_ns ? o : latest;
         rp_report_add_row(report, NULL);
         rp_report_integer(report, o->device);
         rp_report_count(report, o->paired);
@@ -115,6 +124,40 @@ static void add_collectives(rp_report *report, const rp_overlaps *overlaps)
                                        (long long)latest->device);
 }
 
+static void note_uses(const rp_survey *s, const rp_device_uses *uses)
+{
+    static const char *const names[] = {"Busy",       "Idle_Copy",  "Idle_Sync", "Idle_Allocation",
+                                        "After_Sync", "Short_Gaps", "Long_Gaps"};
+    double sums_ns[RP_COUNT(names)] = {0};
+    RP_EACH (use, uses) {
+        int64_t ns[RP_COUNT(names)] = {use->ns[RP_BUSY],      use->ns[RP_IDLE_COPY],
+                                       use->ns[RP_IDLE_SYNC], use->ns[RP_IDLE_ALLOCATION],
+                                       use->after_sync_ns,    use->short_ns,
+                                       use->long_ns};
+        for (size_t i = 0; i < RP_COUNT(names); i++)
+            sums_ns[i] += (double)ns[i];
+    }
+    for (size_t i = 0; i < RP_COUNT(names); i++)
+        rp_note_figure(s, names[i], sums_ns[i] / (double)uses->count);
+}
+
+static void note_collectives(const rp_survey *s, const rp_overlaps *overlaps)
+{
+    const rp_overlap *latest = latest_of(overlaps);
+    double exposed_ns = 0, wait_ns = 0, paired = 0;
+    RP_EACH (o, overlaps) {
+        exposed_ns += (double)(o->active_ns[RP_COMMUNICATING] - o->hidden_ns[RP_COMMUNICATING]);
+        wait_ns += (double)o->wait_ns;
+        paired += o->paired > 0;
+    }
+    rp_note_figure(s, "Exposed_Collectives", exposed_ns / (double)overlaps->count);
+    if (!latest)
+        return;
+    rp_note_figure(s, "Collective_Wait", wait_ns / (double)overlaps->count);
+    rp_note_figure(s, "Late_Wait", (double)latest->caused_ns / (paired - 1));
+    rp_note_figure(s, "Late_Gpu", rp_amount(latest->device));
+}
+
 rp_error *rp_tables_of_devices(const rp_survey *s)
 {
     RP_AUTO(rp_vec_deinit) rp_device_uses uses = {0};
@@ -126,5 +169,7 @@ rp_error *rp_tables_of_devices(const rp_survey *s)
     add_idle_causes(s, &uses, window_ns);
     add_overlap(s->report, &overlaps);
     add_collectives(s->report, &overlaps);
+    note_uses(s, &uses);
+    note_collectives(s, &overlaps);
     return NULL;
 }

@@ -42,6 +42,21 @@ static void note_transfers(const rp_survey *s, const rp_tallies *copies, const r
         rp_note_item(s, RP_ITEM_COPY, rp_copy_kind_names[RP_FILL], &fills->all);
 }
 
+static void note_memory_kind(const rp_survey *s, const rp_tallies *copies, const char *kind,
+                             const char *time_figure, const char *byte_figure)
+{
+    uint32_t name = rp_intern_find_text(&s->window.names, kind);
+    double ns = 0, bytes = 0;
+    RP_EACH (route, &copies->list)
+        if (name != RP_NONE && route->key.part[0] <= RP_D2H &&
+            (route->key.part[1] == name || route->key.part[2] == name)) {
+            ns += (double)route->sum_ns;
+            bytes += rp_amount(route->bytes);
+        }
+    rp_note_figure(s, time_figure, ns);
+    rp_note_figure(s, byte_figure, bytes);
+}
+
 static rp_error *show_transfers(const rp_survey *s)
 {
     RP_AUTO(rp_tallies_deinit) rp_tallies copies = {0};
@@ -56,6 +71,10 @@ static rp_error *show_transfers(const rp_survey *s)
                            rp_span_ns(span), span->number);
     }
     note_transfers(s, &copies, &fills);
+    rp_note_figure(s, "Copies", copies.all.count ? (double)copies.all.count : NAN);
+    rp_note_figure(s, "Copy_Bytes", rp_amount(copies.all.bytes));
+    note_memory_kind(s, &copies, "pageable", "Pageable_Time", "Pageable_Bytes");
+    note_memory_kind(s, &copies, "pinned", "Pinned_Time", "Pinned_Bytes");
     RP_TRY(rp_tallies_show(
         &copies, s,
         &(rp_layout){"transfers", "Transfers",
@@ -114,24 +133,41 @@ static rp_error *show_device_allocations(const rp_survey *s)
     rp_add_figure(s->report, "total", "All", total, NULL);
     for (size_t i = 0; i < RP_COUNT(phases); i++)
         rp_add_figure(s->report, phases[i], titles[i], calls->count ? counts[i] : RP_UNKNOWN, NULL);
-    RP_EACH (site, &sites.list)
-        rp_note_item(s, RP_ITEM_ALLOCATION,
-                     site->key.part[0] == RP_NONE
-                         ? "(no operator)"
-                         : rp_intern_text(&w->names, (size_t)site->key.part[0]),
-                     site);
+    RP_EACH (site, &sites.list) {
+        int64_t name = site->key.part[0];
+        const char *text = name == RP_NONE ? NULL : rp_intern_text(&w->names, (size_t)name);
+        rp_note_item(s, RP_ITEM_ALLOCATION, text ? text : "(no operator)", site);
+        if (site->sum_ns > sites.all.sum_ns / 2)
+            s->notes->allocating_operator = text;
+    }
     return rp_tallies_show(&sites, s,
                            &(rp_layout){"allocation_sites", "Device allocations by operator",
                                         .parts = {RP_OPERATOR_PART}, .page_rows = 10});
 }
 
+static void note_calls(const rp_survey *s, const size_t *counts, const rp_tallies *outside)
+{
+    double pinning_ns = 0;
+    RP_EACH (call, &outside->list) {
+        int64_t name = call->key.part[1];
+        if (call->key.part[0] == RP_INIT && name != RP_NONE &&
+            rp_call_pins(rp_intern_text(&s->window.names, (size_t)name)))
+            pinning_ns += (double)call->sum_ns;
+    }
+    rp_note_figure(s, "Init_Pinning", pinning_ns);
+    rp_note_figure(s, "Calls", (double)s->timeline->tracks[RP_CALLS].count);
+    rp_note_figure(s, "Syncs", (double)counts[RP_CALL_SYNC]);
+    rp_note_figure(s, "Graph_Launches", (double)counts[RP_CALL_GRAPH_LAUNCH]);
+    rp_note_figure(s, "Allocations",
+                   (double)(counts[RP_CALL_DEVICE_ALLOCATION] + counts[RP_CALL_ALLOCATION]));
+}
+
 rp_error *rp_section_host(const rp_survey *s)
 {
-
     RP_AUTO(rp_tallies_deinit) rp_tallies calls = {0};
     RP_AUTO(rp_tallies_deinit) rp_tallies allocations = {0};
     RP_AUTO(rp_tallies_deinit) rp_tallies outside = {0};
-
+    size_t counts[RP_CALL_GRAPH_LAUNCH + 1] = {0};
     RP_EACH (call, &s->timeline->tracks[RP_CALLS]) {
         rp_phase phase = rp_window_phase(&s->window, call);
         rp_call_kind kind = rp_call_kind_of(s->window.call_kinds, call);
@@ -141,10 +177,12 @@ rp_error *rp_section_host(const rp_survey *s)
             rp_tallies_add(&outside, (rp_key){{phase, name}}, rp_span_ns(call), 0);
         if (phase != RP_IN_WINDOW)
             continue;
+        counts[kind]++;
         rp_tallies_add(&calls, (rp_key){{name}}, rp_span_ns(call), 0);
         if (kind == RP_CALL_DEVICE_ALLOCATION || kind == RP_CALL_ALLOCATION)
             rp_tallies_add(&allocations, (rp_key){{name}}, rp_span_ns(call), 0);
     }
+    note_calls(s, counts, &outside);
     rp_layout layout = {
         "api", "API hotspots", .parts = {CALL}, RP_MEAN | RP_MAX | RP_SHARE, calls.all.sum_ns, 20};
     rp_report_add_section(s->report, "host", "Transfers and the host");

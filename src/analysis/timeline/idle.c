@@ -75,6 +75,23 @@ static void charge_gap(const gap *g, int64_t from_ns, int64_t to_ns)
     charge_without_copies(g, from_ns, to_ns);
 }
 
+static int64_t waiting_for_host(const rp_device_use *use)
+{
+    return use->ns[RP_IDLE_LAUNCH] + use->ns[RP_IDLE_HOST] + use->ns[RP_IDLE_UNKNOWN];
+}
+
+static void sort_gap(const gap *g, int64_t from_ns, int64_t to_ns)
+{
+    rp_device_use *use = g->use;
+    int64_t before_ns = waiting_for_host(use), sync_ns = use->ns[RP_IDLE_SYNC];
+    charge_gap(g, from_ns, to_ns);
+    int64_t host_ns = waiting_for_host(use) - before_ns;
+    bool follows_sync = use->ns[RP_IDLE_SYNC] > sync_ns;
+    use->after_sync_ns += follows_sync ? host_ns : 0;
+    use->short_ns += !follows_sync && host_ns < RP_SHORT_GAP_NS ? host_ns : 0;
+    use->long_ns += host_ns < RP_SHORT_GAP_NS ? 0 : host_ns;
+}
+
 static void sweep_device(const rp_window *w, size_t first, size_t end, gap *g)
 {
     int64_t at_ns = w->start_ns;
@@ -85,12 +102,12 @@ static void sweep_device(const rp_window *w, size_t first, size_t end, gap *g)
         g->call = rp_span_call(w->timeline, kernel);
         g->launch_ns = g->call ? g->call->start_ns : INT64_MAX;
         if (at_ns < start_ns)
-            charge_gap(g, at_ns, start_ns);
+            sort_gap(g, at_ns, start_ns);
         g->use->ns[RP_BUSY] += end_ns - start_ns;
         at_ns = end_ns;
     }
     g->launch_ns = INT64_MAX;
-    charge_gap(g, at_ns, w->end_ns);
+    sort_gap(g, at_ns, w->end_ns);
 }
 
 rp_error *rp_charge_idle_time(const rp_window *w, rp_device_uses *uses)

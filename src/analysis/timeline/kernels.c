@@ -17,7 +17,6 @@ typedef struct {
 } setting;
 
 typedef struct {
-    rp_tallies alike; /* By shape and place. The rest are sums of these. */
     rp_tallies families, shapes, launches, spills, streams, devices;
     rp_intern settings; /* Of `setting`. */
     rp_limits *limits;  /* By the place of a device. */
@@ -28,8 +27,8 @@ typedef struct {
 
 static void sums_deinit(sums *k)
 {
-    rp_tallies *all[] = {&k->alike,  &k->families, &k->shapes, &k->launches,
-                         &k->spills, &k->streams,  &k->devices};
+    rp_tallies *all[] = {&k->families, &k->shapes,  &k->launches,
+                         &k->spills,   &k->streams, &k->devices};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_tallies_deinit(all[i]);
     rp_intern_deinit(&k->settings);
@@ -194,17 +193,18 @@ static rp_error *show_occupancy(const rp_survey *s, sums *k)
 rp_error *rp_section_kernels(const rp_survey *s)
 {
     RP_AUTO(sums_deinit) sums k = {0};
+    rp_tallies *all = &s->notes->launches; /* The rest are sums of these. */
     RP_EACH (span, &s->timeline->tracks[RP_DISPATCHES])
         if (rp_window_has_work(&s->window, span)) {
-            rp_tallies_add(&k.alike, (rp_key){{span->what, span->place}}, rp_span_ns(span), 0);
+            rp_tallies_add(all, (rp_key){{span->what, span->place}}, rp_span_ns(span), 0);
         } else if (span->start_ns != RP_UNKNOWN) {
             k.outside++;
             k.outside_ns = rp_add_capped(k.outside_ns, rp_span_ns(span));
         }
-    RP_EACH (alike, &k.alike.list)
+    RP_EACH (alike, &all->list)
         count_kernels(s->timeline, alike, &k);
     k.uses = rp_array_new(rp_intern_count(&s->timeline->places), sizeof *k.uses);
-    RP_NEED(k.uses && !k.alike.failed && !k.devices.failed && !k.shapes.failed);
+    RP_NEED(k.uses && !all->failed && !k.devices.failed && !k.shapes.failed);
     note_kernels(s, &k);
     sweep_streams(&s->window, k.uses);
     rp_report_add_section(s->report, "kernels", "Kernels");

@@ -26,13 +26,12 @@ static void meter_deinit(meter *m)
     free(m->queues.at);
 }
 
-/* Those of NCCL, RCCL and MSCCL, and the all-reduce kernels of vLLM and PyTorch. */
-static bool names_a_collective(const char *name)
+bool rp_names_a_collective(const char *kernel)
 {
     static const char *const words[] = {"ncclDevKernel", "ncclKernel",          "rcclGenericKernel",
                                         "mscclKernel",   "cross_device_reduce", "shot_all_reduce"};
     for (size_t i = 0; i < RP_COUNT(words); i++)
-        if (strstr(name, words[i]))
+        if (strstr(kernel, words[i]))
             return true;
     return false;
 }
@@ -49,7 +48,7 @@ static rp_error *find_activities(meter *m)
     bool any = false;
     RP_NEED(m->is_collective = rp_array_new(rp_intern_count(&t->kernels), sizeof(bool)));
     for (size_t i = 0; i < rp_intern_count(&t->kernels); i++)
-        any |= m->is_collective[i] = names_a_collective(rp_intern_text(&t->kernels, i));
+        any |= m->is_collective[i] = rp_names_a_collective(rp_intern_text(&t->kernels, i));
     for (size_t first = 0, end; any && first < w->kernels.count; first = end) {
         size_t before = m->collectives.count;
         end = rp_window_device_end(w, first);

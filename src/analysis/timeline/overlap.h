@@ -20,6 +20,9 @@ typedef struct {
 
 typedef RP_VEC(rp_overlap) rp_overlaps;
 
+/* The kernels of NCCL, RCCL and MSCCL, and those of vLLM and PyTorch for an all-reduce. */
+bool rp_names_a_collective(const char *kernel);
+
 /* Appends one for each device that has a timed kernel, in the order of their ids. */
 rp_error *rp_measure_overlap(const rp_window *window, rp_overlaps *overlaps);
 

@@ -1,12 +1,17 @@
 /* The report's opening: the run's phases and its GPUs. */
 #include "analysis/timeline/sections.h"
 
+#include "analysis/findings/hear.h"
 #include "analysis/labels.h"
+
+#include <stdlib.h>
 
 static void survey_deinit(rp_survey *survey)
 {
     rp_window_deinit(&survey->window);
     rp_intern_deinit(&survey->labels);
+    rp_tallies_deinit(&survey->notes->launches);
+    free(survey->notes->figures.at);
 }
 
 static void add_breakdown(const rp_survey *s)
@@ -86,9 +91,11 @@ static void note_machine(const rp_timeline *t, rp_suite *suite)
 }
 
 rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
-                                  rp_suite *suite, rp_case *run, rp_report *report)
+                                  rp_suite *suite, rp_case *run, rp_report *report,
+                                  const rp_trial *trial)
 {
-    RP_AUTO(survey_deinit) rp_survey s = {timeline, options, .report = report, suite, run};
+    rp_notes notes = {0};
+    RP_AUTO(survey_deinit) rp_survey s = {timeline, options, .report = report, suite, run, &notes};
     RP_TRY(rp_window_init(&s.window, timeline, options));
     RP_TRY(rp_labels_init(&s.labels, &timeline->families, options, true));
     note_machine(timeline, suite);
@@ -105,5 +112,12 @@ rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options 
     RP_TRY(rp_section_host(&s));
     report->fits_units = false;
     RP_NEED(!suite->failed);
-    return NULL;
+    RP_EACH (family, &timeline->families.keys)
+        rp_report_add_name(report,
+                           rp_intern_text(&s.labels, (size_t)(family - timeline->families.keys.at)),
+                           family->at);
+    if (!trial)
+        return NULL;
+    rp_note_figure(&s, "Unseen_Pct", trial->unseen_pct);
+    return rp_hear_timeline(trial->docket, &s, trial->case_name);
 }

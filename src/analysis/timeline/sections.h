@@ -2,11 +2,23 @@
 #ifndef RP_TIMELINE_SECTIONS_H
 #define RP_TIMELINE_SECTIONS_H
 
+#include "analysis/findings/docket.h"
 #include "analysis/timeline/tally.h"
 
-/* overview.c: every section on its times. Their gist goes into `run`, a case of `suite`. */
+/* Where a timeline's findings go. */
+typedef struct {
+    rp_docket *docket;
+    const char *case_name;
+    double unseen_pct; /* From rp_warn_of_gaps_in_record. */
+} rp_trial;
+
+/*
+ * overview.c: every section on its times. Their gist goes into `run`, a case of `suite`. `trial`
+ * may be NULL.
+ */
 rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
-                                  rp_suite *suite, rp_case *run, rp_report *report);
+                                  rp_suite *suite, rp_case *run, rp_report *report,
+                                  const rp_trial *trial);
 
 /* The parts of that, each in the file of its name. */
 rp_error *rp_tables_of_devices(const rp_survey *survey);
@@ -23,7 +35,10 @@ rp_error *rp_section_counters(const rp_timeline *timeline, const rp_options *opt
 void rp_section_timeline_info(const rp_timeline *timeline, const char *format, size_t files,
                               rp_report *report);
 
-/* contents.c: says where a share or an idle time would mislead, because records are lacking. */
-void rp_warn_of_gaps_in_record(const rp_timeline *timeline, size_t files, rp_report *report);
+/*
+ * contents.c: says where a share or an idle time would mislead, because records are lacking. It
+ * returns the percentage of kernels that may have run unseen.
+ */
+double rp_warn_of_gaps_in_record(const rp_timeline *timeline, size_t files, rp_report *report);
 
 #endif

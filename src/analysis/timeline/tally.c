@@ -52,6 +52,11 @@ void rp_tallies_add(rp_tallies *tallies, rp_key key, int64_t ns, int64_t bytes)
     rp_tallies_merge(tallies, key, &(rp_tally){.count = 1, ns, ns, ns, bytes});
 }
 
+void rp_note_figure(const rp_survey *survey, const char *name, double value)
+{
+    survey->report->failed |= !rp_vec_push(&survey->notes->figures, (rp_run_figure){name, value});
+}
+
 void rp_note_item(const rp_survey *survey, rp_item_kind kind, const char *name,
                   const rp_tally *tally)
 {

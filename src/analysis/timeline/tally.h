@@ -34,6 +34,18 @@ void rp_tallies_add(rp_tallies *tallies, rp_key key, int64_t duration_ns, int64_
 
 void rp_tallies_merge(rp_tallies *tallies, rp_key key, const rp_tally *more);
 
+typedef struct {
+    const char *name; /* As docs/findings.md lists it. */
+    double value;
+} rp_run_figure;
+
+/* What the sections leave for the rules. A zeroed one is empty. */
+typedef struct {
+    RP_VEC(rp_run_figure) figures;
+    rp_tallies launches;             /* The window's kernels, by shape and place. */
+    const char *allocating_operator; /* The one that spends most time on it, or NULL. */
+} rp_notes;
+
 /* What the sections of one report share. */
 typedef struct {
     const rp_timeline *timeline;
@@ -43,7 +55,10 @@ typedef struct {
     rp_report *report;
     rp_suite *suite;
     rp_case *run; /* One of the suite's, in which sections note their figures. */
+    rp_notes *notes;
 } rp_survey;
+
+void rp_note_figure(const rp_survey *survey, const char *name, double value);
 
 /* Adds a tally to the case's items. */
 void rp_note_item(const rp_survey *survey, rp_item_kind kind, const char *name,

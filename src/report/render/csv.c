@@ -3,13 +3,14 @@
 
 #include "base/number.h"
 #include "io/csv.h"
+#include "report/render/findings.h"
 
 #include <math.h>
 
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style)
 {
     if (!(column->flags & RP_ON_REQUEST))
-        return !(column->flags & RP_STAND_IN);
+        return !(column->flags & (RP_STAND_IN | RP_PAGE_ONLY));
     RP_EACH (title, &style->on_request)
         if (rp_str_like(rp_str_of(*title), column->title))
             return true;
@@ -59,4 +60,28 @@ void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out)
             put_value(out, row->cells[i]);
             rp_buf_char(out, i + 1 < width ? ',' : '\n');
         }
+}
+
+void rp_render_findings_csv(const rp_report *report, rp_buf *out)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf evidence = {0};
+    rp_buf_put(out, "Rule,Case,Subject,Title,Cause,Advice,Evidence,Gain(ns),Gain pct\n");
+    RP_EACH (f, &report->findings) {
+        evidence.size = 0;
+        for (size_t i = 0; i < f->evidence_count; i++) {
+            rp_buf_put(&evidence, i ? "; " : "");
+            rp_spell_evidence(&evidence, &f->evidence[i], true, &(rp_page_style){0});
+        }
+        const char *texts[] = {f->rule,   f->case_name,          f->subject, f->title, f->cause,
+                               f->advice, rp_buf_text(&evidence)};
+        for (size_t i = 0; i < RP_COUNT(texts); i++) {
+            rp_csv_put_text(out, texts[i] ? texts[i] : "");
+            rp_buf_char(out, ',');
+        }
+        put_value(out, (rp_value){RP_VALUE_NUMBER, .number = f->gain_ns});
+        rp_buf_char(out, ',');
+        put_value(out, (rp_value){RP_VALUE_NUMBER, .number = f->gain_pct});
+        rp_buf_char(out, '\n');
+    }
+    out->failed |= evidence.failed;
 }

@@ -5,7 +5,7 @@
 #include "report/render/diagram_layout.h"
 
 #include "report/render/glyphs.h"
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 #include <math.h>
 #include <stdlib.h>

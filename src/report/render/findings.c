@@ -1,6 +1,6 @@
 #include "report/render/findings.h"
 
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 #include <math.h>
 

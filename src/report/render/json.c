@@ -11,7 +11,10 @@ static void put_member(rp_buf *out, const char *before, const char *key, const c
     rp_buf_put(out, before);
     rp_json_put_text(out, key);
     rp_buf_put(out, ": ");
-    rp_json_put_text(out, text);
+    if (text)
+        rp_json_put_text(out, text);
+    else
+        rp_buf_put(out, "null");
 }
 
 static void put_value(rp_buf *out, rp_value value)
@@ -30,6 +33,12 @@ static void put_value(rp_buf *out, rp_value value)
     } else {
         rp_buf_put(out, "null");
     }
+}
+
+static void put_number(rp_buf *out, const char *key, double number)
+{
+    rp_buf_printf(out, ", \"%s\": ", key);
+    put_value(out, (rp_value){RP_VALUE_NUMBER, .number = number});
 }
 
 /* Starts an item of an array on a line of its own. */
@@ -82,6 +91,45 @@ static void put_across_passes(rp_buf *out, const rp_report *report)
                 }
 }
 
+static void put_replay(rp_buf *out, const rp_report *report)
+{
+    const char *before = "{";
+    RP_EACH (section, &report->sections)
+        RP_EACH (table, &section->tables)
+            RP_EACH (row, &table->rows)
+                if (!isnan(row->replay_pct)) {
+                    put_member(out, before, "id", row->id);
+                    put_number(out, "spread_pct", row->replay_pct);
+                    rp_buf_char(out, '}');
+                    before = ", {";
+                }
+}
+
+static void put_finding(rp_buf *out, const rp_finding *finding)
+{
+    put_member(out, "{", "rule", finding->rule);
+    put_member(out, ", ", "title", finding->title);
+    put_member(out, ", ", "case", finding->case_name);
+    put_member(out, ", ", "subject", finding->subject);
+    put_member(out, ", ", "label", finding->label);
+    put_number(out, "gain_ns", finding->gain_ns);
+    put_number(out, "gain_pct", finding->gain_pct);
+    put_member(out, ", ", "cause", finding->cause);
+    put_member(out, ", ", "advice", finding->advice);
+    rp_buf_put(out, ", \"evidence\": [");
+    for (size_t i = 0; i < finding->evidence_count; i++) {
+        const rp_evidence *evidence = &finding->evidence[i];
+        put_member(out, i ? ", {" : "{", "key", evidence->key);
+        put_member(out, ", ", "name", evidence->name);
+        put_number(out, "value", evidence->value);
+        put_member(out, ", ", "unit", evidence->unit);
+        put_member(out, ", ", "id", evidence->id);
+        put_member(out, ", ", "explain", evidence->explain);
+        rp_buf_char(out, '}');
+    }
+    rp_buf_put(out, "]}");
+}
+
 void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out)
 {
     rp_buf_put(out, "{\"schema\": 1,\n \"inputs\": [");
@@ -106,7 +154,14 @@ void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf 
     }
     rp_buf_put(out, "],\n \"across_passes\": [");
     put_across_passes(out, report);
-    rp_buf_put(out, "],\n \"findings\": [],\n \"warnings\": [");
+    rp_buf_put(out, "],\n \"replay\": [");
+    put_replay(out, report);
+    rp_buf_put(out, "],\n \"findings\": [");
+    RP_EACH (finding, &report->findings) {
+        put_item(out, 2);
+        put_finding(out, finding);
+    }
+    rp_buf_put(out, "],\n \"warnings\": [");
     RP_EACH (warning, &report->warnings.list) {
         put_item(out, 2);
         put_member(out, "{", "code", warning->code);

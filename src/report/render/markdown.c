@@ -4,7 +4,7 @@
 #include "report/render/findings.h"
 #include "report/render/glyphs.h"
 #include "report/render/pictures.h"
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 enum { PICTURE_WIDTH = 100 };
 

@@ -2,11 +2,11 @@
 #include "report/render/page.h"
 
 #include "base/number.h"
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 #include <math.h>
 
-enum { NARROW_BELOW = 120 };
+enum { NARROW_BELOW = 120, WIDE_FROM = 160 };
 
 typedef struct {
     const rp_page_style *style;
@@ -148,12 +148,14 @@ static bool list_columns(const rp_table *table, const rp_page_style *style, rp_u
         has_measures |= (column->flags & RP_MEASURE) != 0;
     for (uint32_t c = 0, place = 0; c < table->columns.count; c++) {
         const rp_report_column *column = &table->columns.at[c];
-        if (column->flags & (RP_DATA_ONLY | RP_CHANGE) || !rp_column_is_wanted(column, style))
+        if (column->flags & (RP_DATA_ONLY | RP_CHANGE) ||
+            !(column->flags & RP_PAGE_ONLY || rp_column_is_wanted(column, style)))
             continue;
-        bool chosen = !has_measures || !style->columns.count ||
-                      column->flags & (RP_ON_REQUEST | RP_PAGE_ONLY);
+        bool chosen = has_measures && style->columns.count
+                          ? column->flags & (RP_ON_REQUEST | RP_PAGE_ONLY)
+                          : !(column->flags & RP_IF_WIDE) || style->width >= WIDE_FROM;
         RP_EACH (wanted, &style->columns)
-            chosen |= *wanted == place;
+            chosen |= has_measures && *wanted == place;
         place += !(column->flags & RP_PAGE_ONLY);
         if (chosen && (!(column->flags & RP_IF_ANY) || any_cell_is(table, c, false)) &&
             !rp_vec_push(shown, c))

@@ -9,8 +9,8 @@
 #include "report/render/glyphs.h"
 #include "report/render/markup.h"
 #include "report/render/plot_layout.h"
-#include "report/render/spell.h"
 #include "report/render/svg.h"
+#include "report/spell.h"
 
 #include <math.h>
 #include <stdlib.h>

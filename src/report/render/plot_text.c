@@ -9,7 +9,7 @@
 #include "report/render/canvas.h"
 #include "report/render/glyphs.h"
 #include "report/render/plot_layout.h"
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 #include <math.h>
 

@@ -40,7 +40,10 @@ void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *ou
 /* As that, but with every column and no ids. */
 void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out);
 
-/* Whether a column is shown at all, given --include-cols. */
+/* A row for each finding. */
+void rp_render_findings_csv(const rp_report *report, rp_buf *out);
+
+/* Whether data has a column, given --include-cols. */
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style);
 
 #endif

@@ -4,7 +4,7 @@
 #include "report/render/findings.h"
 #include "report/render/glyphs.h"
 #include "report/render/pictures.h"
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 enum { RULE = 80, WIDEST_FINDING = 120, LEAD = 10, LEADS_FROM = 50 };
 

@@ -1,4 +1,4 @@
-#include "report/render/spell.h"
+#include "report/spell.h"
 
 #include "base/number.h"
 

@@ -1,0 +1,310 @@
+# The findings. docs/findings.md describes the notation. The bounds are derived, not validated on
+# hardware, and the thresholds are starting points.
+
+thresholds:
+  least_gain_pct_of_subject: 5 # Of the time of its launches, or of the window.
+  least_gain_pct: 1 # Of the whole run.
+  least_time_pct: 5 # Of the whole run, that a kernel takes for a finding with no such gain.
+  implausible_pct: 150 # A share of a ceiling above this is a fault of the counters.
+
+# One with no value is missing until a family's `measures` file gives it one.
+measures:
+  # Of one launch
+  time: {title: Mean launch, unit: ns, value: Duration}
+  launches: {title: Launches, value: Launches}
+  units: {title: CUs or SMs, value: Units}
+  groups: {title: Workgroups, value: Grid_Size / Workgroup_Size}
+  slots: {title: Workgroups that fit at once, value: $units * Resident_Groups}
+  rounds: {title: Rounds, value: $groups / $slots}
+  whole_rounds: {value: "TO_INT($rounds) + ($rounds > TO_INT($rounds))"}
+  occupancy: {title: Theoretical occupancy, unit: pct, value: Occupancy}
+  registers: {title: Registers a thread, value: "Arch_VGPR + FIRST(Accum_VGPR, 0)"}
+  shared_bytes: {title: LDS or shared memory, unit: B, value: LDS_Per_Workgroup}
+  scratch_bytes: {title: Scratch a thread, unit: B, value: Scratch_Per_Workitem}
+  nearest_pct: {title: Of the nearest ceiling, unit: pct, value: Ceiling_Pct, may_exceed: yes}
+  # Only where the ceilings that bind most often were counted is it known that none is near.
+  load_pct: {value: Ceiling_Pct if Hbm_Pct > 0 else None}
+  hbm_pct: {title: Of the HBM or DRAM ceiling, unit: pct, value: Hbm_Pct, may_exceed: yes}
+  flop_count: {title: FLOPs a launch}
+  traffic_bytes: {title: HBM traffic a launch, unit: B}
+  wait_pct: {title: Wave time spent waiting, unit: pct}
+  memory_ns: {value: "Duration * MIN(MAX(MAX(FIRST(Hbm_Pct, 0), FIRST(Cache_Pct, 0)), FIRST($wait_pct, 0)), 100) / 100"}
+  lane_pct: {title: Active lanes, unit: pct}
+  vector_ns: {title: Vector issue time, unit: ns}
+  fma_busy_pct: {title: Time issuing vector FMAs, unit: pct}
+  matrix_pct: {title: Of the matrix ceiling, unit: pct, value: Matrix_Pct, may_exceed: yes}
+  fma_as_matrix_ns: {title: The same work on matrix cores, unit: ns}
+  conflict_pct: {title: LDS cycles lost to conflicts, unit: pct}
+  conflict_ns: {title: Conflict time a CU, unit: ns}
+  coalesced_pct: {title: Coalescing, unit: pct}
+  even_pct: {title: Mean L2 channel load of the highest, unit: pct}
+  hot_channel_pct: {title: Busiest L2 channel, unit: pct}
+  spill_pct: {title: Memory instructions that are scratch, unit: pct}
+
+  # Of a run. Times are means over its GPUs.
+  window: {title: Window, unit: ns, value: Window, table: breakdown}
+  busy_pct: {title: GPU busy, unit: pct, value: 100 * Busy / Window, table: utilisation}
+  sees_idle: {value: Unseen_Pct < 1}
+  kernels: {title: Kernels, value: Kernels, table: summary}
+  mean_kernel: {title: Mean kernel, unit: ns, value: Kernel_Time / Kernels, table: summary}
+  short_gaps: {title: In gaps of under 100 us, unit: ns, value: Short_Gaps, table: idle}
+  long_gaps: {title: In longer gaps, unit: ns, value: Long_Gaps, table: idle}
+  sync_idle: {title: Idle during a synchronise, unit: ns, value: Idle_Sync, table: idle}
+  after_sync: {title: Idle just after one, unit: ns, value: After_Sync, table: idle}
+  syncs: {title: Synchronisations, value: Syncs, table: syncs}
+  allocation_idle: {title: Idle during allocation, unit: ns, value: Idle_Allocation, table: idle}
+  allocations: {title: Allocation calls, value: Allocations, table: host_allocation}
+  copy_idle: {title: Idle during copies, unit: ns, value: Idle_Copy, table: idle}
+  copies: {title: Copies, value: Copies, table: transfers}
+  mean_copy: {title: Mean size, unit: B, value: Copy_Bytes / Copies, table: transfers}
+  pageable_rate: {title: Pageable, unit: GB/s, value: Pageable_Bytes / Pageable_Time, table: transfers}
+  pinned_rate: {title: Pinned, unit: GB/s, value: Pinned_Bytes / Pinned_Time, table: transfers}
+  # Without a pinned copy to measure, what PCIe 4 x16 usually gives.
+  pinning_gain: {value: "Pageable_Time - Pageable_Bytes / MAX(FIRST($pinned_rate, 12), 12)"}
+  late_wait: {title: Mean wait for it, unit: ns, value: Late_Wait, table: collectives}
+  exposed: {title: Exposed collectives, unit: ns, value: Exposed_Collectives, table: overlap}
+  collective_wait: {title: Of that waiting, unit: ns, value: Collective_Wait, table: collectives}
+  compute: {title: Compute, unit: ns, value: Busy - Exposed_Collectives, table: utilisation}
+  cold: {title: Cold, unit: ns, value: Cold, table: cases}
+  hot: {title: Hot, unit: ns, value: Hot, table: cases}
+  init_pinning: {title: Pinning before the window, unit: ns, value: Init_Pinning, table: outside}
+
+# Of two with one gain, the earlier ranks first.
+rules:
+  ceiling:
+    title: At a ceiling
+    at_ceiling: yes
+    when: [Ceiling_Pct >= 80]
+    gain: Duration * (1 - Ceiling_Pct / 100)
+    evidence: [nearest_pct, ceiling, time]
+    cause: It runs at {Ceiling_Pct:pct} of the {ceiling} ceiling, so tuning has little left to give.
+    advice:
+      - {if: Memory_Bound, say: "Move fewer bytes: fuse it with its neighbours, tile for reuse, or use narrower types."}
+      - {if: 1 - Memory_Bound, say: "Do fewer operations: use narrower types, or an algorithm that needs less."}
+
+  small_grid:
+    title: Too few workgroups to fill the GPU
+    when: [$groups < $units, Duration >= 10000]
+    gain: Duration * (1 - $groups / $units)
+    evidence: [groups, units, time, sol.active_cus]
+    cause: It launches {$groups} workgroups on {$units} CUs or SMs, and leaves the rest idle.
+    advice: >-
+      Aim for {4 * $units} workgroups or more: use smaller tiles, split the reduction (split-K), or
+      batch several launches into one.
+
+  tail:
+    title: The last round of workgroups is mostly empty
+    when: [$rounds > 1, $rounds / $whole_rounds <= 0.75, Duration / $whole_rounds >= 10000]
+    gain: Duration * (1 - $rounds / $whole_rounds)
+    evidence: [groups, slots, rounds, time]
+    cause: >-
+      {$slots} workgroups fit at once, so its {$groups} take {$whole_rounds} rounds, and the last is
+      {100 * ($rounds - $whole_rounds + 1):pct} full.
+    advice: Make the grid a multiple of {$slots} workgroups, or let that many loop over the work.
+
+  occupancy:
+    title: Too few waves to hide latency
+    when:
+      - Occupancy < 50
+      - Next_Occupancy > Occupancy
+      - $rounds > 1
+      - Duration >= 10000
+      - FIRST(Scratch_Per_Workitem, 0) == 0
+      - FIRST(Ceiling_Pct, 0) < 60
+      - FIRST($wait_pct, 100) >= 40
+    gain: Duration * (1 - Occupancy / Next_Occupancy)
+    evidence: [occupancy, registers, shared_bytes, wait_pct, sol.wavefront_occupancy]
+    cause:
+      - Its launches can fill only {Occupancy:pct} of the wave slots.
+      - Its waves wait for {$wait_pct:pct} of their time.
+      - if: FIRST($wait_pct, -1) < 0
+        say: No counter tells whether they wait; a kernel with much independent work needs few waves.
+    advice:
+      - "For {Next_Occupancy:pct}:"
+      - Use at most {Register_Budget} registers a thread, not {$registers} (__launch_bounds__), and check that none spill.
+      - Use at most {Shared_Budget:B} of LDS or shared memory a workgroup, not {$shared_bytes:B}.
+      - Launch workgroups of {Better_Workgroup} threads, not {Workgroup_Size}.
+
+  spills:
+    title: Registers spill to scratch memory
+    when: [Scratch_Per_Workitem > 0, "FIRST($spill_pct, 100) >= 10"]
+    gain: $memory_ns * $spill_pct / 100
+    frees: [hbm, cache]
+    evidence: [scratch_bytes, registers, spill_pct, mix.spill_stack_instr]
+    cause:
+      - Each thread keeps {Scratch_Per_Workitem:B} in scratch (local) memory.
+      - That is {$spill_pct:pct} of its memory instructions.
+    advice: >-
+      Keep fewer values live at once, avoid private arrays with variable indexes, or allow more
+      registers with __launch_bounds__.
+
+  lds_conflicts:
+    title: LDS bank conflicts
+    when: [$conflict_pct > 10]
+    gain: $conflict_ns
+    evidence: [conflict_pct, conflict_ns, lds.bank_conflicts_access, time]
+    cause: "{$conflict_pct:pct} of its LDS (shared memory) cycles repeat an access, as lanes hit the same bank."
+    advice: Pad each row of the tile by one element, or swizzle the index.
+
+  coalescing:
+    title: Scattered memory accesses
+    when: [$coalesced_pct <= 60]
+    gain: $memory_ns * (1 - $coalesced_pct / 100)
+    frees: [hbm, cache]
+    evidence: [coalesced_pct, vl1d_access.cache_accesses, ta.total_instructions, wait_pct]
+    cause: Its memory instructions need {100 / $coalesced_pct} times the cache accesses of contiguous ones.
+    advice: Let neighbouring threads touch neighbouring addresses (unit stride), with 128-bit loads where possible.
+
+  channels:
+    title: Requests crowd a few L2 channels
+    when: [$even_pct < 50, $hot_channel_pct >= 30]
+    gain: Duration * $hot_channel_pct / 100 * (1 - $even_pct / 100)
+    evidence: [even_pct, hot_channel_pct, l2_access.req]
+    cause: The busiest channel gets {100 / $even_pct} times the mean number of requests.
+    advice: Pad any stride that is a multiple of 512 bytes.
+
+  divergence:
+    title: Lanes sit idle
+    when: [$lane_pct < 75]
+    gain: $vector_ns * (1 - $lane_pct / 100)
+    frees: [vector]
+    evidence: [lane_pct, vector_ns, sol.valu_active_threads]
+    cause: Only {$lane_pct:pct} of the lanes are active in its vector instructions.
+    advice:
+      - Group the work so that the threads of a wave take the same branch.
+      - if: MOD(Workgroup_Size, Wave_Size) > 0
+        say: Make the workgroup a multiple of {Wave_Size} threads, not {Workgroup_Size}.
+
+  matrix_idle:
+    title: Matrix work on the vector units
+    when: [$fma_busy_pct >= 40, $matrix_pct < 1, LDS_Per_Workgroup > 0]
+    gain: Duration * $fma_busy_pct / 100 - $fma_as_matrix_ns
+    frees: [vector, lds]
+    evidence: [fma_busy_pct, matrix_pct, fma_as_matrix_ns, sol.valu_utilization]
+    cause: >-
+      It stages tiles in LDS and issues vector FMAs for {$fma_busy_pct:pct} of its time, while the
+      matrix cores are idle.
+    advice: If it multiplies matrices, use matrix instructions (rocWMMA, CUTLASS) or a BLAS library.
+
+  waits:
+    title: Waves wait, and nothing hides it
+    when: [$wait_pct >= 60, $load_pct < 40, Duration >= 50000]
+    unless: [small_grid, tail, occupancy, spills, lds_conflicts, coalescing, channels, divergence]
+    gain: Duration * $wait_pct / 100
+    evidence: [wait_pct, nearest_pct, wave.dependency_wait_cycles, pipe.vmem_latency]
+    cause: Its waves wait for {$wait_pct:pct} of their time, yet it reaches only {Ceiling_Pct:pct} of any ceiling.
+    advice: Issue loads well before their use, double-buffer tiles, and give each thread several independent loads.
+
+  launch_gaps:
+    title: Gaps between short kernels
+    about: run
+    when: [$sees_idle, Kernels >= 20, $short_gaps >= Window / 10]
+    gain: $short_gaps
+    evidence: [short_gaps, kernels, mean_kernel, busy_pct]
+    cause: The queue runs empty between kernels, which take {$mean_kernel:ns} on average.
+    advice:
+      - Fuse the short kernels.
+      - {if: "FIRST(Graph_Launches, 0) == 0", say: Or capture the sequence in a CUDA or HIP graph.}
+
+  starvation:
+    title: The host starves the GPU
+    about: run
+    when: [$sees_idle, $long_gaps >= Window / 4]
+    gain: $long_gaps
+    evidence: [long_gaps, busy_pct, window]
+    cause:
+      - The GPU is busy for {$busy_pct:pct} of the window, and waits {$long_gaps:ns} for the host to launch work.
+      - {if: Calls == 0, say: "The capture has no host calls, so it does not tell what the host did."}
+    advice: >-
+      Find what the host does in those gaps (I/O, compilation, data preparation), and overlap it
+      with the GPU's work or move it out of the loop.
+
+  sync:
+    title: Synchronising drains the queue
+    about: run
+    when: [$sees_idle, Syncs >= 2]
+    gain: $sync_idle + MIN($after_sync, Busy)
+    evidence: [syncs, sync_idle, after_sync]
+    cause: The host waits for the GPU {Syncs} times, and the GPU then has no work until the host catches up.
+    advice: Queue more work before waiting, order streams with events, and read results back later.
+
+  allocation:
+    title: Allocation in the steady state
+    about: run
+    when: [$sees_idle]
+    gain: $allocation_idle
+    evidence: [allocation_idle, allocations]
+    cause:
+      - The GPU idles for {$allocation_idle:ns} while the host takes, pins or frees memory.
+      - Most device allocation is in the operator "{operator}".
+    advice: Allocate once before the loop, or from a pool (cudaMallocAsync, hipMallocAsync, RMM).
+
+  transfers:
+    title: Copies that nothing overlaps
+    about: run
+    when: [$sees_idle]
+    gain: $copy_idle
+    evidence: [copy_idle, copies, mean_copy, pageable_rate, pinned_rate]
+    cause:
+      - No kernel runs during {$copy_idle:ns} of copying.
+      - {if: Pageable_Time > 0, say: "Copies of pageable memory take {Pageable_Time:ns}."}
+    advice:
+      - Copy on a stream of its own while kernels run, or keep the data on the GPU.
+      - {if: $pinning_gain > $copy_idle / 10, say: "Pinning the host's buffers alone saves up to {MIN($pinning_gain, $copy_idle):ns}."}
+      - {if: ($mean_copy < 65536) * (Copies >= 10), say: "Batch the copies, which have only {$mean_copy:B} on average."}
+
+  late_rank:
+    title: One GPU comes late to collectives
+    about: run
+    when: [$late_wait > 0]
+    gain: $late_wait
+    evidence: [late_wait, exposed]
+    cause: The other GPUs wait {$late_wait:ns} in collectives for GPU {Late_Gpu}. That is no fault of the network.
+    advice: Find what delays GPU {Late_Gpu} (more work, a slower host thread, a lower clock), and even it out.
+
+  exposed_collectives:
+    title: Collectives that nothing overlaps
+    about: run
+    when: [$exposed > 0]
+    gain: MIN($exposed - FIRST($collective_wait, 0), $compute)
+    evidence: [exposed, collective_wait, compute]
+    cause: For {$exposed:ns} the GPU runs a collective and no other kernel.
+    advice: Start each collective as soon as its data is ready, on its own stream, and compute beside it.
+
+  cold_start:
+    title: The first run is much slower
+    about: run
+    when: [Cold > 2 * Hot, Cold - Hot > 1e8]
+    evidence: [cold, hot]
+    cause: The cold run takes {Cold / Hot} times as long as a hot one, which points to I/O or compilation.
+    advice: If users run it once, cache compiled kernels and read the input ahead. Else compare hot runs only.
+
+  init_pinning:
+    title: Pinning memory delays the start
+    about: run
+    when: [$init_pinning >= 1e9]
+    evidence: [init_pinning]
+    cause: Host memory is pinned for {$init_pinning:ns} before the window. Each process pays that once.
+    advice: Pin a smaller pool, or keep the process alive between jobs.
+
+  # For the kernel with most time, where no other rule fires.
+  summary:
+    title: No rule found anything to fix
+    evidence: [nearest_pct, ceiling, traffic_bytes, time, launches]
+    cause:
+      - The kernel with most time runs at {Ceiling_Pct:pct} of its nearest ceiling, {ceiling}.
+      - if: ($flop_count == 0) * ($traffic_bytes > 0)
+        say: It does no floating-point work, and only moves data.
+      - if: Duration < 50000
+        say: A launch takes {Duration:ns}, so starting and draining the GPU is a large part of it.
+      - {if: "FIRST(Duration, 0) == 0", say: "The capture has no durations, so no rate is known."}
+      - if: (Duration > 0) * Has_Counters * (FIRST($load_pct, -1) < 0)
+        say: Its share of the memory ceiling is unknown, as the capture lacks a counter or the chip's clock.
+      - {if: 1 - Has_Counters, say: "Only counters can tell how near the kernel with most time is to a ceiling."}
+    advice:
+      - if: Duration < 50000
+        say: Tuning inside so short a kernel gains little. Fuse it with its neighbours, or give each launch more data.
+      - if: (Duration >= 50000) * (FIRST($load_pct, -1) >= 0)
+        say: Gains now come from doing less, with fewer bytes, narrower types or another algorithm.
+      - if: FIRST($load_pct, -1) < 0
+        say: Record all its counters with `ridgepoint profile`, or on NVIDIA with `ncu --set full --csv`.

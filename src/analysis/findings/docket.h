@@ -1,0 +1,91 @@
+/*
+ * What the rules made of each capture of a report, until all are in and can be ranked together.
+ * Its text lives in the report. A missing number is NaN.
+ */
+#ifndef RP_DOCKET_H
+#define RP_DOCKET_H
+
+#include "analysis/findings/rulebook.h"
+#include "report/report.h"
+
+/* A measure or metric of the mean launch, and the time that it needs at its peak rate. */
+typedef struct {
+    rp_evidence evidence;
+    double ns;
+} rp_cost;
+
+/* One capture. */
+typedef struct {
+    const char *case_name;
+    const char *chip; /* Of a workload. */
+    bool has_counters;
+    bool has_window;   /* Else its whole is the time of its kernels. */
+    bool is_silent;    /* Its findings are left out. */
+    double kernel_ns;  /* Of its subjects. */
+    double whole_ns;   /* What gains are a share of. */
+    double weight;     /* How much of that a nanosecond of a kernel is. */
+    size_t first, end; /* Its subjects. */
+    rp_cost *costs;
+    size_t cost_count;
+} rp_hearing;
+
+/* The launches of one kernel in one shape. */
+typedef struct {
+    uint32_t kernel, family; /* Into `names`. The second is what findings are summed by. */
+    uint32_t label;          /* Likewise. */
+    double grid, workgroup, count, sum_ns;
+    const char *ceiling; /* The nearest, or NULL. */
+    double ceiling_pct;
+    double weight_ns; /* How much of the whole it stands for; negative to drop its findings. */
+} rp_subject;
+
+typedef struct {
+    rp_finding finding;        /* But for its gain. */
+    uint32_t hearing, subject; /* The subject is RP_NONE for the run. */
+    uint32_t rule;
+    double share; /* Of the subject's time, that it can give. */
+    bool is_summary, needs_no_gain;
+} rp_claim;
+
+/* A zeroed one, with a report, is empty. */
+typedef struct rp_docket {
+    rp_report *report;
+    RP_VEC(rp_hearing) hearings;
+    RP_VEC(rp_subject) subjects;
+    RP_VEC(rp_claim) claims;
+    rp_intern names;
+    rp_thresholds thresholds;
+    rp_intern own_rules,
+        judged_rules; /* The user's, and those that some subject had the data for. */
+} rp_docket;
+
+void rp_docket_deinit(rp_docket *docket);
+
+/* docket.c: gives the report its findings, the largest gain first. */
+rp_error *rp_docket_rank(rp_docket *docket, const rp_options *options);
+
+/* The subjects of one kernel and shape, in two hearings. */
+typedef struct {
+    const rp_subject *first[2]; /* NULL on a side that lacks it. */
+    double count[2], sum_ns[2];
+} rp_match;
+
+/* A zeroed one is empty. */
+typedef struct {
+    RP_VEC(rp_match) list;
+    rp_u32s of_subject[2]; /* By a subject's place in its hearing. */
+} rp_matches;
+
+/* match.c: pairs by demangled name, grid and workgroup, in the order of first mention. */
+rp_error *rp_match_subjects(const rp_docket *docket, const rp_hearing *const sides[2],
+                            rp_matches *matches);
+void rp_matches_deinit(rp_matches *matches);
+
+/* match.c: a row's first cells, which name the kernel and its shape. */
+void rp_add_subject_columns(rp_report *report);
+rp_row *rp_add_subject_row(const rp_docket *docket, const rp_subject *subject);
+
+/* join.c: if the docket has just a timeline and a counter run, weighs the second by the first. */
+rp_error *rp_docket_join(rp_docket *docket, const rp_options *options);
+
+#endif

@@ -1,0 +1,114 @@
+/* A timeline tells how much each kernel matters, and a counter run why it is slow. */
+#include "analysis/findings/docket.h"
+
+#include <math.h>
+
+enum { TIMED, COUNTED, PAGE_ROWS = 10 };
+
+static void add_coverage(rp_report *report, const rp_matches *matches, const rp_hearing *timeline)
+{
+    size_t shapes[2] = {0}, both = 0;
+    double matched_ns = 0;
+    RP_EACH (match, &matches->list) {
+        shapes[TIMED] += match->first[TIMED] != NULL;
+        shapes[COUNTED] += match->first[COUNTED] != NULL;
+        both += match->first[TIMED] && match->first[COUNTED];
+        matched_ns += match->first[COUNTED] ? match->sum_ns[TIMED] : 0;
+    }
+    double percent = 100 * matched_ns / timeline->kernel_ns;
+    const struct {
+        const char *id, *title, *unit;
+        double value;
+    } figures[] = {
+        {"time_pct", "Timeline's kernel time that has counters", "pct", percent},
+        {"matched", "Launch shapes in both", NULL, (double)both},
+        {"timeline_only", "In the timeline alone", NULL, (double)(shapes[TIMED] - both)},
+        {"counters_only", "In the counter run alone", NULL, (double)(shapes[COUNTED] - both)}};
+    rp_report_add_table(report, "join.coverage", "Coverage");
+    RP_ADD_COLUMNS(report, {"metric", "Figure", 0}, {"value", "Value", 0},
+                   {"unit", "Unit", RP_IF_ANY});
+    for (size_t i = 0; i < RP_COUNT(figures); i++) {
+        rp_report_add_row(report, figures[i].id);
+        rp_report_text(report, figures[i].title);
+        rp_report_amount(report, figures[i].value);
+        rp_report_text(report, figures[i].unit);
+    }
+    rp_report_add_headline(
+        report, rp_report_printf(report,
+                                 "Counters match %zu of the timeline's %zu launch shapes, with "
+                                 "%.1f%% of its kernel time.",
+                                 both, shapes[TIMED], percent));
+}
+
+static void add_kernels(const rp_docket *docket, const rp_matches *matches, size_t most_rows)
+{
+    rp_report *report = docket->report;
+    rp_table *table = rp_report_add_table(report, "join.kernels", "Kernels in both");
+    table->page_rows = most_rows ? most_rows : PAGE_ROWS;
+    table->note = "Total and mean are the timeline's; counted is the mean of the counter run.";
+    rp_add_subject_columns(report);
+    RP_ADD_COLUMNS(report, {"count", "Count", RP_IF_WIDE}, {"sum", "Total", RP_NANOSECONDS},
+                   {"mean", "Mean", RP_NANOSECONDS | RP_IF_WIDE},
+                   {"counted_mean", "Counted", RP_NANOSECONDS | RP_SAME_UNIT | RP_IF_WIDE},
+                   {"ceiling", "Nearest", 0}, {"pct", "Pct of it", 0});
+    RP_EACH (match, &matches->list) {
+        const rp_subject *counted = match->first[COUNTED];
+        if (!match->first[TIMED])
+            continue;
+        rp_add_subject_row(docket, match->first[TIMED])->percent =
+            counted ? counted->ceiling_pct : NAN;
+        rp_report_amount(report, match->count[TIMED]);
+        rp_report_amount(report, match->sum_ns[TIMED]);
+        rp_report_number(report, match->sum_ns[TIMED] / match->count[TIMED]);
+        rp_report_number(report, match->sum_ns[COUNTED] / match->count[COUNTED]);
+        rp_report_text(report, counted ? counted->ceiling : "no counters");
+        rp_report_number(report, counted ? counted->ceiling_pct : NAN);
+    }
+}
+
+/* Where both know a shape, the counters speak for it, with the timeline's time. */
+static void reweigh(rp_docket *docket, rp_hearing *const sides[2], const rp_matches *matches)
+{
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < matches->of_subject[side].count; i++) {
+            const rp_match *match = &matches->list.at[matches->of_subject[side].at[i]];
+            rp_subject *subject = &docket->subjects.at[sides[side]->first + i];
+            if (side == COUNTED && match->first[TIMED])
+                subject->weight_ns = sides[TIMED]->weight * match->sum_ns[TIMED] * subject->count /
+                                     match->count[COUNTED];
+            else if (match->first[COUNTED])
+                subject->weight_ns = -1;
+        }
+    sides[COUNTED]->whole_ns = sides[TIMED]->whole_ns;
+    sides[COUNTED]->has_window = sides[TIMED]->has_window;
+    sides[COUNTED]->case_name = sides[TIMED]->case_name = NULL;
+}
+
+rp_error *rp_docket_join(rp_docket *docket, const rp_options *options)
+{
+    RP_AUTO(rp_matches_deinit) rp_matches matches = {0};
+    rp_report *report = docket->report;
+    rp_hearing *sides[2] = {NULL, NULL};
+    bool any = false;
+    RP_EACH (hearing, &docket->hearings) {
+        if (!hearing->is_silent && sides[hearing->has_counters])
+            return NULL;
+        if (!hearing->is_silent)
+            sides[hearing->has_counters] = hearing;
+    }
+    if (!sides[TIMED] || !sides[COUNTED] || !(sides[TIMED]->kernel_ns > 0))
+        return NULL;
+    RP_TRY(rp_match_subjects(docket, (const rp_hearing *const *)sides, &matches));
+    RP_EACH (match, &matches.list)
+        any |= match->first[TIMED] && match->first[COUNTED];
+    report->fits_units = true;
+    rp_report_add_section(report, "join", "Timeline and counters");
+    add_coverage(report, &matches, sides[TIMED]);
+    if (any) {
+        add_kernels(docket, &matches, options->most_rows);
+        reweigh(docket, sides, &matches);
+    }
+    report->fits_units = false;
+    rp_report_move_section(report, report->sections.count - 1, 0);
+    return rp_report_check(report);
+}

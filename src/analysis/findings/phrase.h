@@ -1,0 +1,23 @@
+/* Sentences with values in them, such as "It waits for {$wait_pct:pct} of its time." */
+#ifndef RP_PHRASE_H
+#define RP_PHRASE_H
+
+#include "analysis/kernels/gauge.h"
+
+/* What a sentence may name that is no number: "{ceiling}" and "{operator}". */
+typedef enum { RP_WORD_CEILING, RP_WORD_OPERATOR, RP_WORDS } rp_word;
+
+/* Its parts live in the gauge's arena. NULL is empty. */
+typedef struct rp_sentence rp_sentence;
+
+/* `source` is a sentence; a list of them, or of maps of `if` and `say`; or NULL. */
+rp_error *rp_phrase_compile(rp_gauge *gauge, const rp_yaml *source, const rp_sentence **phrase);
+
+/* Adds the sentences whose condition holds and whose values are all there. A word may be NULL. */
+void rp_phrase_say(const rp_sentence *phrase, const rp_gauge *gauge, const char *const *words,
+                   rp_buf *out);
+
+/* Neither missing nor 0. */
+bool rp_gauge_holds(const rp_gauge *gauge, uint32_t node);
+
+#endif

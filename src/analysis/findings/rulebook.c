@@ -1,0 +1,264 @@
+#include "analysis/findings/rulebook.h"
+
+#include "analysis/kernels/ceilings.h"
+#include "base/number.h"
+
+#include <stdlib.h>
+
+/* A later layer's field replaces an earlier one's. */
+enum { BUILT_IN, VENDOR, USER, LAYERS };
+
+typedef struct {
+    const rp_yaml *of[LAYERS];
+} layers;
+
+void rp_rulebook_deinit(rp_rulebook *book)
+{
+    free(book->measures.at);
+    free(book->rules.at);
+    free(book->costs.at);
+}
+
+static layers under(layers all, const char *key)
+{
+    for (size_t i = 0; i < LAYERS; i++)
+        all.of[i] = rp_yaml_get(all.of[i], key);
+    return all;
+}
+
+static const rp_yaml *field(layers entry, const char *key)
+{
+    entry = under(entry, key);
+    return entry.of[USER] ? entry.of[USER] : entry.of[VENDOR] ? entry.of[VENDOR] : *entry.of;
+}
+
+static const char *text_of(layers entry, const char *key, const char *fallback)
+{
+    return field(entry, key) ? field(entry, key)->text : fallback;
+}
+
+static rp_error *read_flag(layers entry, const char *key, bool *flag)
+{
+    static const char *const words[] = {"no", "yes", "false", "true"};
+    const rp_yaml *given = field(entry, key);
+    size_t place = given ? rp_str_find_like(rp_str_of(given->text), words, RP_COUNT(words)) : *flag;
+    *flag = place % 2;
+    return place < RP_COUNT(words) ? NULL : rp_yaml_error(given, "%s is yes or no", key);
+}
+
+/* `known` ends with NULL. */
+static rp_error *check_keys(layers entry, const char *const *known)
+{
+    for (size_t i = 0; i < LAYERS; i++) {
+        if (entry.of[i] && entry.of[i]->kind != RP_YAML_MAP)
+            return rp_yaml_error(entry.of[i], "expected a map, with keys such as %s", *known);
+        RP_EACH_MEMBER (member, entry.of[i]) {
+            rp_suggestion suggestion = {.typed = member->key};
+            const char *const *key = known;
+            for (; *key && !rp_equal(*key, member->key); key++)
+                rp_suggest(&suggestion, *key);
+            if (!*key)
+                return rp_yaml_error(member, "there is no key \"%s\" here%s%s", member->key,
+                                     suggestion.best ? "; did you mean " : "",
+                                     suggestion.best ? suggestion.best : "");
+        }
+    }
+    return NULL;
+}
+
+static rp_error *read_thresholds(layers all, rp_thresholds *t)
+{
+    static const char *const keys[] = {"least_gain_pct_of_subject", "least_gain_pct",
+                                       "least_time_pct", "implausible_pct", NULL};
+    double *values[] = {&t->least_gain_pct_of_subject, &t->least_gain_pct, &t->least_time_pct,
+                        &t->implausible_pct};
+    RP_TRY(check_keys(all, keys));
+    for (size_t i = 0; keys[i]; i++)
+        if (field(all, keys[i]) &&
+            !rp_parse_double(rp_str_of(text_of(all, keys[i], "")), values[i]))
+            return rp_yaml_error(field(all, keys[i]), "%s is a number", keys[i]);
+    return NULL;
+}
+
+typedef struct {
+    rp_rulebook *book;
+    rp_gauge *gauge;
+    layers files;
+} reader;
+
+/* Calls `add` once for each name under `part` of any file, in the order of first mention. */
+static rp_error *for_each(const reader *r, const char *part,
+                          rp_error *(*add)(const reader *, const rp_yaml *first, layers entry))
+{
+    layers all = under(r->files, part);
+    for (size_t i = 0; i < LAYERS; i++) {
+        if (all.of[i] && all.of[i]->kind != RP_YAML_MAP)
+            return rp_yaml_error(all.of[i], "%s is a map from names to entries", part);
+        RP_EACH_MEMBER (member, all.of[i]) {
+            layers entry = under(all, member->key);
+            size_t first = 0;
+            while (first < i && !entry.of[first])
+                first++;
+            if (entry.of[i] != member)
+                return rp_yaml_error(member, "\"%s\" is defined twice", member->key);
+            RP_TRY(first == i ? add(r, member, entry) : NULL);
+        }
+    }
+    return NULL;
+}
+
+static rp_error *bind(rp_gauge *gauge, const char *name, uint32_t node)
+{
+    RP_NEED(rp_vec_push(&gauge->compiler.bound, (rp_mention){name, NULL, node, true}));
+    return NULL;
+}
+
+/* A share that lies outside 0 to 100 cannot be true, and so is missing. */
+static uint32_t as_share(rp_graph *graph, uint32_t node)
+{
+    uint32_t bounds[] = {rp_graph_constant(graph, 0), node, rp_graph_constant(graph, 101)};
+    for (size_t i = 0; i < 2; i++)
+        node = rp_graph_apply(
+            graph, RP_OP_SELECT,
+            rp_graph_apply(graph, RP_OP_LESS_OR_EQUAL, bounds[i], bounds[i + 1], RP_NODE_NONE),
+            node, RP_NODE_NONE);
+    return node;
+}
+
+static rp_error *add_measure(const reader *r, const rp_yaml *first, layers entry)
+{
+    static const char *const keys[] = {"title", "unit",       "value", "metric",
+                                       "table", "may_exceed", NULL};
+    rp_exhibit measure = {0};
+    bool may_exceed = false;
+    RP_TRY(check_keys(entry, keys));
+    RP_TRY(read_flag(entry, "may_exceed", &may_exceed));
+    if ((measure.is_metric = field(entry, "metric"))) {
+        RP_TRY(rp_gauge_add_metric(r->gauge, text_of(entry, "metric", ""), &measure.is));
+    } else {
+        measure.is = (rp_gauged_metric){first->key, text_of(entry, "table", NULL),
+                                        text_of(entry, "title", first->key),
+                                        .unit = text_of(entry, "unit", "")};
+        RP_TRY(rp_gauge_add(r->gauge, field(entry, "value"), &measure.is.node));
+    }
+    if (measure.is.unit && rp_equal(measure.is.unit, "pct") && !may_exceed)
+        measure.is.node = as_share(&r->gauge->compiler.graph, measure.is.node);
+    RP_NEED(rp_vec_push(&r->book->measures, measure));
+    return bind(r->gauge, first->key, measure.is.node);
+}
+
+/* A name with a dot is a metric's key. The measures were the last names to be bound. */
+static rp_error *find_exhibit(const reader *r, const rp_yaml *at, const char *name,
+                              rp_exhibit *found)
+{
+    const rp_compiler *compiler = &r->gauge->compiler;
+    const rp_mention *names = compiler->bound.at + compiler->bound.count - r->book->measures.count;
+    rp_suggestion suggestion = {.typed = name};
+    *found = (rp_exhibit){.is_metric = true, .is_ceiling = rp_equal(name, "ceiling")};
+    if (found->is_ceiling || strchr(name, '.'))
+        return rp_gauge_add_metric(r->gauge, name, &found->is);
+    for (size_t i = 0; i < r->book->measures.count; i++) {
+        if (rp_equal(names[i].name, name)) {
+            *found = r->book->measures.at[i];
+            return NULL;
+        }
+        rp_suggest(&suggestion, names[i].name);
+    }
+    return rp_yaml_error(at, "\"%s\" is no measure, and no key of a metric%s%s", name,
+                         suggestion.best ? "; did you mean " : "",
+                         suggestion.best ? suggestion.best : "");
+}
+
+static rp_error *read_lists(const reader *r, layers entry, rp_rule *rule)
+{
+    static const char *const lists[] = {"when", "frees", "evidence", "unless"};
+    rp_graph *graph = &r->gauge->compiler.graph;
+    size_t exhibits = 0;
+    for (size_t i = 0; i < RP_COUNT(lists); i++)
+        if (field(entry, lists[i]) && field(entry, lists[i])->kind != RP_YAML_LIST)
+            return rp_yaml_error(field(entry, lists[i]), "%s is a list, as in [a, b]", lists[i]);
+    rule->when = rp_graph_constant(graph, 1);
+    RP_EACH_MEMBER (condition, field(entry, "when")) {
+        uint32_t node = RP_NODE_NONE;
+        RP_TRY(rp_gauge_add(r->gauge, condition, &node));
+        rule->when = rp_graph_apply(graph, RP_OP_MULTIPLY, node, rule->when, RP_NODE_NONE);
+    }
+    RP_EACH_MEMBER (name, field(entry, "frees")) {
+        rp_ceiling_kind kind;
+        RP_TRY(rp_ceiling_kind_named(name, name->text, &kind));
+        rule->frees |= 1U << kind;
+    }
+    RP_EACH_MEMBER (name, field(entry, "unless"))
+        if (!field(under(r->files, "rules"), name->text))
+            return rp_yaml_error(name, "there is no rule \"%s\"", name->text);
+    RP_EACH_MEMBER (name, field(entry, "evidence"))
+        exhibits++;
+    RP_NEED(rule->evidence =
+                rp_arena_new(&r->gauge->compiler.arena, exhibits, sizeof *rule->evidence));
+    RP_EACH_MEMBER (name, field(entry, "evidence"))
+        RP_TRY(find_exhibit(r, name, name->text, &rule->evidence[rule->evidence_count++]));
+    return NULL;
+}
+
+static rp_error *add_rule(const reader *r, const rp_yaml *first, layers entry)
+{
+    static const char *const keys[] = {"title",  "about",   "when",       "unless",
+                                       "gain",   "frees",   "evidence",   "cause",
+                                       "advice", "enabled", "at_ceiling", NULL};
+    const char *about = text_of(entry, "about", "kernel");
+    rp_rule rule = {first->key,
+                    text_of(entry, "title", ""),
+                    entry.of[USER],
+                    field(entry, "unless"),
+                    .is_about_run = rp_equal(about, "run"),
+                    .is_summary = rp_equal(first->key, "summary")};
+    bool enabled = true;
+    RP_TRY(check_keys(entry, keys));
+    RP_TRY(read_flag(entry, "enabled", &enabled));
+    RP_TRY(read_flag(entry, "at_ceiling", &rule.is_at_ceiling));
+    if (!rule.is_about_run && !rp_equal(about, "kernel"))
+        return rp_yaml_error(field(entry, "about"), "a rule is about a kernel or a run");
+    if (!*rule.title || !field(entry, "advice") || !(rule.is_summary || field(entry, "when")))
+        return rp_yaml_error(first, "the rule \"%s\" needs a title, when and advice", first->key);
+    if (!enabled)
+        return NULL;
+    RP_TRY(read_lists(r, entry, &rule));
+    RP_TRY(rp_gauge_add(r->gauge, field(entry, "gain"), &rule.gain));
+    RP_TRY(rp_phrase_compile(r->gauge, field(entry, "cause"), &rule.cause));
+    RP_TRY(rp_phrase_compile(r->gauge, field(entry, "advice"), &rule.advice));
+    RP_NEED(rp_vec_push(&r->book->rules, rule));
+    return NULL;
+}
+
+static rp_error *add_cost(const reader *r, const rp_yaml *first, layers entry)
+{
+    rp_cost_formula cost;
+    RP_TRY(find_exhibit(r, first, first->key, &cost.exhibit));
+    RP_TRY(rp_gauge_add(r->gauge, entry.of[USER] ? entry.of[USER] : first, &cost.ns));
+    RP_NEED(!cost.exhibit.is.name || rp_vec_push(&r->book->costs, cost));
+    return NULL;
+}
+
+static rp_error *add_term(const reader *r, const rp_yaml *first, layers entry)
+{
+    uint32_t node = RP_NODE_NONE;
+    RP_TRY(rp_gauge_add(r->gauge, entry.of[USER] ? entry.of[USER] : first, &node));
+    return bind(r->gauge, first->key, node);
+}
+
+rp_error *rp_rulebook_init(rp_rulebook *book, rp_gauge *gauge, const rp_yaml *vendor,
+                           const rp_options *options)
+{
+    static const char *const parts[] = {"rules", "measures", "thresholds", "terms", "costs", NULL};
+    reader r = {book, gauge, {{[VENDOR] = vendor}}};
+    RP_TRY(rp_catalog_parse(gauge->catalog, "rules.yaml", &r.files.of[BUILT_IN]));
+    if (options->rules_path)
+        RP_TRY(rp_yaml_parse(options->rules_path, options->rules, &gauge->catalog->arena,
+                             &r.files.of[USER]));
+    RP_TRY(check_keys((layers){{r.files.of[BUILT_IN], NULL, r.files.of[USER]}}, parts));
+    RP_TRY(read_thresholds(under(r.files, "thresholds"), &book->thresholds));
+    RP_TRY(for_each(&r, "terms", add_term));
+    RP_TRY(for_each(&r, "measures", add_measure));
+    RP_TRY(for_each(&r, "rules", add_rule));
+    return for_each(&r, "costs", add_cost);
+}

@@ -1,0 +1,189 @@
+/* The findings of a timeline: its launch shapes, any counters of Nsight Compute, and the run. */
+#include "analysis/findings/hear.h"
+
+#include "analysis/findings/judge.h"
+#include "analysis/timeline/overlap.h"
+
+#include <stdlib.h>
+
+/* Launches that the rules cannot tell apart. It has no padding up to `span`, which makes the key.
+ */
+typedef struct {
+    int64_t kernel, grid, local_bytes, arch, units;
+    rp_demand demand;
+    rp_span span; /* One of them. */
+    double count, sum_ns;
+    uint32_t number; /* Its place before they were ranked. */
+} kind;
+
+typedef struct {
+    const rp_survey *survey;
+    rp_catalog catalog;
+    rp_gauge gauge;
+    rp_ceilings ceilings;
+    rp_rulebook book;
+    const rp_yaml *vendor;
+    RP_VEC(kind) kinds;
+    uint32_t *kind_of_shape;
+    double *sums;      /* By a kind's number, then by input: a sum and a count. */
+    rp_limits *limits; /* By device, and then one for none. */
+} hearer;
+
+static void hearer_deinit(hearer *h)
+{
+    rp_rulebook_deinit(&h->book);
+    rp_gauge_deinit(&h->gauge);
+    rp_catalog_deinit(&h->catalog);
+    free(h->ceilings.at);
+    free(h->kinds.at);
+    free(h->kind_of_shape);
+    free(h->sums);
+    free(h->limits);
+}
+
+/* A user's rules may name a chip's terms, which must then compile although nothing feeds them. */
+static rp_error *compile(hearer *h)
+{
+    static const rp_facts no_machine;
+    const rp_options *options = h->survey->options;
+    h->catalog.files = rp_embedded_catalog;
+    if (options->rules_path) {
+        RP_TRY(rp_catalog_init(&h->catalog, rp_embedded_catalog));
+        RP_TRY(rp_catalog_load(&h->catalog, NULL, true));
+    }
+    RP_TRY(rp_gauge_init(&h->gauge, &h->catalog, &no_machine, NULL));
+    if (h->survey->timeline->counters.count)
+        RP_TRY(rp_catalog_parse(&h->catalog, "nvidia.yaml", &h->vendor));
+    RP_TRY(rp_ceilings_add(&h->ceilings, &h->gauge, rp_yaml_get(h->vendor, "ceilings")));
+    RP_TRY(rp_rulebook_init(&h->book, &h->gauge, h->vendor, options));
+    return rp_gauge_finish(&h->gauge);
+}
+
+static int compare_kinds(const void *a, const void *b, void *unused)
+{
+    const kind *left = a, *right = b;
+    (void)unused;
+    return left->sum_ns != right->sum_ns ? RP_ORDER(right->sum_ns, left->sum_ns)
+                                         : RP_ORDER(left->number, right->number);
+}
+
+static rp_error *find_kinds(hearer *h)
+{
+    RP_AUTO(rp_intern_deinit) rp_intern keys = {0};
+    const rp_timeline *t = h->survey->timeline;
+    RP_NEED(h->kind_of_shape = rp_indexes_new(rp_intern_count(&t->shapes)));
+    RP_EACH (alike, &h->survey->notes->launches.list) {
+        rp_span span = {.what = (uint32_t)alike->key.part[0], (uint32_t)alike->key.part[1]};
+        const rp_shape *s = rp_span_shape(t, &span);
+        const rp_device *gpu = rp_timeline_find_device(t, rp_span_place(t, &span)->device);
+        kind k = {s->kernel,
+                  rp_known_volume(s->grid),
+                  s->local_bytes,
+                  gpu ? gpu->arch : RP_NONE,
+                  gpu ? gpu->compute_units : RP_UNKNOWN,
+                  {rp_known_volume(s->workgroup), s->registers, s->accum_registers,
+                   s->scalar_registers, s->shared_bytes},
+                  .span = span};
+        k.number = h->kind_of_shape[span.what] = rp_intern_add(&keys, &k, offsetof(kind, span));
+        RP_NEED(k.number != RP_NONE && (k.number < h->kinds.count || rp_vec_push(&h->kinds, k)));
+        h->kinds.at[k.number].count += (double)alike->count;
+        h->kinds.at[k.number].sum_ns += (double)alike->sum_ns;
+    }
+    rp_sort(h->kinds.at, h->kinds.count, sizeof *h->kinds.at, compare_kinds, NULL);
+    RP_NEED(h->limits = rp_array_new(t->devices.count + 1, sizeof *h->limits));
+    RP_EACH (gpu, &t->devices)
+        RP_TRY(rp_limits_of(gpu, rp_timeline_text(t, gpu->arch), &h->limits[gpu - t->devices.at]));
+    return NULL;
+}
+
+static rp_error *sum_counters(hearer *h)
+{
+    const rp_timeline *t = h->survey->timeline;
+    size_t inputs = h->gauge.compiler.graph.inputs.count;
+    RP_AUTO(rp_free_at) uint32_t *input_of = rp_indexes_new(rp_intern_count(&t->names));
+    RP_NEED(input_of && (h->sums = rp_array_new(h->kinds.count * inputs, 2 * sizeof *h->sums)));
+    RP_EACH_MEMBER (counter, rp_yaml_get(h->vendor, "counters")) {
+        uint32_t name = RP_NONE;
+        RP_EACH_MEMBER (spelling, counter)
+            name = name == RP_NONE ? rp_intern_find_text(&t->names, spelling->text) : name;
+        if (name != RP_NONE && counter->key)
+            input_of[name] = rp_gauge_input(&h->gauge, counter->key);
+    }
+    RP_EACH (reading, &t->counters) {
+        uint32_t number = h->kind_of_shape[t->tracks[RP_DISPATCHES].at[reading->at].what];
+        if (number == RP_NONE || input_of[reading->name] == RP_NONE || !(reading->value >= 0))
+            continue;
+        double *sum = &h->sums[2 * (number * inputs + input_of[reading->name])];
+        sum[0] += reading->value;
+        sum[1]++;
+    }
+    return NULL;
+}
+
+/* A collective is small by design, and its time is mostly waiting, so no rule of kernels fits it.
+ */
+static rp_error *hear_kind(hearer *h, rp_judge *judge, const kind *k)
+{
+    const rp_timeline *t = h->survey->timeline;
+    const rp_shape *shape = rp_span_shape(t, &k->span);
+    const rp_device *gpu = rp_timeline_find_device(t, rp_span_place(t, &k->span)->device);
+    size_t inputs = h->gauge.compiler.graph.inputs.count;
+    rp_launch_facts facts = {rp_intern_text(&t->kernels, shape->kernel),
+                             rp_intern_text(&t->families, shape->family),
+                             rp_intern_text(&h->survey->labels, shape->family),
+                             rp_amount(k->grid),
+                             k->count,
+                             k->sum_ns,
+                             rp_amount(k->local_bytes),
+                             k->demand,
+                             &h->limits[gpu ? (size_t)(gpu - t->devices.at) : t->devices.count],
+                             k->units > 0 ? (double)k->units : NAN,
+                             RP_NONE,
+                             h->sums != NULL};
+    if (k - h->kinds.at >= RP_MOST_SHAPES || rp_names_a_collective(facts.kernel))
+        return rp_judge_list(judge, &facts);
+    rp_gauge_clear(&h->gauge);
+    for (size_t i = 0; h->sums && i < inputs; i++) {
+        const double *sum = &h->sums[2 * (k->number * inputs + i)];
+        h->gauge.inputs[i] = sum[0] / sum[1];
+    }
+    return rp_judge_launch(judge, &facts);
+}
+
+static rp_error *hear_run(hearer *h, rp_judge *judge)
+{
+    const rp_survey *s = h->survey;
+    const rp_times *times = &s->run->unprofiled;
+    rp_gauge_clear(&h->gauge);
+    RP_EACH (figure, &s->notes->figures)
+        rp_gauge_set(&h->gauge, figure->name, figure->value);
+    rp_gauge_set(&h->gauge, "Window", s->run->figures[RP_WINDOW_NS]);
+    rp_gauge_set(&h->gauge, "Kernels", s->run->figures[RP_KERNEL_COUNT]);
+    rp_gauge_set(&h->gauge, "Kernel_Time", s->run->figures[RP_KERNEL_NS]);
+    rp_gauge_set(&h->gauge, "Cold", times->cold_ns);
+    rp_gauge_set(&h->gauge, "Hot", rp_times_hot(times));
+    judge->words[RP_WORD_OPERATOR] = s->notes->allocating_operator;
+    return rp_judge_run(judge);
+}
+
+rp_error *rp_hear_timeline(rp_docket *docket, const rp_survey *s, const char *case_name)
+{
+    RP_AUTO(hearer_deinit) hearer h = {.survey = s};
+    const double *figures = s->run->figures;
+    double kernel_ns = (double)s->notes->launches.all.sum_ns;
+    double busy_ns = figures[RP_WINDOW_NS] * figures[RP_BUSY_PCT] / 100;
+    bool has_counters = s->timeline->counters.count, has_window = !has_counters && busy_ns > 0;
+    RP_TRY(compile(&h));
+    RP_TRY(find_kinds(&h));
+    RP_TRY(has_counters ? sum_counters(&h) : NULL);
+    rp_judge judge = {docket, &h.gauge, &h.book, .ceilings = &h.ceilings};
+    /* Kernels that run side by side, or on several GPUs, share the time that they take. */
+    RP_TRY(rp_judge_open(&judge,
+                         (rp_hearing){case_name, .has_counters = has_counters,
+                                      .has_window = has_window, .kernel_ns = kernel_ns,
+                                      .whole_ns = has_window ? figures[RP_WINDOW_NS] : kernel_ns,
+                                      .weight = has_window ? fmin(busy_ns / kernel_ns, 1) : 1}));
+    RP_EACH (k, &h.kinds)
+        RP_TRY(hear_kind(&h, &judge, k));
+    return has_window ? hear_run(&h, &judge) : NULL;
+}

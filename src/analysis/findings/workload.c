@@ -1,0 +1,112 @@
+/* The findings of a workload: its counters, by launch shape. */
+#include "analysis/findings/hear.h"
+
+#include "analysis/findings/judge.h"
+
+rp_error *rp_rulebook_for_workload(rp_rulebook *book, rp_kernel_view *view)
+{
+    rp_catalog *catalog = view->gauge.catalog;
+    const rp_yaml *measures = NULL;
+    RP_TRY(rp_catalog_family_part(catalog, "measures", &measures));
+    RP_EACH_MEMBER (name, rp_yaml_get(catalog->common, "never_zero"))
+        rp_graph_column(&view->gauge.compiler.graph, name->text, NULL);
+    return rp_rulebook_init(book, &view->gauge, measures, view->set->options);
+}
+
+/* One counter that is dead or negative puts all in doubt, so the rules then see none. */
+static void load_counters(rp_kernel_view *view, size_t group)
+{
+    rp_gauge *gauge = &view->gauge;
+    const rp_graph *graph = &gauge->compiler.graph;
+    bool is_sound = true;
+    rp_census_load(&view->census, group);
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        if (view->census.columns[i].kind == RP_COLUMN_COUNTER && gauge->inputs[i] <= 0)
+            is_sound &= gauge->inputs[i] == 0 &&
+                        !rp_is_never_zero(gauge->catalog, graph->inputs.at[i].name);
+    if (!is_sound)
+        rp_gauge_clear(gauge);
+}
+
+static int64_t whole(double value)
+{
+    return value >= 0 && value < 1e18 ? llround(value) : RP_UNKNOWN;
+}
+
+static rp_launch_facts facts_of(const rp_kernel_view *view, const rp_total *total,
+                                const rp_limits *limits)
+{
+    const rp_capture *capture = view->set->capture;
+    const rp_launch *launch = rp_intern_key(&capture->dispatches.launches, total->launch);
+    const char *name = rp_intern_text(&capture->dispatches.kernels, launch->kernel);
+    const double *f = launch->fields;
+    return (rp_launch_facts){name,
+                             name,
+                             rp_intern_text(&view->labels, launch->kernel),
+                             f[RP_GRID],
+                             (double)total->selected_count,
+                             total->mean_ns * (double)total->selected_count,
+                             f[RP_SCRATCH_BYTES],
+                             {whole(f[RP_WORKGROUP]), whole(f[RP_ARCH_VGPRS]),
+                              whole(f[RP_ACCUM_VGPRS]), whole(f[RP_SGPRS]), whole(f[RP_LDS_BYTES])},
+                             limits,
+                             rp_facts_number(&view->set->machine, "cu_per_gpu"),
+                             (uint32_t)(total - capture->selection.shapes.ranked.at),
+                             true};
+}
+
+/* `facts` are those of the mean launch, which has no one occupancy. */
+static rp_error *add_costs(rp_judge *judge, rp_kernel_view *view, rp_launch_facts facts)
+{
+    rp_hearing *hearing = rp_vec_last(&judge->docket->hearings);
+    RP_NEED(hearing->costs = rp_report_new(judge->docket->report, judge->book->costs.count,
+                                           sizeof *hearing->costs));
+    load_counters(view, rp_census_whole(&view->census));
+    rp_judge_weigh(judge, &facts);
+    RP_EACH (formula, &judge->book->costs) {
+        rp_cost *cost = &hearing->costs[hearing->cost_count];
+        cost->ns = rp_gauge_value(judge->gauge, formula->ns);
+        hearing->cost_count +=
+            rp_judge_evidence(judge, &formula->exhibit, RP_NONE, &cost->evidence);
+    }
+    return NULL;
+}
+
+rp_error *rp_hear_workload(rp_docket *docket, const rp_rulebook *book, rp_kernel_view *view,
+                           const char *explain_flags, const char *case_name)
+{
+    const rp_facts *machine = &view->set->machine;
+    const char *arch = rp_facts_text(machine, "gpu_arch");
+    rp_judge judge = {docket, &view->gauge, book, &view->ceilings, .explain_flags = explain_flags};
+    rp_limits limits;
+    rp_launch_facts all = {.demand = {0, RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN},
+                           .scratch_bytes = NAN,
+                           .limits = &limits,
+                           .units = rp_facts_number(machine, "cu_per_gpu"),
+                           .has_counters = true};
+    double groups = 0;
+    size_t group = 0;
+    RP_TRY(rp_limits_of(&(rp_device){0}, arch, &limits));
+    RP_TRY(rp_judge_open(&judge,
+                         (rp_hearing){case_name,
+                                      rp_report_printf(docket->report, "%s (%s)",
+                                                       rp_facts_text(machine, "gpu_model"), arch),
+                                      .has_counters = true, .weight = 1}));
+    RP_EACH (total, &view->set->capture->selection.shapes.ranked) {
+        if (!total->selected_count)
+            continue;
+        rp_launch_facts facts = facts_of(view, total, &limits);
+        all.count += facts.count;
+        all.sum_ns += fmax(facts.sum_ns, 0);
+        groups += facts.count * facts.grid / rp_amount(facts.demand.threads);
+        if (group < view->census.shape_count)
+            load_counters(view, group);
+        RP_TRY(group++ < view->census.shape_count ? rp_judge_launch(&judge, &facts)
+                                                  : rp_judge_list(&judge, &facts));
+    }
+    rp_hearing *hearing = rp_vec_last(&docket->hearings);
+    hearing->kernel_ns = hearing->whole_ns = all.sum_ns;
+    all.demand.threads = 1;
+    all.grid = groups / all.count;
+    return add_costs(&judge, view, all);
+}
