@@ -24,9 +24,10 @@ measures:
   nearest_pct: {title: Of the nearest ceiling, unit: pct, value: Ceiling_Pct, may_exceed: yes}
   # Only where the ceilings that bind most often were counted is it known that none is near.
   load_pct: {value: Ceiling_Pct if Hbm_Pct > 0 else None}
-  hbm_pct: {title: Of the HBM or DRAM ceiling, unit: pct, value: Hbm_Pct, may_exceed: yes}
+  lacks_load: {value: "FIRST($load_pct, -1) < 0"}
   flop_count: {title: FLOPs a launch}
   traffic_bytes: {title: HBM traffic a launch, unit: B}
+  is_short: {value: "FIRST(Duration, $traffic_bytes / 1000) < 50000"} # Untimed, by what 1 TB/s needs.
   wait_pct: {title: Wave time spent waiting, unit: pct}
   memory_ns: {value: "Duration * MIN(MAX(MAX(FIRST(Hbm_Pct, 0), FIRST(Cache_Pct, 0)), FIRST($wait_pct, 0)), 100) / 100"}
   lane_pct: {title: Active lanes, unit: pct}
@@ -37,8 +38,8 @@ measures:
   conflict_pct: {title: LDS cycles lost to conflicts, unit: pct}
   conflict_ns: {title: Conflict time a CU, unit: ns}
   coalesced_pct: {title: Coalescing, unit: pct}
-  even_pct: {title: Mean L2 channel load of the highest, unit: pct}
-  hot_channel_pct: {title: Busiest L2 channel, unit: pct}
+  even_pct: {title: Mean channel against the busiest, unit: pct}
+  hot_channel_pct: {title: Load of the busiest channel, unit: pct}
   spill_pct: {title: Memory instructions that are scratch, unit: pct}
 
   # Of a run. Times are means over its GPUs.
@@ -223,7 +224,7 @@ rules:
     title: Synchronising drains the queue
     about: run
     when: [$sees_idle, Syncs >= 2]
-    gain: $sync_idle + MIN($after_sync, Busy)
+    gain: $sync_idle + $after_sync
     evidence: [syncs, sync_idle, after_sync]
     cause: The host waits for the GPU {Syncs} times, and the GPU then has no work until the host catches up.
     advice: Queue more work before waiting, order streams with events, and read results back later.
@@ -292,19 +293,20 @@ rules:
     title: No rule found anything to fix
     evidence: [nearest_pct, ceiling, traffic_bytes, time, launches]
     cause:
-      - The kernel with most time runs at {Ceiling_Pct:pct} of its nearest ceiling, {ceiling}.
-      - if: ($flop_count == 0) * ($traffic_bytes > 0)
-        say: It does no floating-point work, and only moves data.
-      - if: Duration < 50000
-        say: A launch takes {Duration:ns}, so starting and draining the GPU is a large part of it.
+      - {if: $load_pct >= 0, say: "The kernel with most time runs at {Ceiling_Pct:pct} of its nearest ceiling, {ceiling}."}
+      - {if: 1 - Has_Counters, say: Only counters can tell how near the kernel with most time is to a ceiling.}
+      - if: $lacks_load * Has_Counters * (Duration > 0)
+        say: The kernel with most time cannot be set against the memory ceiling, for lack of a counter or of the chip's clocks.
+      - {if: $lacks_load, say: "Of the others, the nearest is {ceiling}, at {Ceiling_Pct:pct}."}
       - {if: "FIRST(Duration, 0) == 0", say: "The capture has no durations, so no rate is known."}
-      - if: (Duration > 0) * Has_Counters * (FIRST($load_pct, -1) < 0)
-        say: Its share of the memory ceiling is unknown, as the capture lacks a counter or the chip's clock.
-      - {if: 1 - Has_Counters, say: "Only counters can tell how near the kernel with most time is to a ceiling."}
+      - {if: $flop_count == 0, say: "It does no floating-point work, and only streams {$traffic_bytes / 1e6:MB} a launch."}
+      - {if: $is_short, say: "A launch is so short that starting and draining the GPU is a large part of it."}
     advice:
-      - if: Duration < 50000
-        say: Tuning inside so short a kernel gains little. Fuse it with its neighbours, or give each launch more data.
-      - if: (Duration >= 50000) * (FIRST($load_pct, -1) >= 0)
+      - if: $is_short
+        say: Tuning inside it gains little. Fuse it with its neighbours, or give each launch more data.
+      - if: (1 - $is_short) * (1 - $lacks_load)
         say: Gains now come from doing less, with fewer bytes, narrower types or another algorithm.
-      - if: FIRST($load_pct, -1) < 0
-        say: Record all its counters with `ridgepoint profile`, or on NVIDIA with `ncu --set full --csv`.
+      - if: $lacks_load * ($traffic_bytes * Duration >= 0)
+        say: For the ceilings, add --ceilings PATH or --specs-correction max_sclk:MHZ,max_mclk:MHZ.
+      - if: $lacks_load * (FIRST($traffic_bytes * Duration, -1) < 0)
+        say: For a verdict, record its counters with `ridgepoint profile`, or with `ncu --set full --csv`.

@@ -183,7 +183,9 @@ class Command(Case):
         self.assertEqual(
             self.page("--output-format", "txt", "--output-name", "a", cwd=self.folder), ""
         )
-        self.assertEqual((self.folder / "a.txt").read_text(), self.page())
+        page, names = (self.folder / "a.txt").read_text().split("\nKernel names\n")
+        self.assertEqual(page, self.page())
+        self.assertIn("step_particles(Particle*, Cell const*, float)", names)
         command = [BUILD / "ridgepoint", "analyze", self.workload, "-b", "18"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
             process.stdout.close()

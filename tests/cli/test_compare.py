@@ -294,7 +294,7 @@ class Reporting(Runs):
         self.assertEqual(self.analyze(folder).sections, r.sections)
         self.assertEqual(
             sorted(path.name for path in out.iterdir()),
-            ["metadata.json", "report.md", "summary.json"],
+            ["metadata.json", "report.html", "report.md", "summary.json"],
         )
         summary = json.loads((out / "summary.json").read_text())
         self.assertEqual(summary["metadata"], json.loads((out / "metadata.json").read_text()))

@@ -179,7 +179,25 @@ TEST(a_diagram_is_boxes_and_arrows)
     RP_AUTO(rp_buf_deinit) rp_buf page = {0};
     add_small_diagram(&report);
     draw_terminal(&report, page_style(51, false), &page);
-    assert_string_equal(page.at, "@DIAGRAM@");
+    assert_string_equal(page.at, "3. Chart\n"
+                                 "===================================================\n"
+                                 "+ Waves ------------------------------------------+\n"
+                                 "|                VALU   1,234,567                 |\n"
+                                 "+-+-----------------------------------------------+\n"
+                                 "  +-------------------------+\n"
+                                 "  | Req   0.004             | Read   16\n"
+                                 "  v                         v\n"
+                                 "+ LDS ------------------+ + L1 -------------------+\n"
+                                 "| Latency           n/a | | Hit            103? % |\n"
+                                 "+-----------------------+ +-+---------------------+\n"
+                                 "                            | Bandwidth  15.0M GB/s\n"
+                                 "                            v\n"
+                                 "+ L2 ---------------------------------------------+\n"
+                                 "|                  Hit   33.3 %                   |\n"
+                                 "+-------------------------------------------------+\n"
+                                 "Counts are per wave. A value with ? needs a second\n"
+                                 "look.\n"
+                                 "A note.\n");
 }
 
 TEST(a_diagram_gives_way_to_its_table_on_request)

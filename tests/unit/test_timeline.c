@@ -96,11 +96,13 @@ static void check_idle_time(const rp_timeline *t, const rp_window *window)
     assert_ok(rp_charge_idle_time(window, &uses));
     REQUIRE(uses.count);
     RP_EACH (use, &uses) {
-        rp_device_use wanted = {.device = use->device};
+        rp_device_use wanted = {0};
         int64_t sum_ns = 0;
         for (int64_t at = window->start_ns; at < window->end_ns; at++)
             wanted.ns[use_at(t, use->device, at)]++;
-        assert_memory_equal(use, &wanted, sizeof wanted);
+        assert_memory_equal(use->ns, wanted.ns, sizeof wanted.ns);
+        assert_true(use->after_sync_ns + use->short_ns <=
+                    use->ns[RP_IDLE_LAUNCH] + use->ns[RP_IDLE_HOST] + use->ns[RP_IDLE_UNKNOWN]);
         for (size_t i = 0; i < RP_USES; i++)
             sum_ns += use->ns[i];
         assert_int_equal(sum_ns, window->end_ns - window->start_ns);

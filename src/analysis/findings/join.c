@@ -45,11 +45,11 @@ static void add_kernels(const rp_docket *docket, const rp_matches *matches, size
     rp_report *report = docket->report;
     rp_table *table = rp_report_add_table(report, "join.kernels", "Kernels in both");
     table->page_rows = most_rows ? most_rows : PAGE_ROWS;
-    table->note = "Total and mean are the timeline's; counted is the mean of the counter run.";
+    table->note = "Times are the timeline's, and ceilings the counter run's.";
     rp_add_subject_columns(report);
     RP_ADD_COLUMNS(report, {"count", "Count", RP_IF_WIDE}, {"sum", "Total", RP_NANOSECONDS},
                    {"mean", "Mean", RP_NANOSECONDS | RP_IF_WIDE},
-                   {"counted_mean", "Counted", RP_NANOSECONDS | RP_SAME_UNIT | RP_IF_WIDE},
+                   {"counted_mean", "Counter run", RP_NANOSECONDS | RP_SAME_UNIT | RP_IF_WIDE},
                    {"ceiling", "Nearest", 0}, {"pct", "Pct of it", 0});
     RP_EACH (match, &matches->list) {
         const rp_subject *counted = match->first[COUNTED];

@@ -37,6 +37,7 @@ typedef struct {
     rp_device_use *use;
     const rp_span *call; /* Whose thread is asked; NULL if there is none. */
     int64_t launch_ns;
+    int64_t busy_at_sync_ns; /* The GPU's busy time so far, when a thread last waited for it. */
 } gap;
 
 static void charge_host(const gap *g, size_t level, int64_t from_ns, int64_t to_ns)
@@ -80,14 +81,18 @@ static int64_t waiting_for_host(const rp_device_use *use)
     return use->ns[RP_IDLE_LAUNCH] + use->ns[RP_IDLE_HOST] + use->ns[RP_IDLE_UNKNOWN];
 }
 
-static void sort_gap(const gap *g, int64_t from_ns, int64_t to_ns)
+static void sort_gap(gap *g, int64_t from_ns, int64_t to_ns)
 {
     rp_device_use *use = g->use;
     int64_t before_ns = waiting_for_host(use), sync_ns = use->ns[RP_IDLE_SYNC];
     charge_gap(g, from_ns, to_ns);
     int64_t host_ns = waiting_for_host(use) - before_ns;
     bool follows_sync = use->ns[RP_IDLE_SYNC] > sync_ns;
-    use->after_sync_ns += follows_sync ? host_ns : 0;
+    if (follows_sync) { /* Without the wait, the host's work could hide behind what it waited for.
+                         */
+        use->after_sync_ns += rp_clamp(host_ns, 0, use->ns[RP_BUSY] - g->busy_at_sync_ns);
+        g->busy_at_sync_ns = use->ns[RP_BUSY];
+    }
     use->short_ns += !follows_sync && host_ns < RP_SHORT_GAP_NS ? host_ns : 0;
     use->long_ns += host_ns < RP_SHORT_GAP_NS ? 0 : host_ns;
 }

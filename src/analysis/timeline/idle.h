@@ -24,7 +24,7 @@ typedef struct {
     int64_t ns[RP_USES];
 
     /* Of the time that is charged to launch latency, the host or no call, that in gaps */
-    int64_t after_sync_ns; /* which began while a thread waited for the GPU; */
+    int64_t after_sync_ns; /* in which a thread waited for the GPU, up to the work it waited for; */
     int64_t short_ns;      /* other ones of under RP_SHORT_GAP_NS; */
     int64_t long_ns;       /* and all longer ones. */
 } rp_device_use;

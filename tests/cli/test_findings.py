@@ -1,0 +1,290 @@
+"""The rules: each on a planted fault, and all on real captures."""
+
+import re
+import shlex
+
+from faults import (
+    KERNEL_FAULTS,
+    NS,
+    RUN_FAULTS,
+    Run,
+    hbm,
+    healthy_kernel,
+    healthy_step,
+    launch_gaps,
+    write_kernel,
+    write_run,
+)
+from support import CORPUS, ROOT, SHARED, Case, generate, needs_shared
+from traces import write_nsys
+from workloads import write_csv, write_workload
+
+OWN_RULE = """
+rules:
+  busy_l2:
+    title: L2 is busy
+    when: [TCC_REQ_sum / Duration > 10]
+    gain: Duration / 4
+    evidence: [l2_access.req, time]
+    cause: It makes {TCC_REQ_sum / Duration} requests a nanosecond in {Duration:ns}.
+    advice: Ask less.
+"""
+
+
+class Findings(Case):
+    def kernel(self, *flags, **changes):
+        return self.analyze(write_kernel(self.folder / "w", **changes), *flags)
+
+    def assert_leads(self, report, rule, gain_ns, tolerance=1e-3):
+        self.assertEqual(report.rules[:1], [rule])
+        first = report.findings[0]
+        self.assertAlmostEqual(first["gain_ns"] / gain_ns, 1, delta=tolerance)
+        self.assertTrue(first["evidence"] and first["cause"] and first["advice"], first)
+
+
+class Planted(Findings):
+    def test_each_fault_of_a_kernel_ranks_first(self):
+        for rule, (fault, gain_ns) in KERNEL_FAULTS.items():
+            with self.subTest(rule):
+                report = self.kernel(**fault)
+                self.assert_leads(report, rule, gain_ns)
+                self.assertEqual(report.findings[0]["subject"], "k")
+
+    def test_each_fault_of_a_run_ranks_first(self):
+        for step, gain_us in RUN_FAULTS.items():
+            with self.subTest(step.__name__):
+                report = self.analyze(write_run(self.folder / "run.json", step))
+                self.assert_leads(report, step.__name__, 40 * gain_us * 1000, 0.02)
+
+    def test_a_cold_start_and_pinning_have_no_bound(self):
+        run = Run()
+        run.call("cudaHostAlloc", -2_000_000, 1_500_000)
+        run.kernel(2, 1000)
+        report = self.analyze(run.write(self.folder / "pinned.json", 1002))
+        self.assertEqual((report.rules, report.findings[0]["gain_ns"]), (["init_pinning"], None))
+        suite = self.folder / "suite"
+        suite.mkdir()
+        write_run(suite / "q1.json", healthy_step)
+        times = [{"query": "q1", "iteration": i, "runtime_s": s} for i, s in enumerate((9, 1, 1))]
+        write_csv(suite / "runtimes.csv", times)
+        self.assertEqual(self.analyze(suite).rules, ["cold_start"])
+
+    def test_every_rule_has_its_fault(self):
+        rules = (ROOT / "catalog" / "rules.yaml").read_text().split("\nrules:\n")[1]
+        names = re.findall(r"^  (\w+):\n(?!    about: code)", rules, re.MULTILINE)
+        planted = {*KERNEL_FAULTS, *(step.__name__ for step in RUN_FAULTS)}
+        self.assertEqual(set(names) - planted, {"cold_start", "init_pinning", "summary"})
+
+    def test_what_is_healthy_gets_only_the_summary(self):
+        report = self.kernel()
+        self.assertEqual((report.rules, report.findings[0]["gain_ns"]), (["summary"], None))
+        self.assertIn("62% of its nearest ceiling, HBM", report.findings[0]["cause"])
+        report = self.analyze(write_run(self.folder / "run.json", healthy_step))
+        self.assertEqual(report.rules, ["summary"])
+
+    def test_the_budget_for_the_next_step_of_occupancy_is_exact(self):
+        for fault, advice in (
+            ({"Arch_VGPR": 200}, "For 37.5%: Use at most 168 registers a thread, not 200"),
+            ({"LDS_Per_Workgroup": 30000}, "For 37.5%: Use at most 21,504 B of LDS"),
+        ):
+            self.assertIn(advice, self.kernel(**hbm(0.3), **fault).findings[0]["advice"])
+
+    def test_occupancy_and_spills_fire_from_a_timeline_alone(self):
+        def step(run, at):
+            run.kernel(at, 1000, **{"registers per thread": 100})
+
+        report = self.analyze(write_run(self.folder / "run.json", step))
+        self.assert_leads(report, "occupancy", 40 * NS / 3)
+        self.assertIn("at most 80 registers", report.findings[0]["advice"])
+        report = self.analyze(write_nsys(self.folder / "run.sqlite"))
+        spill = report.findings[report.rules.index("spills")]
+        self.assertEqual((spill["subject"], spill["gain_ns"]), ("relu", None))
+
+    def test_the_counters_of_nsight_compute(self):
+        healthy = {
+            "gpu__time_duration.sum": NS,
+            "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed": 30,
+            "sm__throughput.avg.pct_of_peak_sustained_elapsed": 20,
+            "device__attribute_multiprocessor_count": 100,
+            "gpc__cycles_elapsed.max": 10**6,
+        }
+        for rule, gain_ns, fault in (
+            ("ceiling", 0.08, {"gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed": 92}),
+            ("divergence", 0.15, {"smsp__thread_inst_executed_per_inst_executed.ratio": 8}),
+            ("waits", 0.7, {"smsp__issue_active.avg.pct_of_peak_sustained_active": 10}),
+            (
+                "lds_conflicts",
+                0.4,
+                {
+                    "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum": 5 * 10**7,
+                    "derived__memory_l1_wavefronts_shared_excessive": 4 * 10**7,
+                },
+            ),
+        ):
+            rows = [
+                {"ID": 0, "Process ID": 1, "Kernel Name": "k", "Metric Name": name}
+                | {"Metric Value": value, "Metric Unit": "ns" if "duration" in name else ""}
+                for name, value in (healthy | fault).items()
+            ]
+            write_csv(self.folder / "ncu.csv", rows)
+            with self.subTest(rule):
+                self.assert_leads(self.analyze(self.folder / "ncu.csv"), rule, gain_ns * NS)
+
+
+class Ranking(Findings):
+    def test_a_gain_stops_at_a_ceiling_that_its_remedy_leaves(self):
+        fault = KERNEL_FAULTS["lds_conflicts"][0] | hbm(0.7)
+        self.assert_leads(self.kernel(**fault), "lds_conflicts", 0.3 * NS)
+
+    def test_a_ceiling_that_a_fault_fills_is_not_reported(self):
+        fault = KERNEL_FAULTS["coalescing"][0] | hbm(0.95)
+        self.assertEqual(self.kernel(**fault).rules, ["coalescing"])
+
+    def test_kernels_rank_by_gain_and_shapes_add_up(self):
+        small, conflicts = KERNEL_FAULTS["small_grid"][0], KERNEL_FAULTS["lds_conflicts"][0]
+        rows = [
+            healthy_kernel(0, "a", **small),
+            healthy_kernel(1, "b", **conflicts),
+            healthy_kernel(2, "b", **conflicts, LDS_Per_Workgroup=512),
+        ]
+        report = self.analyze(write_workload(self.folder / "w", pmc_perf=rows))
+        self.assertEqual(
+            [(f["subject"], f["gain_ns"]) for f in report.findings], [("b", NS), ("a", 0.75 * NS)]
+        )
+        self.assertIn("2 launch shapes", report.findings[0]["cause"])
+        self.assertEqual(self.analyze(self.folder / "w", "-k", "a").rules, ["small_grid"])
+
+    def test_no_finding_rests_on_a_missing_or_implausible_counter(self):
+        conflicts = KERNEL_FAULTS["lds_conflicts"][0] | hbm(0.62)
+        self.assertEqual(self.kernel(**conflicts).rules, ["lds_conflicts"])
+        for name, doubt in {
+            "missing": {"SQ_LDS_IDX_ACTIVE": ""},
+            "more than the whole": {"SQ_LDS_IDX_ACTIVE": 1000},
+            "dead": {"SQ_WAVES": 0},
+            "negative": {"SQ_WAIT_ANY": -5},
+        }.items():
+            with self.subTest(name):
+                self.assertEqual(self.kernel(**conflicts | doubt).rules, ["summary"])
+        self.assertNotIn("ceiling", self.kernel(**hbm(3)).rules)
+        self.assertEqual(self.kernel(**hbm(0)).rules, ["summary"])
+
+    def test_no_idle_time_is_blamed_where_kernels_ran_unseen(self):
+        def step(run, at):
+            launch_gaps(run, at)
+            run.call("cudaGraphLaunch", at, 1)
+
+        self.assertEqual(self.analyze(write_run(self.folder / "r.json", step)).rules, ["summary"])
+
+    def test_each_explain_command_gives_the_value_of_its_evidence(self):
+        workload = generate(self.folder / "it's $HOME")
+        report = self.analyze(workload, "-d", "> 5", "--no-errata")
+        linked = [e for f in report.findings for e in f["evidence"] if e["explain"]]
+        self.assertGreater(len(linked), 5)
+        for evidence in linked:
+            rows = self.report(*shlex.split(evidence["explain"])[1:]).rows
+            cell = next(row for id, row in rows.items() if ".cells." in id)
+            self.assertIn(evidence["id"], cell["id"])
+            self.assertAlmostEqual(cell["value"] / evidence["value"], 1, delta=1e-9)
+
+    def test_blocks_leave_findings_out_unless_they_name_them(self):
+        self.assertEqual(self.kernel("-b", "2").rules, [])
+        self.assertEqual(self.kernel("-b", "2", "findings").rules, ["summary"])
+        report = self.analyze(write_run(self.folder / "r.json", launch_gaps), "-b", "findings")
+        self.assertEqual((report.rules, report.sections), (["launch_gaps"], []))
+
+    def test_a_page_opens_with_five(self):
+        page = self.succeed("analyze", generate(self.folder / "w")).stdout
+        self.assertLess(page.index("Findings"), page.index("Top Kernels"))
+        self.assertRegex(page, r"(?s)\n5\. .* up to .*\n5 of \d+ findings")
+
+
+class OwnRules(Findings):
+    def rules(self, text):
+        (self.folder / "rules.yaml").write_text(text)
+        return "--rules", self.folder / "rules.yaml"
+
+    def test_a_new_rule(self):
+        report = self.kernel(*self.rules(OWN_RULE))
+        self.assert_leads(report, "busy_l2", NS / 4)
+        self.assertEqual(
+            report.findings[0]["cause"], "It makes 25.8 requests a nanosecond in 1 ms."
+        )
+
+    def test_a_changed_threshold_and_a_rule_turned_off(self):
+        flags = self.rules("rules: {ceiling: {when: [Ceiling_Pct > 60]}, waits: {enabled: no}}")
+        self.assertEqual(self.kernel(*flags).rules, ["ceiling"])
+        self.assertEqual(self.kernel(*flags, **hbm(0.1)).rules, ["summary"])
+
+    def test_a_rule_that_lacks_its_data_is_named(self):
+        report = self.kernel(*self.rules(OWN_RULE.replace("[TCC_REQ_sum", "[TCC_REQS")))
+        self.assertIn('"busy_l2" was never judged', report.warnings["rule_without_data"])
+        trace = write_run(self.folder / "run.json", healthy_step)
+        self.assertIn("rule_without_data", self.analyze(trace, *self.rules(OWN_RULE)).warnings)
+
+    def test_a_fault_in_the_file_is_placed(self):
+        workload = write_kernel(self.folder / "w")
+        for old, new, *parts in (
+            ("gain:", "gian:", "rules.yaml:6:", "did you mean gain"),
+            ("Duration / 4", "$tim / 4", "rules.yaml:6:", "$tim is not defined"),
+            ("time]", "tmie]", "rules.yaml:7:", "did you mean time"),
+            ("{Duration:ns}", "{Duration", "rules.yaml:8:", "never closed"),
+            ("    advice: Ask less.", "", "rules.yaml:", "needs a title, when and advice"),
+            ("[TCC_REQ_sum / Duration > 10]", "yes", "rules.yaml:5:", "when is a list"),
+            ("rules:", "rules: [", "rules.yaml:"),
+        ):
+            with self.subTest(new):
+                flags = self.rules(OWN_RULE.replace(old, new))
+                self.refuse(1, ["analyze", workload, *flags], *parts)
+
+
+class Joining(Findings):
+    def test_counters_say_why_and_the_timeline_how_much(self):
+        def step(run, at):
+            run.kernel(at, 600, "_Z1av", grid=304 * 8 * 40)
+            run.kernel(at + 600, 400, "other")
+
+        rows = [
+            healthy_kernel(0, "a() [clone .kd]", **KERNEL_FAULTS["lds_conflicts"][0] | hbm(0.3)),
+            healthy_kernel(1, "other", **KERNEL_FAULTS["small_grid"][0]),
+        ]
+        paths = (
+            write_run(self.folder / "t.json", step),
+            write_workload(self.folder / "w", pmc_perf=rows),
+        )
+        report = self.report("analyze", *paths)
+        self.assert_leads(report, "lds_conflicts", 40 * 600_000 / 2)
+        self.assertEqual(len(report.findings), 1, "the small grid is not a shape of the timeline")
+        self.assertEqual(report.column("join.coverage", "value"), [60, 1, 1, 1])
+        self.assertEqual(report.column("join.kernels", "ceiling"), ["HBM", "no counters"])
+        out = self.folder / "report"
+        shown = self.succeed("report", *paths, "-o", out).stdout
+        for page in shown, (out / "report.md").read_text(), (out / "report.html").read_text():
+            self.assertIn("LDS bank conflicts", page)
+        self.assertIn("60.0% of its kernel time", (out / "report.md").read_text())
+
+
+@needs_shared
+class Real(Case):
+    def test_vcopy_is_a_short_streaming_copy(self):
+        for workload in sorted((CORPUS / "vcopy").iterdir()):
+            with self.subTest(workload.name):
+                (finding,) = self.analyze(workload).findings
+                self.assertEqual(finding["rule"], "summary")
+                self.assert_mentions(finding["cause"], "so short")
+                self.assert_mentions(finding["advice"], "Fuse it")
+                if workload.name != "MI100":  # It counts no operations.
+                    self.assert_mentions(finding["cause"], "no floating-point work")
+                if workload.name in ("MI100", "MI200"):
+                    self.assertRegex(finding["cause"], r"[56]\d\.\d% of its nearest ceiling, HBM")
+
+    def test_nvidia_captures(self):
+        for name, rules in {
+            "ncu-transposed.csv": ["ceiling"],
+            "nsys-2022.4-gaussian.sqlite": ["transfers", "sync"],
+            "nsys-2025.5-device-map.sqlite": ["starvation", "transfers"],
+        }.items():
+            self.assertEqual(self.analyze(SHARED / "corpus" / "nvidia" / name).rules, rules)
+
+    def test_a_trace_and_a_counter_run_of_one_program(self):
+        report = self.analyze(SHARED / "corpus" / "rocm" / "llama-decode")
+        self.assertEqual(report.column("join.coverage", "value")[1:], [19, 2, 2])
