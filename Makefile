@@ -19,9 +19,10 @@ all:
 demo: all
 	@rm -rf build/demo
 	build/ridgepoint-generate build/demo --layout lanes --gzip
-	build/ridgepoint analyze -p build/demo -k stream_triad -b sol 17.1
+	build/ridgepoint analyze -p build/demo -b findings roof
 	@printf '%s\n' '' 'That workload is synthetic: six modelled kernels, each slow for its own reason. Try:' \
-		'  build/ridgepoint analyze -p build/demo -k transpose -b lds' \
+		'  build/ridgepoint analyze -p build/demo -k transpose -b memchart lds' \
+		'  build/ridgepoint analyze -p build/demo --output-format html --output-name build/demo' \
 		'  build/ridgepoint explain l2.hit_rate -p build/demo -k gather'
 
 test:

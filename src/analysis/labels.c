@@ -136,3 +136,11 @@ rp_error *rp_labels_init(rp_intern *labels, const rp_intern *kernels, const rp_o
     }
     return NULL;
 }
+
+void rp_list_full_name(rp_report *report, const char *label, const char *recorded)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf name = {0};
+    rp_demangle(&name, recorded);
+    rp_report_add_name(report, label, rp_buf_text(&name));
+    report->failed |= name.failed;
+}

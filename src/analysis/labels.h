@@ -3,10 +3,14 @@
 #define RP_LABELS_H
 
 #include "analysis/options.h"
+#include "report/report.h"
 
 /* Its texts are numbered as the kernels are. `brief` leaves out "void" and the parameters. */
 rp_error *rp_labels_init(rp_intern *labels, const rp_intern *kernels, const rp_options *options,
                          bool brief);
+
+/* Gives the report a kernel's whole demangled name, for the list at the end of a page. */
+void rp_list_full_name(rp_report *report, const char *label, const char *recorded);
 
 /* Adds `name` with what lies `depth` or more template brackets deep left out. */
 void rp_shorten_templates(rp_buf *out, const char *name, int depth);

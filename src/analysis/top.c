@@ -193,8 +193,8 @@ rp_error *rp_section_top(const rp_capture *capture, const rp_options *options, b
     warn_of_two_modes(&t);
     RP_EACH (total, &capture->selection.kernels.ranked) {
         uint32_t kernel = launch_of(&t, total)->kernel;
-        rp_report_add_name(report, rp_intern_text(&t.brief_labels, kernel),
-                           rp_intern_text(&capture->dispatches.kernels, kernel));
+        rp_list_full_name(report, rp_intern_text(&t.brief_labels, kernel),
+                          rp_intern_text(&capture->dispatches.kernels, kernel));
     }
     return rp_report_check(report);
 }

@@ -110,14 +110,21 @@ static rp_error *save_views(const rp_db *store, const char *folder, rp_arena *ar
 
 static rp_error *fill_folder(rp_invocation *invocation, const char *folder, const rp_report *report)
 {
-    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    static const struct {
+        const char *name;
+        void (*render)(const rp_report *report, rp_buf *out);
+    } lists[] = {{"findings.csv", rp_render_findings_csv},
+                 {"kernel_names.csv", rp_render_names_csv}};
     RP_TRY(save_tables(invocation, folder, invocation->format, report));
     if (invocation->format != RP_AS_CSV)
         return NULL;
-    const char *path = rp_path_join(&invocation->arena, folder, "findings.csv");
-    RP_NEED(path);
-    rp_render_findings_csv(report, &text);
-    RP_TRY(rp_write_file(path, &text));
+    for (size_t i = 0; i < RP_COUNT(lists); i++) {
+        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+        const char *path = rp_path_join(&invocation->arena, folder, lists[i].name);
+        RP_NEED(path);
+        lists[i].render(report, &text);
+        RP_TRY(rp_write_file(path, &text));
+    }
     return save_views(invocation->inquiry.store, folder, &invocation->arena);
 }
 

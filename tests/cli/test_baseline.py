@@ -1,7 +1,9 @@
 """Several workloads in one report."""
 
+import subprocess
+
 from faults import KERNEL_FAULTS, NS, hbm, healthy_kernel, write_kernel
-from support import CORPUS, Case, needs_shared
+from support import BUILD, CORPUS, Case, needs_shared
 from workloads import launch, machine, write_workload
 
 
@@ -84,6 +86,11 @@ class Baseline(Case):
         self.assertEqual([(f["rule"], f["case"]) for f in report.findings], [("summary", "Run 2")])
         same = self.report("analyze", base, write_kernel(self.folder / "same", **conflicts))
         self.assertEqual(same.tables["baseline.why"]["rows"], [])
+
+    def test_no_failed_allocation_changes_the_answer(self):
+        rows = [healthy_kernel(0, "a", **KERNEL_FAULTS["lds_conflicts"][0]), healthy_kernel(1, "b")]
+        workload = write_workload(self.folder / "twice", pmc_perf=rows)
+        subprocess.run([BUILD / "tests/fail_allocations", workload], check=True)
 
     @needs_shared
     def test_three_real_chips_keep_their_own_values(self):

@@ -185,7 +185,7 @@ class Command(Case):
         )
         page, names = (self.folder / "a.txt").read_text().split("\nKernel names\n")
         self.assertEqual(page, self.page())
-        self.assertIn("step_particles(Particle*, Cell const*, float)", names)
+        self.assertIn("copy(char*)", names)
         command = [BUILD / "ridgepoint", "analyze", self.workload, "-b", "18"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
             process.stdout.close()

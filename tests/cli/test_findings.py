@@ -288,3 +288,23 @@ class Real(Case):
     def test_a_trace_and_a_counter_run_of_one_program(self):
         report = self.analyze(SHARED / "corpus" / "rocm" / "llama-decode")
         self.assertEqual(report.column("join.coverage", "value")[1:], [19, 2, 2])
+
+
+class Docs(Findings):
+    def test_the_readme_shows_what_the_demo_gives(self):
+        generate(self.folder / "build/demo", "--layout", "lanes", "--gzip")
+        command = ["analyze", "-p", "build/demo", "-b"]
+        page = self.succeed(*command, "findings", cwd=self.folder, env={"COLUMNS": "88"}).stdout
+        self.assertIn((ROOT / "README.md").read_text().split("```")[1], page)
+        flags = "roof --sort kernels -R FP16 FP32 -m HBM L2 L1 --output-format svg -o svg"
+        self.succeed(*command, *flags.split(), cwd=self.folder)
+        drawn = (self.folder / "svg" / "roofline.flops_Roofline.svg").read_text()
+        self.assertTrue(
+            drawn == (ROOT / "docs" / "roofline.svg").read_text(), f"redraw it: {flags}"
+        )
+
+    def test_the_rule_in_the_docs_fires(self):
+        text = (ROOT / "docs" / "findings.md").read_text().split("```yaml")[1].split("```")[0]
+        (self.folder / "rules.yaml").write_text(text)
+        report = self.kernel("--rules", self.folder / "rules.yaml", TCC_HIT_sum=1, TCC_MISS_sum=9)
+        self.assert_leads(report, "cold_l2", 0.31 * NS)

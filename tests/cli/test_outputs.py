@@ -7,7 +7,7 @@ import sqlite3
 import xml.etree.ElementTree
 
 from faults import KERNEL_FAULTS, healthy_kernel, healthy_step, write_run
-from support import CORPUS, Case, generate, needs_shared
+from support import CORPUS, SHARED, Case, generate, needs_shared
 from workloads import read_csv, write_csv, write_workload
 
 HOSTILE = [
@@ -89,6 +89,14 @@ class Files(Outputs):
         self.assertEqual(
             [float(f["Gain(ns)"]) for f in findings], [f["gain_ns"] for f in report.findings]
         )
+
+    @needs_shared
+    def test_a_timeline_with_short_names_lists_the_full_ones(self):
+        trace = SHARED / "corpus" / "nvidia" / "nsys-2022.4-gaussian.sqlite"
+        for path in self.write(trace, "csv") / "kernel_names.csv", self.write(trace, "markdown"):
+            self.assertIn(
+                "Fan2(float *, float *, float *, int, int, int)", path.read_text().replace("\\", "")
+            )
 
     def test_a_folder_appears_whole_and_replaces_nothing(self):
         workload, taken = generate(self.folder / "w"), self.folder / "taken"

@@ -3,6 +3,7 @@
  * say "out of memory" or give the whole right answer; under the sanitizers it must also not leak.
  */
 #include "report/render/render.h"
+#include "workspace/store.h"
 #include "workspace/study.h"
 
 #include <stdio.h>
@@ -50,8 +51,30 @@ static rp_error *compare(const char *path, rp_buf *out)
     return NULL;
 }
 
+/* Two kernels of a workload side by side, with findings and pictures, and into a database. */
+static rp_error *set_side_by_side(const char *path, rp_buf *out)
+{
+    RP_AUTO(rp_study_deinit) rp_study study = {0};
+    RP_AUTO(rp_report_deinit) rp_report report = {0};
+    RP_AUTO(rp_db_close) rp_db store = {0};
+    const char *paths[] = {path, path}, *blocks[] = {"findings", "3", "4"}, *ranks[] = {"0", "1"};
+    rp_filter filters[] = {{.kernels = {ranks, 1, 1}}, {.kernels = {ranks + 1, 1, 1}}};
+    rp_inquiry inquiry = {RP_ASK_PANELS, {{blocks, 3, 3}, .threads = 1}, .store = &store};
+    rp_page_style style = {.width = 80, .bars = true};
+    RP_TRY(rp_store_create(&store));
+    RP_TRY(rp_study_open(&study, &(rp_strings){paths, 2, 2}, &(rp_strings){0}));
+    RP_TRY(rp_study_compare_panels(&study, &inquiry, filters, 0, &report));
+    rp_render_terminal(&report, &style, out);
+    rp_render_html(&report, "", &style, out);
+    rp_buf_text(out);
+    RP_NEED(!out->failed);
+    return NULL;
+}
+
 static rp_error *analyse(const char *path, rp_buf *out)
 {
+    if (rp_ends_with(path, "/twice"))
+        return set_side_by_side(path, out);
     if (rp_ends_with(path, "/out"))
         return compare(path, out);
     const char *blocks[] = {"2.1.21", "7.2.7", "18.2.1", NULL}, *kernels[] = {"gemm", NULL};

@@ -90,6 +90,22 @@ static void note_machine(const rp_timeline *t, rp_suite *suite)
                          in_units(gpu->memory_bytes_per_s, 1e9));
 }
 
+/* Where a capture has short names, several kernels share a label. */
+static rp_error *list_full_names(const rp_survey *s)
+{
+    const rp_timeline *t = s->timeline;
+    RP_AUTO(rp_free_at) bool *is_listed = rp_array_new(rp_intern_count(&t->kernels), sizeof(bool));
+    RP_NEED(is_listed);
+    for (size_t i = 0; i < rp_intern_count(&t->shapes); i++) {
+        const rp_shape *shape = rp_intern_key(&t->shapes, i);
+        if (!is_listed[shape->kernel])
+            rp_list_full_name(s->report, rp_intern_text(&s->labels, shape->family),
+                              rp_intern_text(&t->kernels, shape->kernel));
+        is_listed[shape->kernel] = true;
+    }
+    return NULL;
+}
+
 rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options *options,
                                   rp_suite *suite, rp_case *run, rp_report *report,
                                   const rp_trial *trial)
@@ -112,12 +128,9 @@ rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options 
     RP_TRY(rp_section_host(&s));
     report->fits_units = false;
     RP_NEED(!suite->failed);
-    RP_EACH (family, &timeline->families.keys)
-        rp_report_add_name(report,
-                           rp_intern_text(&s.labels, (size_t)(family - timeline->families.keys.at)),
-                           family->at);
     if (!trial)
         return NULL;
+    RP_TRY(list_full_names(&s));
     rp_note_figure(&s, "Unseen_Pct", trial->unseen_pct);
     return rp_hear_timeline(trial->docket, &s, trial->case_name);
 }

@@ -85,3 +85,14 @@ void rp_render_findings_csv(const rp_report *report, rp_buf *out)
     }
     out->failed |= evidence.failed;
 }
+
+void rp_render_names_csv(const rp_report *report, rp_buf *out)
+{
+    rp_buf_put(out, "Label,Name\n");
+    RP_EACH (kernel, &report->names) {
+        rp_csv_put_text(out, kernel->label);
+        rp_buf_char(out, ',');
+        rp_csv_put_text(out, kernel->name);
+        rp_buf_char(out, '\n');
+    }
+}

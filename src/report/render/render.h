@@ -40,8 +40,9 @@ void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *ou
 /* As that, but with every column and no ids. */
 void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out);
 
-/* A row for each finding. */
+/* A row for each finding; and for each kernel whose label is not its whole name. */
 void rp_render_findings_csv(const rp_report *report, rp_buf *out);
+void rp_render_names_csv(const rp_report *report, rp_buf *out);
 
 /* Whether data has a column, given --include-cols. */
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style);
