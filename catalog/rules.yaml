@@ -202,7 +202,9 @@ rules:
     when: [$sees_idle, Kernels >= 20, $short_gaps >= Window / 10]
     gain: $short_gaps
     evidence: [short_gaps, kernels, mean_kernel, busy_pct]
-    cause: The queue runs empty between kernels, which take {$mean_kernel:ns} on average.
+    cause:
+      - The queue runs empty between kernels, which take {$mean_kernel:ns} on average.
+      - {if: Streams >= 8, say: "{Streams} streams do not help while the work is so finely cut."}
     advice:
       - Fuse the short kernels.
       - {if: "FIRST(Graph_Launches, 0) == 0", say: Or capture the sequence in a CUDA or HIP graph.}
@@ -215,6 +217,8 @@ rules:
     evidence: [long_gaps, busy_pct, window]
     cause:
       - The GPU is busy for {$busy_pct:pct} of the window, and waits {$long_gaps:ns} for the host to launch work.
+      - if: Kernel_Time < Operator_Time / 2
+        say: Kernels take only {100 * Kernel_Time / Operator_Time:pct} of the operators' time, so the host works inside those.
       - {if: Calls == 0, say: "The capture has no host calls, so it does not tell what the host did."}
     advice: >-
       Find what the host does in those gaps (I/O, compilation, data preparation), and overlap it
@@ -248,6 +252,7 @@ rules:
     evidence: [copy_idle, copies, mean_copy, pageable_rate, pinned_rate]
     cause:
       - No kernel runs during {$copy_idle:ns} of copying.
+      - {if: $pinned_rate < 8, say: "Pinned ones reach only {$pinned_rate:GB/s}, which points to small copies or a shared link."}
       - {if: Pageable_Time > 0, say: "Copies of pageable memory take {Pageable_Time:ns}."}
     advice:
       - Copy on a stream of its own while kernels run, or keep the data on the GPU.

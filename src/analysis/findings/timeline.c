@@ -160,6 +160,8 @@ static rp_error *hear_run(hearer *h, rp_judge *judge)
     rp_gauge_set(&h->gauge, "Window", s->run->figures[RP_WINDOW_NS]);
     rp_gauge_set(&h->gauge, "Kernels", s->run->figures[RP_KERNEL_COUNT]);
     rp_gauge_set(&h->gauge, "Kernel_Time", s->run->figures[RP_KERNEL_NS]);
+    rp_gauge_set(&h->gauge, "Operator_Time", s->run->figures[RP_OPERATOR_NS]);
+    rp_gauge_set(&h->gauge, "Streams", s->run->figures[RP_STREAM_COUNT]);
     rp_gauge_set(&h->gauge, "Cold", times->cold_ns);
     rp_gauge_set(&h->gauge, "Hot", rp_times_hot(times));
     judge->words[RP_WORD_OPERATOR] = s->notes->allocating_operator;
