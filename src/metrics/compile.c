@@ -43,6 +43,7 @@ void rp_compiler_deinit(rp_compiler *compiler)
     rp_graph_deinit(&compiler->graph);
     free(compiler->mentions.at);
     free(compiler->bound.at);
+    free(compiler->clamps.at);
     free((void *)compiler->parsed.at);
     rp_intern_deinit(&compiler->parsed_texts);
     rp_arena_deinit(&compiler->arena);
@@ -235,6 +236,35 @@ static rp_error *lower_operation(const scope *s, const rp_expr *expr, rp_op op, 
     return NULL;
 }
 
+/* A difference of two counts, which noise between passes can take below 0. */
+static rp_error *lower_clamp(const scope *s, const rp_expr *expr, uint32_t *node)
+{
+    rp_graph *graph = &s->compiler->graph;
+    uint32_t difference = RP_NODE_NONE, reference = RP_NODE_NONE;
+    RP_TRY(lower(s, expr->args[0], &difference));
+    RP_TRY(lower(s, expr->args[1], &reference));
+    *node =
+        rp_graph_apply(graph, RP_OP_HIGHER, difference, rp_graph_constant(graph, 0), RP_NODE_NONE);
+    uint32_t share = rp_graph_apply(graph, RP_OP_RATIO, difference, reference, RP_NODE_NONE);
+    rp_noise clamp = {s->metric, rp_graph_aggregate(graph, RP_OP_MINIMUM, share, 0)};
+    RP_NEED(rp_vec_push(&s->compiler->clamps, clamp));
+    return NULL;
+}
+
+void rp_warn_of_clamps(const rp_compiler *compiler, const double *values, rp_warnings *warnings)
+{
+    const rp_noise *worst = NULL;
+    RP_EACH (clamp, &compiler->clamps)
+        if (values[clamp->lowest] <= (worst ? values[worst->lowest] : -0.01))
+            worst = clamp;
+    if (worst)
+        rp_warn(warnings, "noise_clamped",
+                "a difference of counters%s%s was below 0 by %.3g%% of its reference, and counts "
+                "as 0. The passes' runs differed; profile again on a quiet GPU",
+                worst->metric ? " in " : "", worst->metric ? worst->metric->key : "",
+                -100 * values[worst->lowest]);
+}
+
 static rp_error *lower_call(const scope *s, const rp_expr *expr, uint32_t *node)
 {
     static const struct {
@@ -250,12 +280,13 @@ static rp_error *lower_call(const scope *s, const rp_expr *expr, uint32_t *node)
         {"RATIO", 3, RP_OP_RATIO},       {"MOD", 2, RP_OP_MODULO},
         {"ROUND", 2, RP_OP_ROUND},       {"TO_INT", 1, RP_OP_TRUNCATE},
         {"CHANNELS", 2, RP_OP_ADD},      {"CHANNELS_MAX", 2, RP_OP_HIGHER},
-        {"FIRST", 2, RP_OP_FIRST},
+        {"FIRST", 2, RP_OP_FIRST},       {"NOISE_CLAMP", 2, RP_OP_HIGHER},
     };
     rp_suggestion suggestion = {.typed = expr->name};
     for (size_t i = 0; i < RP_COUNT(functions); i++)
         if (rp_equal(functions[i].name, expr->name) && functions[i].arg_count == expr->arg_count)
-            return rp_starts_with(expr->name, "CHANNELS")
+            return rp_equal(expr->name, "NOISE_CLAMP") ? lower_clamp(s, expr, node)
+                   : rp_starts_with(expr->name, "CHANNELS")
                        ? lower_channels(s, expr, functions[i].op, node)
                        : lower_operation(s, expr, functions[i].op, node);
     for (size_t i = 0; i < RP_COUNT(functions); i++)

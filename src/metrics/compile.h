@@ -3,6 +3,7 @@
 #define RP_COMPILE_H
 
 #include "base/facts.h"
+#include "base/warnings.h"
 #include "metrics/catalog.h"
 #include "metrics/formula.h"
 
@@ -14,6 +15,12 @@ typedef struct {
     bool exact; /* `node` is what the name means anywhere at the top of the row. */
 } rp_mention;
 
+/* One use of NOISE_CLAMP. */
+typedef struct {
+    const rp_metric *metric; /* NULL outside a row. */
+    uint32_t lowest;         /* The lowest difference, as a share of its reference. */
+} rp_noise;
+
 typedef struct {
     const rp_catalog *catalog;
     const rp_facts *machine;
@@ -23,7 +30,8 @@ typedef struct {
     rp_definition denominator;
     rp_graph graph;
     RP_VEC(rp_mention) mentions; /* Of the last row, each once, inner ones first. */
-    rp_intern parsed_texts;      /* By address. */
+    RP_VEC(rp_noise) clamps;
+    rp_intern parsed_texts; /* By address. */
     RP_VEC(const rp_expr *) parsed;
     rp_arena arena;
 } rp_compiler;
@@ -47,5 +55,8 @@ rp_error *rp_compile_row(rp_compiler *compiler, const rp_metric_table *table, si
 
 /* A formula outside any table. It may have a value for each dispatch. Its text must not move. */
 rp_error *rp_compile_formula(rp_compiler *compiler, const rp_definition *formula, uint32_t *node);
+
+/* Warns once if NOISE_CLAMP hid 1 % of a reference or more. `values` is by node. */
+void rp_warn_of_clamps(const rp_compiler *compiler, const double *values, rp_warnings *warnings);
 
 #endif

@@ -90,6 +90,7 @@ TEST(the_language)
         {"SUM(MAX(A - B, 0))", 4},
         {"ROUND(2.5, 0) + ROUND(3.5, 0)", 6},
         {"MOD(-1, 32)", 31},
+        {"SUM(NOISE_CLAMP(A - B, A))", 4},
         {"TO_INT(-2.7)", -2},
         {"MAX(A / AVG(A))", 2},
         {"CHANNELS(ch * ch, 4)", 14},
