@@ -207,6 +207,7 @@ rp_error *rp_warn_of_doubts(const rp_metric_set *set, rp_warnings *warnings)
     doubt doubts[RP_VERDICTS] = {0};
     warn_of_facts(set, warnings);
     warn_of_dead(set, warnings);
+    rp_warn_of_clamps(&set->compiler, set->values, warnings);
     RP_EACH (row, &set->rows) {
         rp_verdict verdict = rp_row_verdict(set, row);
         if (verdict > RP_DEAD_COUNTER)
