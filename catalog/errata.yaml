@@ -1,6 +1,7 @@
 # Verified faults of rocprof-compute 3.3's formulas. Each is a delta, applied after the chip's own
-# unless --no-errata is given. One without `chips` holds for all.
+# unless --no-errata is given. `chips` lists chips or whole families.
 coalescing-guard:
+  chips: [gfx9]
   why: >-
     The guard compares the access count with None, so a dispatch without accesses is divided by
     zero. 16.1.3 is the same ratio, guarded properly.
@@ -8,12 +9,14 @@ coalescing-guard:
     chart.vl1_coalesce: {each: $vl1d_coalescing}
 
 scalar-cache-latency:
+  chips: [gfx9]
   why: A latency in cycles is multiplied by 100, like the hit rate in the row above it.
   change:
     chart.sl1d_lat:
       value: ROUND(AVG(RATIO(SQC_DCACHE_INFLIGHT_LEVEL_ACCUM, SQC_DCACHE_REQ)), 0)
 
 instruction-cache-latency:
+  chips: [gfx9]
   why: >-
     A latency in cycles is multiplied by 100, and the formula names no level counter, so its
     accumulator belongs to nothing.

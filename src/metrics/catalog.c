@@ -192,11 +192,13 @@ static rp_error *read_latest(rp_catalog *catalog, const rp_yaml *latest, rp_orig
 static rp_error *apply_errata(rp_catalog *catalog)
 {
     const rp_yaml *errata = NULL;
+    const char *family = rp_yaml_text(catalog->architecture, "family");
     RP_TRY(rp_catalog_parse(catalog, "errata.yaml", &errata));
     RP_EACH_MEMBER (erratum, errata) {
         bool applies = !rp_yaml_get(erratum, "chips");
         RP_EACH_MEMBER (chip, rp_yaml_get(erratum, "chips"))
-            applies |= rp_equal(chip->text, catalog->architecture->key);
+            applies |=
+                rp_equal(chip->text, catalog->architecture->key) || rp_equal(chip->text, family);
         if (applies)
             RP_TRY(rp_catalog_apply_delta(catalog, erratum, erratum));
     }
