@@ -49,7 +49,10 @@ static const char *const known_fields[] = {"workload_name",
                                            "#pipes_per_gpu",
                                            "#hbm_bw",
                                            "#num_xcd",
-                                           "#num_hbm_channels"};
+                                           "#num_hbm_channels",
+                                           "#num_memory_channels",
+                                           "#sa_per_se",
+                                           "#num_gl1c"};
 
 enum { UNKNOWN_FIELD = RP_COUNT(known_fields) };
 
