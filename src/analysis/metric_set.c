@@ -155,7 +155,7 @@ rp_error *rp_metric_set_init(rp_metric_set *set, const rp_facts *recorded, const
     return NULL;
 }
 
-/* What an older release called the counter; NULL if the same. */
+/* What an older release, or another recorder, calls the counter; NULL if the same. */
 static const char *old_name(const rp_catalog *catalog, const char *name, rp_buf *scratch)
 {
     RP_EACH_MEMBER (prefix, rp_yaml_get(catalog->old_names, "old_names"))
@@ -164,7 +164,14 @@ static const char *old_name(const rp_catalog *catalog, const char *name, rp_buf 
             rp_buf_replace(scratch, name, prefix->key, prefix->text);
             return rp_buf_text(scratch);
         }
-    return NULL;
+    const char *ending = rp_yaml_text(catalog->common, "optional_ending");
+    if (!ending)
+        return NULL;
+    bool has_it = rp_ends_with(name, ending);
+    scratch->size = 0;
+    rp_buf_add(scratch, name, strlen(name) - (has_it ? strlen(ending) : 0));
+    rp_buf_put(scratch, has_it ? "" : ending);
+    return rp_buf_text(scratch);
 }
 
 rp_error *rp_metric_set_counters(const rp_metric_set *set, const rp_graph *graph, rp_intern *names)
