@@ -286,18 +286,37 @@ static void draw_findings(page *p, const rp_report *report)
         p->pen->footnote(scratch(p), p->style, p->out);
 }
 
+static bool shares_diagram(const rp_section *section, const rp_table *table)
+{
+    RP_EACH (other, &section->tables)
+        if (other != table && table->diagram && other->diagram == table->diagram)
+            return true;
+    return false;
+}
+
+/* A diagram that several tables share is drawn once, before the heading of the first. */
 static void draw_section(page *p, const rp_section *section)
 {
-    bool started = false;
+    const rp_diagram *shared = NULL;
+    bool started = false, stands_in = false;
     RP_EACH (table, &section->tables) {
         if (table->hidden_because)
             continue;
         if (!started)
             draw_heading(p, section->id, true, section->title);
+        bool shares = shares_diagram(section, table);
+        if (shares && shared != table->diagram) {
+            shared = table->diagram;
+            stands_in = p->style->bars && p->pen->picture(table, p->style, p->out);
+        }
+        if (shares && stands_in) {
+            started = true;
+            continue;
+        }
         if (started || !rp_equal(table->title, section->title))
             draw_heading(p, table->id, false, table->title);
         started = true;
-        bool has_picture = p->style->bars && (table->plot || table->diagram);
+        bool has_picture = p->style->bars && !shares && (table->plot || table->diagram);
         if (!has_picture || !p->pen->picture(table, p->style, p->out))
             draw_table(p, table);
         if (table->note)
