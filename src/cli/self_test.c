@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LAUNCHES = 3, GROUPS = 1024, WAVES = GROUPS * 4 };
+enum { LAUNCHES = 3, GROUPS = 1024, THREADS = 256 };
 
 rp_error *rp_self_test_launch(void)
 {
@@ -24,7 +24,7 @@ rp_error *rp_self_test_launch(void)
     RP_TRY(rp_hip_build(&hip, rp_facts_text(&system, "gpu_arch"), &code, &module));
     RP_HIP(&hip, ModuleGetFunction, &kernel, module, "LDSBw");
     for (int i = 0; i < LAUNCHES; i++)
-        RP_HIP(&hip, ModuleLaunchKernel, kernel, GROUPS, 1, 1, 256, 1, 1, 0, NULL,
+        RP_HIP(&hip, ModuleLaunchKernel, kernel, GROUPS, 1, 1, THREADS, 1, 1, 0, NULL,
                (void *[]){&data, &bytes, &rounds}, NULL);
     RP_HIP(&hip, EventCreate, &end);
     RP_HIP(&hip, EventRecord, end, NULL);
@@ -36,19 +36,23 @@ static rp_error *check_waves(const char *folder)
 {
     RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
     RP_AUTO(rp_report_deinit) rp_report answer = {0};
+    RP_AUTO(rp_facts_deinit) rp_facts system = {0};
+    RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
     rp_inquiry inquiry = {RP_ASK_QUERY,
                           .sql = "SELECT total(value) FROM counters WHERE name = 'SQ_WAVES'"};
+    RP_TRY(rp_probe_system(&system, &warnings));
+    double ran = LAUNCHES * GROUPS * THREADS / rp_facts_number(&system, "wave_size");
     RP_TRY(rp_workspace_open_nodes(folder, &(rp_nodes){0}, &workspace));
     RP_TRY(rp_workspace_ask(workspace, &inquiry, &answer));
     const rp_warning *damage = rp_warnings_damage(&answer.warnings);
     double waves = answer.sections.at->tables.at->rows.at->cells->number;
     if (damage)
         return rp_bad_input("%s", damage->message);
-    return waves == LAUNCHES * WAVES
+    return waves == ran
                ? NULL
                : rp_bad_input(
-                     "%d waves ran, and %s counts %.0f; another process may be using the GPU",
-                     LAUNCHES * WAVES, folder, waves);
+                     "%.0f waves ran, and %s counts %.0f; another process may be using the GPU",
+                     ran, folder, waves);
 }
 
 rp_error *rp_self_test(rp_arena *arena, const char **folder)
