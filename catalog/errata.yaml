@@ -77,6 +77,25 @@ negative-remote-share:
     fabric.remote_write_and_atomic_traffic:
       each: 100 * RATIO($remote_writes, $fabric_writes)
 
+noisy-differences:
+  chips: [gfx9]
+  why: >-
+    Two counters, often from different passes, are subtracted. The writes of 32 B could be negative,
+    and the remote requests stopped at 0 without a word. From 3.5, upstream stops all at 0, and warns
+    where that hides 1 % of the whole.
+  terms:
+    remote_reads: NOISE_CLAMP($fabric_reads - $dram_reads, $fabric_reads)
+    remote_writes: NOISE_CLAMP($fabric_writes - $dram_writes, $fabric_writes)
+  change:
+    fabric_req.write_and_atomic_32b:
+      each: NOISE_CLAMP($fabric_writes_32, $fabric_writes) / $denom
+
+bypass-misspelt:
+  chips: [gfx950]
+  why: The name is "Bypasss Req". Upstream has respelt it by 3.5.
+  change:
+    l2_access.bypass_req: {name: Bypass Req}
+
 wide-reads-as-64:
   chips: [gfx940, gfx941]
   why: Fabric reads of 128 B count as 64 B ones. 2.1.23 on the same chip tells them apart.

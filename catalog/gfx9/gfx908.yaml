@@ -79,6 +79,7 @@ drop:
   - compute.mfma_flops_f6f4
   - compute.mfma_iops_int8
   - pipe.valu_co_issue_efficiency
+  - pipe.dual_issue_valu_utilization
   - pipe.vmem_utilization
   - pipe.branch_utilization
   - pipe.mfma_utilization

@@ -38,6 +38,7 @@ drop:
   - compute.mfma_flops_f8
   - compute.mfma_flops_f6f4
   - pipe.valu_co_issue_efficiency
+  - pipe.dual_issue_valu_utilization
   - ops.f8_ops
   - ops.f6f4_ops
   - lds.load

@@ -26,6 +26,7 @@ drop:
   - mix.mfma_f6f4
   - compute.mfma_flops_f6f4
   - pipe.valu_co_issue_efficiency
+  - pipe.dual_issue_valu_utilization
   - ops.f6f4_ops
   - lds.load
   - lds.store

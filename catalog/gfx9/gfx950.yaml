@@ -80,8 +80,10 @@ terms:
   bubble_read_bytes: 32 * TCC_EA0_RDREQ_32B_sum + 64 * $bubble_reads_64 + 128 * TCC_BUBBLE_sum
   fabric_writes_32: TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_64B_sum
   fabric_write_bytes: 64 * TCC_EA0_WRREQ_64B_sum + 32 * $fabric_writes_32
-  remote_reads: MAX(TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_DRAM_sum, 0)
-  remote_writes: MAX(TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_DRAM_sum, 0)
+  dram_reads: TCC_EA0_RDREQ_DRAM_sum
+  dram_writes: TCC_EA0_WRREQ_DRAM_sum
+  remote_reads: MAX($fabric_reads - $dram_reads, 0)
+  remote_writes: MAX($fabric_writes - $dram_writes, 0)
   fabric_read_latency: RATIO(TCC_EA0_RDREQ_LEVEL_sum, TCC_EA0_RDREQ_sum)
   fabric_write_latency: RATIO(TCC_EA0_WRREQ_LEVEL_sum, TCC_EA0_WRREQ_sum)
   # The roofline. Older profiles did not count the narrowest matrix types.
@@ -171,7 +173,7 @@ panels:
             value: $numActiveCUs
             peak: $cu_per_gpu
             unit: CUs
-            about: Rough count of the compute units that had work, estimated from their busy cycles.
+            about: Rough count of the compute units that had work, estimated from their busy cycles. CU Utilization is the better measure.
           sol.salu_utilization:
             name: SALU Utilization
             each: $salu_busy
@@ -310,6 +312,12 @@ panels:
             each: SQ_IFETCH_LEVEL_ACCUM / SQ_IFETCH
             unit: Cycles
             about: Cycles that an instruction fetch takes.
+          sol.cu_utilization:
+            name: CU Utilization
+            each: 100 * SQ_BUSY_CU_CYCLES / $cu_cycles
+            peak: 100
+            unit: pct
+            about: Share of CU time in which a CU had a wave.
 
   3:
     title: Memory Chart
@@ -627,6 +635,85 @@ panels:
             each: $roof_hbm_bytes / Duration
             unit: GB/s
             about: Rate of bytes between L2 and the fabric, both ways. Some may hit in a last-level cache, or go to another GPU.
+          chart.occupancy:
+            name: Wavefront Occupancy (Pct)
+            pass: SQ_LEVEL_WAVES
+            each: 100 * SQ_LEVEL_WAVES_ACCUM / $cycles / ($numActiveCUs * $max_waves_per_cu)
+            value: ROUND(AVG($each), 1)
+            unit: pct
+            about: Share of the active CUs' wave slots that were taken.
+          chart.flat_rd:
+            name: Flat Read
+            each: TA_FLAT_READ_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Loads by global, flat and scratch instructions, each for a whole wave.
+          chart.flat_wr:
+            name: Flat Write
+            each: TA_FLAT_WRITE_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Stores by global, flat and scratch instructions, each for a whole wave.
+          chart.flat_atomic:
+            name: Flat Atomic
+            each: TA_FLAT_ATOMIC_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Atomics by global, flat and scratch instructions, each for a whole wave.
+          chart.buffer_rd:
+            name: Buffer Read
+            each: TA_BUFFER_READ_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Loads by buffer instructions, each for a whole wave.
+          chart.buffer_wr:
+            name: Buffer Write
+            each: TA_BUFFER_WRITE_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Stores by buffer instructions, each for a whole wave.
+          chart.buffer_atomic:
+            name: Buffer Atomic
+            each: TA_BUFFER_ATOMIC_WAVEFRONTS_sum / $denom
+            unit: Instr $normUnit
+            about: Atomics by buffer instructions, each for a whole wave.
+          chart.vl1_l2_rd_bw:
+            name: VL1_L2 Read BW
+            each: $vl1d_line * TCP_TCC_READ_REQ_sum / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of bytes that the vector L1 reads from L2, a whole line for each request.
+          chart.vl1_l2_wr_bw:
+            name: VL1_L2 Write BW
+            each: 64 * TCP_TCC_WRITE_REQ_sum / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of bytes that the vector L1 writes to L2, at 64 B a request.
+          chart.vl1_l2_atomic_bw:
+            name: VL1_L2 Atomic BW
+            each: 64 * $vl1d_l2_atomics / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of bytes in the atomics that the vector L1 sends to L2, at 64 B a request.
+          chart.sl1d_l2_rd_bw:
+            name: sL1D_L2 Read BW
+            each: 64 * SQC_TC_DATA_READ_REQ / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of bytes that the scalar L1 reads from L2, at 64 B a request.
+          chart.il1_l2_rd_bw:
+            name: IL1_L2 Read BW
+            each: 64 * SQC_TC_INST_REQ / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of bytes that the instruction cache reads from L2, at 64 B a request.
+          chart.hbm_rd_bw:
+            name: Estimated HBM Read BW
+            each: 64 * $dram_reads / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of reads bound for this GPU's own memory, at 64 B each. That is half the truth where they are of 128 B.
+          chart.hbm_wr_bw:
+            name: Estimated HBM Write and Atomic BW
+            each: 64 * $dram_writes / Duration
+            value: AVG($each)
+            unit: GB/s
+            about: Rate of writes and atomics bound for this GPU's own memory, at 64 B each. Some may be of 32 B.
 
   4:
     title: Roofline
@@ -1442,6 +1529,11 @@ panels:
             each: RATIO(SQ_INST_LEVEL_SMEM_ACCUM, SQ_INSTS_SMEM)
             unit: Cycles
             about: Cycles that a scalar memory instruction is in flight.
+          pipe.dual_issue_valu_utilization:
+            name: Dual-issue VALU Utilization
+            each: 100 * SQ_ACTIVE_INST_VALU2 / $cu_cycles
+            unit: pct
+            about: Share of CU time in which two vector instructions were issued together.
       3:
         title: Arithmetic Operations
         style: stats

@@ -11,8 +11,8 @@ static const char *const places[] = {
 typedef struct {
     const rp_metric_set *set;
     rp_report *report;
-    const char *table_id;
-    size_t rows_shown; /* Of that table. */
+    const char *block; /* The table or the panel that the chart stands for. */
+    size_t rows_shown; /* Of that block. */
 } drawing;
 
 static size_t member_count(const rp_yaml *node)
@@ -24,27 +24,32 @@ static size_t member_count(const rp_yaml *node)
 }
 
 /* A count has no unit here: the caption says what it is per. */
-static const char *short_unit(const char *unit)
+static void set_value(rp_box_line *line, double value, const char *unit)
 {
-    static const rp_fact units[] = {{"pct", "%"},     {"Percent", "%"},   {"Cycles", "cyc"},
-                                    {"GB/s", "GB/s"}, {"Bytes/s", "B/s"}, {"Bytes", "B"}};
-    for (size_t i = 0; i < RP_COUNT(units); i++)
-        if (!strncasecmp(unit, units[i].name, strlen(units[i].name)))
-            return units[i].value;
-    return "";
+    static const struct {
+        const char *start, *unit;
+        double divisor;
+    } units[] = {{"pct", "%", 1},     {"Percent", "%", 1},      {"Cycles", "cyc", 1},
+                 {"GB/s", "GB/s", 1}, {"Bytes/s", "GB/s", 1e9}, {"Bytes", "B", 1},
+                 {"", "", 1}};
+    size_t i = 0;
+    while (strncasecmp(unit, units[i].start, strlen(units[i].start)) != 0)
+        i++;
+    line->unit = units[i].unit;
+    line->value = value / units[i].divisor;
 }
 
 /* A metric that the chip lacks has no line. */
-static void add_line(drawing *d, rp_line_place place, const rp_yaml *line, rp_box *box)
+static void add_line(drawing *d, rp_line_place place, const rp_yaml *entry, rp_box *box)
 {
     RP_EACH (row, &d->set->rows) {
-        if (!line->key || !rp_equal(row->place.metric->key, line->text))
+        if (!entry->key || !rp_equal(row->place.metric->key, entry->text))
             continue;
-        d->rows_shown += rp_equal(row->place.table->id, d->table_id);
-        box->lines[box->line_count++] = (rp_box_line){
-            place, rp_report_printf(d->report, "%s", line->key),
-            short_unit(rp_metric_text(row->place.metric, "unit")), d->set->values[row->nodes[0]],
-            rp_row_verdict(d->set, row) >= RP_DEAD_COUNTER};
+        rp_box_line *line = &box->lines[box->line_count++];
+        *line = (rp_box_line){place, rp_report_printf(d->report, "%s", entry->key),
+                              .doubtful = rp_row_verdict(d->set, row) >= RP_DEAD_COUNTER};
+        set_value(line, d->set->values[row->nodes[0]], rp_metric_text(row->place.metric, "unit"));
+        d->rows_shown += rp_block_covers(d->block, row->place, RP_BY_ID);
         return;
     }
 }
@@ -81,25 +86,36 @@ static rp_error *fill_diagram(drawing *d, const rp_yaml *stages, rp_diagram *dia
     return NULL;
 }
 
+static bool stands_for(const drawing *d, const rp_panel *panel, const rp_metric_table *table)
+{
+    return rp_block_covers(d->block, (rp_place){.panel = panel, table}, RP_BY_ID);
+}
+
 rp_error *rp_draw_memory_chart(rp_metric_set *set, rp_report *report)
 {
     const rp_yaml *chart = NULL;
-    const rp_metric_table *source = NULL;
+    size_t rows = 0;
     RP_TRY(rp_catalog_family_part(&set->catalog, "chart", &chart));
-    drawing d = {set, report, rp_yaml_text(chart, "table"), 0};
-    RP_EACH (row, &set->rows)
-        if (d.table_id && rp_equal(row->place.table->id, d.table_id))
-            source = row->place.table;
-    rp_table *table = source ? rp_report_find_table(report, d.table_id) : NULL;
-    if (!table)
-        return NULL;
+    drawing d = {set, report, rp_yaml_text(chart, "block"), 0};
+    if (!d.block)
+        return chart ? rp_yaml_error(chart, "a chart needs the block that it stands for") : NULL;
     rp_diagram *diagram = rp_report_new(report, 1, sizeof *diagram);
     RP_NEED(diagram);
     RP_TRY(fill_diagram(&d, rp_yaml_get(chart, "stages"), diagram));
     diagram->caption = rp_report_printf(report, "Requests and instructions are per %s.",
                                         rp_normal_unit(set->options) + strlen("per_"));
-    /* It takes the table's place, so it is only for the whole of one, and has to show it all. */
-    if (d.rows_shown == source->metrics.count)
-        table->diagram = diagram;
+    RP_EACH (panel, &set->catalog.panels)
+        RP_EACH (source, &panel->tables)
+            rows += stands_for(&d, panel, source) ? source->metrics.count : 0;
+    /* It takes the tables' place, so it is only for the whole of them, and has to show it all. */
+    if (d.rows_shown != rows)
+        return NULL;
+    RP_EACH (panel, &set->catalog.panels)
+        RP_EACH (source, &panel->tables) {
+            rp_table *table =
+                stands_for(&d, panel, source) ? rp_report_find_table(report, source->id) : NULL;
+            if (table)
+                table->diagram = diagram;
+        }
     return NULL;
 }

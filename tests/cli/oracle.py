@@ -49,6 +49,7 @@ def parse(formula):
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: divide}
 AGGREGATES = {
     "AVG": lambda v: sum(v) / len(v),
+    "SUM": math.fsum,
     "MIN": min,
     "MAX": max,
     "MEDIAN": statistics.median,
@@ -59,7 +60,8 @@ BY_ROW = {
     "MAX": max,
     "MOD": operator.mod,
     "TO_INT": math.trunc,
-    "ROUND": lambda x, _: float(round(x)) if math.isfinite(x) else x,
+    "NOISE_CLAMP": lambda difference, _: max(difference, 0),
+    "ROUND": lambda x, digits: round(x * 10**digits) / 10**digits if math.isfinite(x) else x,
 }
 
 
@@ -67,7 +69,7 @@ class Oracle:
     def __init__(self, tables, facts, unit, pooled):
         self.tables, self.facts, self.unit, self.pooled = tables, facts, unit, pooled
 
-    def cell(self, formula, level):
+    def cell(self, formula, level="pmc_perf"):
         """NaN where upstream leaves the cell blank."""
         try:
             return self.value(parse(formula.replace("$denom", DENOMINATORS[self.unit])), level)
@@ -101,6 +103,8 @@ class Oracle:
         if name == "AVG" and self.pooled and (weights := self.divisors(nodes[0], level)):
             rows = [(r, w) for r, w in zip(args[0], weights) if math.isfinite(r) and w]
             return divide(math.fsum(r * w for r, w in rows), math.fsum(w for _, w in rows))
+        if name == "SUM" and not isinstance(args[0], list):  # A constant holds for each dispatch.
+            return args[0] * len(self.tables[level])
         values = [v for v in args[0] if not math.isnan(v)]
         if not values:
             return NAN

@@ -1,7 +1,9 @@
 """Every chip's catalog against an independent evaluation of upstream's formulas, on random counts."""
 
+import math
 import random
 
+from later import LATER_CORRECTIONS, LATER_METRICS, READ_BYTES
 from oracle import DENOMINATORS, Oracle
 from support import SHARED, Case, close, needs_shared, read_tsv
 from workloads import launch, machine, write_workload
@@ -48,6 +50,14 @@ def upstream_cells(chip):
     for cell in read_tsv(FACTS / f"{chip.replace('gfx941', 'gfx940')}.tsv"):
         for channel in ("0", "29") if "::_1" in cell["id"] else ("",):
             yield {key: text.replace("::_1", channel) for key, text in cell.items()}
+
+
+def later_value(oracle, chip, key):
+    formula = LATER_METRICS[key].replace("LINE", "64" if chip in ("gfx908", "gfx90a") else "128")
+    formula = formula.replace("L2_BYTES", "64" if chip == "gfx908" else "128")
+    formula = formula.replace("READ_BYTES", READ_BYTES[chip])
+    formula = formula.replace("TCC_EA0_", "TCC_EA_" if chip == "gfx90a" else "TCC_EA0_")
+    return oracle.cell(formula, "SQ_LEVEL_WAVES" if "ACCUM" in formula else "pmc_perf")
 
 
 @needs_shared
@@ -97,8 +107,87 @@ class Catalog(Case):
                 if value != theirs[id][key]
                 and key not in ("note", "unit")
                 and not id.startswith(("4.", "roofline."))  # test_roofline.py has these.
+                and row.get("key") not in (*LATER_METRICS, *LATER_CORRECTIONS)
             }
             known = {(f["id"], f["column"]) for f in faults if f["arch"] in ("*", chip)}
             with self.subTest(chip):
                 self.assertEqual({c for c in changed if not {c, (c[0], "*")} & known}, set())
                 self.assertEqual({id for id, _ in changed}, {id for id, _ in known})
+
+    def test_later_metrics_follow_upstreams_formulas_at_the_ends_of_their_tables(self):
+        for chip in CHIPS:
+            folder, tables, facts = self.workload(chip, 0)
+            report = self.analyze(folder, "-n", "per_wave", "-b", "2", "3", "11.2")
+            oracle = Oracle(tables, facts, "per_wave", True)
+            old_ids = {cell["id"] for cell in upstream_cells(chip)}
+            added = {
+                row["key"]: row
+                for id, row in report.rows.items()
+                if id.startswith(("2.", "3.", "11.")) and id not in old_ids
+            }
+            only_gfx950 = {"pipe.dual_issue_valu_utilization"} if chip != "gfx950" else set()
+            self.assertEqual(added.keys(), LATER_METRICS.keys() - only_gfx950)
+            for key, row in added.items():
+                with self.subTest(chip, key=key):
+                    wanted = later_value(oracle, chip, key)
+                    self.assertFalse(math.isnan(wanted))
+                    self.assert_close(row.get("value", row.get("avg")), wanted)
+
+
+class Corrections(Case):
+    def analyze_counts(self, chip, *flags, **counters):
+        rows = [launch(0, **{f"{name}_sum": count for name, count in counters.items()})]
+        return self.analyze(write_workload(self.folder / "w", machine(chip), pmc_perf=rows), *flags)
+
+    def test_a_difference_of_counters_stops_at_0_and_warns_from_1_percent(self):
+        for chip, prefix in (("gfx950", "TCC_EA0_"), ("gfx90a", "TCC_EA_")):
+            for key, whole, part in (
+                ("fabric.remote_read_traffic", "RDREQ", "RDREQ_DRAM"),
+                ("fabric.remote_write_and_atomic_traffic", "WRREQ", "WRREQ_DRAM"),
+                ("fabric_req.remote_read", "RDREQ", "RDREQ_DRAM"),
+                ("fabric_req.write_and_atomic_32b", "WRREQ", "WRREQ_64B"),
+                ("fabric_req.remote_write_and_atomic", "WRREQ", "WRREQ_DRAM"),
+            ):
+                for count, wanted, warns in ((93, 7, False), (100.5, 0, False), (102, 0, True)):
+                    with self.subTest(chip, key=key, count=count):
+                        counts = {prefix + whole: 100, prefix + part: count}
+                        report = self.analyze_counts(chip, "-b", key, **counts)
+                        self.assert_close(report[key]["avg"], wanted)
+                        self.assertEqual("noise_clamped" in report.warnings, warns)
+        counts = {"TCC_EA0_WRREQ": 100, "TCC_EA0_WRREQ_64B": 102}
+        report = self.analyze_counts("gfx950", "-b", "17.6.9", "--no-errata", **counts)
+        self.assertEqual(report["17.6.9"]["avg"], -2)
+
+    def test_bypass_requests_are_respelt(self):
+        for flags, name in (((), "Bypass Req"), (("--no-errata",), "Bypasss Req")):
+            row = self.analyze_counts("gfx950", "-b", "17.3.9", *flags, TCC_BYPASS_REQ=5)["17.3.9"]
+            self.assertEqual((row["metric"], row["avg"]), (name, 5))
+
+    def test_gfx950_reads_by_their_sizes(self):
+        sizes = {"TCC_EA0_RDREQ_32B": 1, "TCC_EA0_RDREQ_64B": 10, "TCC_EA0_RDREQ_128B": 100}
+        report = self.analyze_counts("gfx950", "-b", "2", TCC_EA0_RDREQ=111, TCC_BUBBLE=0, **sizes)
+        self.assert_close(report["2.1.24"]["value"], (32 + 640 + 12800) / 1000)
+
+    def test_the_roofline_counts_the_chips_line(self):
+        counts = dict(TCP_TOTAL_CACHE_ACCESSES=1000, TCP_TCC_READ_REQ=100, TCP_TCC_WRITE_REQ=10)
+        counts.update(TCP_TCC_ATOMIC_WITH_RET_REQ=0, TCP_TCC_ATOMIC_WITHOUT_RET_REQ=0)
+        for chip, line in (("gfx90a", 64), ("gfx942", 128), ("gfx950", 128)):
+            report = self.analyze_counts(chip, "-b", "4.1", **counts)
+            self.assert_close(report["roof.l1_bandwidth"]["value"], line)
+            self.assert_close(report["roof.l2_bandwidth"]["value"], (100 * line + 640) / 1000)
+
+    def test_every_channel_counts_once_in_the_hit_rate(self):
+        counts = {f"TCC_{kind}[{n}]": 1 for kind in ("HIT", "MISS") for n in range(32)}
+        rows = [launch(0, **{**counts, "TCC_MISS[29]": 37})]
+        for chip in ("gfx908", "gfx90a"):
+            folder = write_workload(self.folder / chip, machine(chip), pmc_perf=rows)
+            self.assert_close(self.analyze(folder, "-b", "18.1")["18.1.0"]["avg"], 32)
+
+    def test_the_chart_has_a_line_for_every_row_in_80_columns(self):
+        for chip in CHIPS:
+            rows = [launch(0, TA_FLAT_READ_WAVEFRONTS_sum=987654)]
+            folder = write_workload(self.folder / chip, machine(chip), pmc_perf=rows)
+            text = self.succeed("analyze", folder, "-b", "3", env={"COLUMNS": "80"}).stdout
+            self.assertNotIn("3.1.0", text)
+            self.assertRegex(text, r"Flat rd +98[78]")
+            self.assertLessEqual(max(map(len, text[text.index("Memory Chart") :].splitlines())), 80)

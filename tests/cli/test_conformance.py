@@ -1,5 +1,6 @@
 """Every cell that rocprof-compute 3.3 computes for the shared corpus."""
 
+from later import LATER_METRICS
 from support import CORPUS, SHARED, UPSTREAM, Case, close, needs_shared, read_tsv
 
 EXPECTED = SHARED / "expected" / "metrics"
@@ -22,6 +23,7 @@ class Conformance(Case):
         self.assertEqual(wrong[:3], [], f"{len(wrong)} of {len(cells)} cells differ")
         later = ("0.2.", "1.1.", "4.")  # Panel 4 came after 3.3.
         ours = {i for i in report.rows if i[0].isdigit() and not i.startswith(later)}
+        ours -= {i for i, row in report.rows.items() if row.get("key") in LATER_METRICS}
         self.assertEqual(ours, {cell["id"] for cell in cells})
         return len(cells)
 

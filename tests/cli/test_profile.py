@@ -19,7 +19,9 @@ class TrueValues(Recording):
         self.assertEqual(self.runs(), len(plan("gfx942")[1]))
         report = self.assert_true_values([COPY] * 3 + [ADD] * 2)
         # The model's values are arbitrary, so some are out of range.
-        self.assertEqual(report.warnings.keys() - {"over_peak", "negative_value"}, set())
+        self.assertEqual(
+            report.warnings.keys() - {"over_peak", "negative_value"}, {"noise_clamped"}
+        )
         hits, misses = (true_value(f"TCC_{name}_sum", 1, 0) for name in ("HIT", "MISS"))
         self.assert_close(report["l2.hit_rate"]["value"], 100 * hits / (hits + misses))
 

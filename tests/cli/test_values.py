@@ -172,7 +172,8 @@ class Values(Case):
 
     def test_counters_from_two_passes_are_marked_and_left_raw(self):
         first, second = launch(0, TCC_EA0_WRREQ_sum=10), launch(0, TCC_EA0_WRREQ_64B_sum=12)
-        report = self.analyze(write_workload(self.folder, pmc_perf_0=[first], pmc_perf_1=[second]))
+        workload = write_workload(self.folder, pmc_perf_0=[first], pmc_perf_1=[second])
+        report = self.analyze(workload, "--no-errata")  # An erratum stops this one at 0.
         row = report["fabric_req.write_and_atomic_32b"]
         self.assertEqual((row["avg"], row["note"]), (-2, "negative"))
         self.assertIn(row["id"], report.document["across_passes"])
