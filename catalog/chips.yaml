@@ -1,4 +1,6 @@
 # Architectures, and the facts of known models. A model that is not listed needs only its sysinfo.csv.
+# `facts` fills in what sysinfo.csv lacks, each a formula of the others. An architecture's come
+# before its family's.
 families:
   gfx9:
     common: gfx9/common.yaml
@@ -7,15 +9,33 @@ families:
     roofline: gfx9/roofline.yaml
     chart: gfx9/chart.yaml
     measures: gfx9/measures.yaml
+    facts: {lds_banks_per_cu: 32, pipes_per_gpu: 4}
+  gfx11:
+    common: gfx11/common.yaml
+    latest: gfx11/gfx1151.yaml
+    collection: gfx11/collection.yaml
+    roofline: gfx11/roofline.yaml
+    chart: gfx11/chart.yaml
+    facts: {lds_banks_per_cu: 32, pipes_per_gpu: 2, num_gl1c: $se_per_gpu * $sa_per_se}
 
 # hbm_channels is the whole package's count; memory_modes lists how it can be partitioned.
+# mall_kib is the size of the last-level cache. `stochastic` marks a chip with that kind of PC sampling.
+# `slots` replaces those of the family's collection.yaml.
 architectures:
   gfx908: {family: gfx9, delta: gfx9/gfx908.yaml, l2_channels_per_xcd: 32, hbm_channels: 32}
   gfx90a: {family: gfx9, delta: gfx9/gfx90a.yaml, l2_channels_per_xcd: 32, hbm_channels: 32}
-  gfx940: {family: gfx9, delta: gfx9/gfx940.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, memory_modes: &nps {NPS1: 1, NPS2: 2, NPS4: 4, NPS8: 8}}
-  gfx941: {family: gfx9, delta: gfx9/gfx940.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, memory_modes: *nps}
-  gfx942: {family: gfx9, delta: gfx9/gfx942.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, memory_modes: *nps}
-  gfx950: {family: gfx9, l2_channels_per_xcd: 16, hbm_channels: 128, memory_modes: *nps}
+  gfx940: {family: gfx9, delta: gfx9/gfx940.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, mall_kib: 262144, stochastic: yes, memory_modes: &nps {NPS1: 1, NPS2: 2, NPS4: 4, NPS8: 8}}
+  gfx941: {family: gfx9, delta: gfx9/gfx940.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, mall_kib: 262144, stochastic: yes, memory_modes: *nps}
+  gfx942: {family: gfx9, delta: gfx9/gfx942.yaml, l2_channels_per_xcd: 16, hbm_channels: 128, mall_kib: 262144, stochastic: yes, memory_modes: *nps}
+  gfx950: {family: gfx9, l2_channels_per_xcd: 16, hbm_channels: 128, mall_kib: 262144, stochastic: yes, memory_modes: *nps}
+  gfx1150: {family: gfx11, delta: gfx11/gfx1150.yaml, l2_channels_per_xcd: 8, facts: {sa_per_se: 2, num_memory_channels: 4}}
+  gfx1151: {family: gfx11, l2_channels_per_xcd: 8, mall_kib: 32768, facts: {sa_per_se: 2, num_memory_channels: 8}}
+  gfx1152: {family: gfx11, delta: gfx11/gfx1150.yaml, l2_channels_per_xcd: 8, facts: {num_memory_channels: 4}}
+  gfx1153: {family: gfx11, delta: gfx11/gfx1150.yaml, l2_channels_per_xcd: 4,
+            slots: {SQ: 4, SPI: 1, TCP: 4, GL1A: 1, GL1C: 4, GL2A: 4, GL2C: 4, TA: 2, CPC: 1, GCEA: 2, GRBM: 1}}
+
+# Chips with no metrics, and the names that their users know them by.
+unsupported: {gfx906: MI50 or MI60}
 
 # ids are PCI device ids, physical then virtual. xcds gives the dies of one partition in each
 # compute mode; a model without it has one die.
@@ -35,3 +55,7 @@ models:
   MI350: {arch: gfx950, ids: [0x75a0, 0x75b0], xcds: *eight}
   MI355: {arch: gfx950, ids: [0x75a3, 0x75b3], xcds: *eight}
   MI358: {arch: gfx950, ids: [0x75a2, 0x75b2], xcds: *eight}
+  RDNA35_POINT_1: {arch: gfx1150, ids: [0x150e]}
+  RDNA35_HALO: {arch: gfx1151, ids: [0x1586]}
+  RDNA35_POINT_2: {arch: gfx1152, ids: [0x1114]}
+  RDNA35_KRACKAN2: {arch: gfx1153, ids: [0x1902]}

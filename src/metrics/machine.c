@@ -1,17 +1,32 @@
 #include "metrics/machine.h"
 
 #include "base/number.h"
+#include "metrics/compile.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { NEWEST_SYSINFO = 3 };
 
-const char *const rp_machine_facts[] = {
-    "se_per_gpu",       "pipes_per_gpu",    "cu_per_gpu",       "simd_per_cu",
-    "sqc_per_gpu",      "lds_banks_per_cu", "max_waves_per_cu", "wave_size",
-    "num_xcd",          "total_l2_chan",    "max_sclk",         "max_mclk",
-    "num_hbm_channels", "cur_sclk",         "cur_mclk",         NULL};
+const char *const rp_machine_facts[] = {"se_per_gpu",
+                                        "pipes_per_gpu",
+                                        "cu_per_gpu",
+                                        "simd_per_cu",
+                                        "sqc_per_gpu",
+                                        "lds_banks_per_cu",
+                                        "max_waves_per_cu",
+                                        "wave_size",
+                                        "num_xcd",
+                                        "total_l2_chan",
+                                        "max_sclk",
+                                        "max_mclk",
+                                        "num_hbm_channels",
+                                        "cur_sclk",
+                                        "cur_mclk",
+                                        "num_memory_channels",
+                                        "sa_per_se",
+                                        "num_gl1c",
+                                        NULL};
 
 /* The member whose key is like `name`, as a number; NaN if there is none. */
 static double number_under(const rp_yaml *map, const char *name)
@@ -38,6 +53,31 @@ static rp_error *set_default(rp_facts *machine, const char *name, double value)
     return isnan(rp_facts_number(machine, name)) && isfinite(value)
                ? set_number(machine, name, value)
                : NULL;
+}
+
+static rp_error *fill_from(rp_facts *machine, const rp_catalog *catalog, const rp_yaml *owner)
+{
+    RP_AUTO(rp_compiler_deinit) rp_compiler compiler = {0};
+    RP_TRY(rp_compiler_init(&compiler, catalog, machine, NULL, true));
+    RP_EACH_MEMBER (fact, rp_yaml_get(owner, "facts")) {
+        uint32_t node = RP_NODE_NONE;
+        if (!fact->key)
+            return rp_yaml_error(fact, "expected a field of sysinfo.csv, and its formula");
+        RP_TRY(rp_compile_formula(&compiler,
+                                  &(rp_definition){fact->key, fact->text, .source = fact}, &node));
+        if (compiler.graph.nodes.at[node].op != RP_OP_CONSTANT)
+            return rp_yaml_error(fact, "a fact must not depend on counters");
+        RP_TRY(set_default(machine, fact->key, compiler.graph.nodes.at[node].value));
+    }
+    return NULL;
+}
+
+rp_error *rp_machine_fill(rp_facts *machine, const rp_catalog *catalog)
+{
+    const char *family = rp_yaml_text(catalog->architecture, "family");
+    RP_TRY(fill_from(machine, catalog, catalog->architecture));
+    return fill_from(machine, catalog,
+                     rp_yaml_get(rp_yaml_get(catalog->chips, "families"), family ? family : ""));
 }
 
 /* By PCI id where there is one; some releases record a series in place of the model. */
@@ -130,6 +170,7 @@ rp_error *rp_machine_complete(rp_facts *machine, const rp_machine_rules *rules)
                 "read by name, but check for a later release",
                 rules->path, rp_facts_text(machine, "version"), NEWEST_SYSINFO);
     RP_TRY(check_values(machine, rules));
+    RP_TRY(rp_machine_fill(machine, rules->catalog));
     RP_TRY(complete_dies(machine, rules));
     RP_TRY(complete_memory(machine, rules));
     return check_values(machine, rules);

@@ -19,6 +19,9 @@ typedef struct {
     rp_warnings *warnings;
 } rp_machine_rules;
 
+/* Fills in what `machine` lacks from the `facts` of the chip and of its family in chips.yaml. */
+rp_error *rp_machine_fill(rp_facts *machine, const rp_catalog *catalog);
+
 /*
  * Fills in what `machine` lacks and its chip and partition modes tell, and warns of what is
  * missing or doubtful. With errata, it also replaces what the recording tool is known to get wrong.

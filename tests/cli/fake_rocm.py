@@ -11,7 +11,8 @@ from workloads import launch, read_csv, write_workload
 
 APP = BUILD / "tests" / "fake_app"
 SLOTS = dict(SQ=8, SPI=6, TCP=4, TCC=4, GDS=4, TA=2, TD=2, CPC=2, CPF=2, GRBM=2)
-INSTANCES = {"SQ": 32, "SPI": 32, "TCC": 128}
+RDNA_SLOTS = dict(SQ=8, SPI=6, TCP=4, GL1C=4, GL2C=4, CPC=2, GCEA=2, GRBM=2)
+INSTANCES = {"SQ": 32, "SPI": 32, "TCC": 128, "GL1C": 16}
 FIRST_AGENT = 2
 MI300X_NODE = {
     "simd_count": 1216,
@@ -25,14 +26,26 @@ MI300X_NODE = {
     "num_xcc": 8,
     "max_engine_clk_fcompute": 2100,
 }
+HALO_NODE = {
+    "simd_count": 80,
+    "simd_per_cu": 2,
+    "max_waves_per_simd": 16,
+    "wave_front_size": 32,
+    "array_count": 4,
+    "simd_arrays_per_engine": 2,
+    "gfx_target_version": 110501,
+    "device_id": 0x1586,
+    "num_xcc": 1,
+    "max_engine_clk_fcompute": 2900,
+}
 
 
 def event_of(counter):
-    return re.sub(r"_sum$|_ACCUM$|\[.*", "", counter)
+    return re.sub(r"_sum$|_avr$|_ACCUM$|\[.*", "", counter)
 
 
 def block_of(counter):
-    return next(block for block in SLOTS if counter.startswith(block))
+    return next(block for block in SLOTS | RDNA_SLOTS if counter.startswith(block))
 
 
 @functools.cache
@@ -43,9 +56,11 @@ def plan(arch, *flags):
     return int(re.search(r"lower bound (\d+)", text)[1]), passes
 
 
-def true_value(counter, grid, gpu):
-    if counter == "SQ_WAVES":
-        return grid // 64
+def true_value(counter, grid, gpu, wave=64):
+    if event_of(counter) == "SQ_WAVES":
+        return grid // wave
+    if counter.endswith("_avr"):
+        return true_value(event_of(counter), grid, gpu) / INSTANCES.get(block_of(counter), 8)
     channel = re.search(r"\[(\d+)\]", counter)
     instances = [int(channel[1])] if channel else range(INSTANCES.get(block_of(counter), 8))
     weight = sum(event_of(counter).encode()) % 97 + FIRST_AGENT + gpu
@@ -74,26 +89,40 @@ def put_gpu(root, index, compute="SPX", memory="NPS1", **changes):
     put(device / "current_memory_partition", f"{memory}\n")
 
 
-def put_definitions(rocm, without=()):
+def put_halo(root, width=256, level="profile_standard", **changes):
+    """An RDNA 3.5 APU. Its GL0 and its GL1 are both caches of level 1 to the driver."""
+    node = root / "sys/class/kfd/kfd/topology/nodes/1"
+    put_properties(node, **{**HALO_NODE, **changes}, drm_render_minor=128)
+    put_properties(node / "mem_banks/0", size_in_bytes=8 << 30, width=width, mem_clk_max=1000)
+    caches = [(1, 32, 9), (1, 32, 10), (1, 16, 9), (1, 256, 9), (2, 2048, 9), (3, 32768, 9)]
+    for place, (cache_level, size, kind) in enumerate(caches):
+        put_properties(node / f"caches/{place}", level=cache_level, size=size, type=kind)
+    put(root / "sys/class/drm/renderD128/device/power_dpm_force_performance_level", f"{level}\n")
+
+
+def put_definitions(rocm, without=(), arch="gfx942"):
     """Only hardware events, so that every other form has to be defined by `profile`."""
-    events = {event_of(c) for counters in plan("gfx942")[1] for c in counters} - set(without)
+    events = {event_of(c) for counters in plan(arch)[1] for c in counters} - set(without)
     lines = [
         f"  - name: {name}\n    definitions:\n"
-        f"    - {{architectures: [gfx942], block: {block_of(name)}, event: 1}}\n"
+        f"    - {{architectures: [{arch}], block: {block_of(name)}, event: 1}}\n"
         for name in sorted(events)
     ]
     path = rocm / "share/rocprofiler-sdk/counter_defs.yaml"
     put(path, "rocprofiler-sdk:\n  counters:\n" + "".join(lines))
 
 
-def install(folder):
-    """Two MI300X and a ROCm. Returns the environment that selects them."""
+def install(folder, arch="gfx942"):
+    """Two MI300X, or one gfx1151, and a ROCm. Returns the environment that selects them."""
     root, rocm = folder / "root", folder / "rocm"
     put(root / "dev/kfd", "")
     put_properties(root / "sys/class/kfd/kfd/topology/nodes/0", cpu_cores_count=2, simd_count=0)
-    put_gpu(root, 0)
-    put_gpu(root, 1)
-    put_definitions(rocm)
+    if arch == "gfx942":
+        put_gpu(root, 0)
+        put_gpu(root, 1)
+    else:
+        put_halo(root)
+    put_definitions(rocm, arch=arch)
     (rocm / "lib/rocprofiler-sdk").mkdir(parents=True)
     for part, name in (
         ("tool", "rocprofiler-sdk/librocprofiler-sdk-tool.so"),
@@ -108,6 +137,7 @@ def install(folder):
     (folder / "gpu_app").symlink_to(APP)
     options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
     own = {
+        "FAKE_ARCH": arch,
         "ROCR_VISIBLE_DEVICES": "",
         "HIP_VISIBLE_DEVICES": "",
         "XDG_CACHE_HOME": folder / "cache",
@@ -116,9 +146,11 @@ def install(folder):
 
 
 class Recording(Case):
+    arch = "gfx942"
+
     def setUp(self):
         super().setUp()
-        self.env = install(self.folder)
+        self.env = install(self.folder, self.arch)
         self.workload = self.folder / "w"
 
     def attempt(self, flags, words, **env):

@@ -1,5 +1,5 @@
 /*
- * A synthetic ROCm: sdk.c has rocprofiler-sdk's ABI over gpu.c, a model of an MI300X; tool.c stands
+ * A synthetic ROCm: sdk.c has rocprofiler-sdk's ABI over gpu.c, a model of a GPU; tool.c stands
  * for the SDK's own tool; app.c launches kernels. Here is what they share beyond the ABI.
  */
 #ifndef FAKE_H
@@ -41,7 +41,11 @@ void fake_mark(int operation, rp_sdk_marker *marker);
 void fake_watch(void (*watcher)(const rp_sdk_dispatch *dispatch));
 const char *fake_kernel_name(rp_sdk_id kernel);
 
-/* The GPU. Counters are numbered from 1, in the order of the definitions. */
+/* The GPU is an MI300X, unless $FAKE_ARCH names an RDNA chip. */
+const char *fake_arch(void);
+bool fake_is_rdna(void);
+
+/* Counters are numbered from 1, in the order of the definitions. */
 size_t fake_load_counters(void);
 const char *fake_counter_name(rp_sdk_id counter);
 bool fake_counters_fit(const rp_sdk_id *counters, size_t count);

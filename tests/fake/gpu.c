@@ -9,14 +9,26 @@ enum { MOST = 16384, CHANNELS_PER_XCD = 16, LEVEL = 7 };
 static const struct {
     const char *name;
     size_t slots, instances;
-} blocks[] = {{"SQ", 8, 32}, {"SPI", 6, 32}, {"TCP", 4, 8}, {"TCC", 4, 128}, {"GDS", 4, 8},
-              {"TA", 2, 8},  {"TD", 2, 8},   {"CPC", 2, 8}, {"CPF", 2, 8},   {"GRBM", 2, 8}};
+} blocks[] = {{"SQ", 8, 32},   {"SPI", 6, 32}, {"TCP", 4, 8}, {"TCC", 4, 128}, {"GDS", 4, 8},
+              {"TA", 2, 8},    {"TD", 2, 8},   {"CPC", 2, 8}, {"CPF", 2, 8},   {"GRBM", 2, 8},
+              {"GL1C", 4, 16}, {"GL2C", 4, 8}, {"GCEA", 2, 8}};
 
 static rp_arena arena;
 static struct {
     const char *name, *block, *expression;
 } counters[MOST];
 static size_t count;
+
+const char *fake_arch(void)
+{
+    const char *arch = getenv("FAKE_ARCH");
+    return arch ? arch : "gfx942";
+}
+
+bool fake_is_rdna(void)
+{
+    return rp_starts_with(fake_arch(), "gfx11");
+}
 
 size_t fake_load_counters(void)
 {
@@ -31,7 +43,7 @@ size_t fake_load_counters(void)
     RP_EACH_MEMBER (counter, rp_yaml_get(rp_yaml_get(root, "rocprofiler-sdk"), "counters"))
         RP_EACH_MEMBER (definition, rp_yaml_get(counter, "definitions"))
             RP_EACH_MEMBER (arch, rp_yaml_get(definition, "architectures")) {
-                if (!rp_equal(arch->text, "gfx942"))
+                if (!rp_equal(arch->text, fake_arch()))
                     continue;
                 FAKE_REQUIRE(++count < MOST);
                 counters[count].name = rp_yaml_text(counter, "name");
@@ -104,11 +116,13 @@ size_t fake_measure(rp_sdk_id counter, const rp_sdk_dispatch *dispatch, double *
                        (is_a(counter, "accumulate") ? LEVEL : 1);
     for (size_t i = 0;
          rp_equal(counters[event].name, "SQ_WAVES") && !getenv("FAKE_WRONG_WAVES") && i < size; i++)
-        instances[i] = i ? 0 : dispatch->grid_size[0] / 64.0;
+        instances[i] = i ? 0 : dispatch->grid_size[0] / (fake_is_rdna() ? 32.0 : 64.0);
     if (is_a(counter, "select"))
         *instances = instances[index_after(expression, "XCC=[") * CHANNELS_PER_XCD +
                                index_after(expression, "INSTANCE=[")];
     for (size_t i = 1; is_a(counter, "reduce") && i < size; i++)
         *instances += instances[i];
+    if (is_a(counter, "reduce") && strstr(expression, ",avr)"))
+        *instances /= (double)size;
     return is_a(counter, "select") || is_a(counter, "reduce") ? 1 : size;
 }

@@ -1,7 +1,7 @@
 /*
  * HIP and hipRTC for a GPU of 8 GiB that runs nothing. Every kernel has 4 units of work a round,
  * and runs at 900 and 1,100 units a nanosecond in turn; its first launch is far slower. Only
- * kernels of an MI300 exist. Each launch adds a line to the file "launches".
+ * kernels of that chip exist. Each launch adds a line to the file "launches".
  */
 #include "fake.h"
 
@@ -64,6 +64,8 @@ int hipModuleGetFunction(void **function, void *module, const char *name)
 {
     *function = (void *)name;
     launches = 0;
+    if (fake_is_rdna())
+        return strstr(name, "MFMA") ? 500 : 0;
     return strstr(name, "WMMA") || strstr(name, "MFMAF4") || strstr(name, "MFMAF6F") ? 500 : 0;
 }
 
@@ -121,7 +123,9 @@ int hiprtcCreateProgram(void **program, const char *source, const char *name, in
 
 int hiprtcCompileProgram(void *program, int count, const char **options)
 {
-    return getenv("FAKE_OLD_COMPILER") || strcmp(*options, "--offload-arch=gfx942") != 0;
+    char target[64];
+    snprintf(target, sizeof target, "--offload-arch=%s", fake_arch());
+    return getenv("FAKE_OLD_COMPILER") || strcmp(*options, target) != 0;
 }
 
 int hiprtcGetProgramLogSize(void *program, size_t *bytes)

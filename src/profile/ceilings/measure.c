@@ -1,5 +1,11 @@
-/* Times each kernel of ceilings.hip. The sizes of the launches follow rocprof-compute's. */
+/*
+ * Times the kernels of ceilings.hip that the family's collection.yaml lists. The sizes of the
+ * launches follow rocprof-compute's.
+ */
 #include "profile/ceilings/ceilings.h"
+
+#include "base/number.h"
+#include "metrics/catalog.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,52 +16,44 @@ enum {
     GROUPS_PER_CU = 128,
     COPY_GROUPS_PER_CU = 20480,
     COPY_BYTES = 16,
-    LAST_LEVEL_BYTES = 64 << 20
+    LEAST_COPY_BYTES = 1 << 30
 };
 
 typedef struct {
     const char *name;
     unsigned rounds;
-    enum { REGISTERS, MEMORY, LAST_LEVEL, L2, L1 } reads;
+    bool is_copy;
+    double bytes; /* That it reads. NaN where the chip lacks the cache, or the probe missed it. */
 } ceiling;
-
-static const ceiling ceilings[] = {{"HBMBw", 1, MEMORY},
-                                   {"MALLBw", 4096, LAST_LEVEL},
-                                   {"L2Bw", 4096, L2},
-                                   {"L1Bw", 4096, L1},
-                                   {"LDSBw", 2000, REGISTERS},
-                                   {"FP16Flops", 256, REGISTERS},
-                                   {"FP32Flops", 256, REGISTERS},
-                                   {"FP64Flops", 128, REGISTERS},
-                                   {"I8Ops", 128, REGISTERS},
-                                   {"I32Ops", 128, REGISTERS},
-                                   {"I64Ops", 64, REGISTERS},
-                                   {"MFMAF4Flops", 2000, REGISTERS},
-                                   {"MFMAF6Flops", 2000, REGISTERS},
-                                   {"MFMAF8Flops", 2000, REGISTERS},
-                                   {"MFMAF16Flops", 2000, REGISTERS},
-                                   {"MFMABF16Flops", 2000, REGISTERS},
-                                   {"MFMAF32Flops", 2000, REGISTERS},
-                                   {"MFMAF64Flops", 2000, REGISTERS},
-                                   {"MFMAI8Ops", 2000, REGISTERS},
-                                   {"WMMAF16Flops", 2000, REGISTERS},
-                                   {"WMMABF16Flops", 2000, REGISTERS},
-                                   {"WMMAI8Ops", 2000, REGISTERS}};
 
 typedef struct {
     const rp_hip *hip;
     const rp_facts *system;
+    const rp_yaml *chip;
     void *module, *data, *start, *stop;
     unsigned cus;
     size_t bytes;
 } bench;
 
-/* NaN where the probe did not find the cache. */
-static double bytes_read(const bench *b, const ceiling *c)
+static double number_under(const rp_yaml *map, const char *key, double otherwise)
 {
-    if (c->reads == L1 || c->reads == L2)
-        return rp_facts_number(b->system, c->reads == L1 ? "gpu_l1" : "gpu_l2") * 1024;
-    return c->reads == MEMORY ? (double)b->bytes : LAST_LEVEL_BYTES;
+    const char *text = rp_yaml_text(map, key);
+    double value;
+    return text && rp_parse_double(rp_str_of(text), &value) ? value : otherwise;
+}
+
+static rp_error *read_ceiling(const bench *b, const rp_yaml *entry, ceiling *c)
+{
+    const char *reads = rp_yaml_text(entry, "reads");
+    double rounds = number_under(entry, "rounds", NAN);
+    if (!entry->key || !(rounds >= 1 && rounds <= UINT32_MAX))
+        return rp_yaml_error(entry, "expected a kernel's name, and its rounds under it");
+    *c = (ceiling){entry->key, (unsigned)rounds, reads && rp_equal(reads, "memory"),
+                   (double)b->bytes};
+    if (reads && !c->is_copy)
+        c->bytes = 1024 * number_under(entry, "times", 1) *
+                   number_under(b->chip, reads, rp_facts_number(b->system, reads));
+    return NULL;
 }
 
 static rp_error *time_launch(const bench *b, void *kernel, unsigned groups, void **arguments,
@@ -76,10 +74,9 @@ static rp_error *put_rate(const bench *b, const ceiling *c, void *kernel, rp_buf
 {
     char name[64];
     void *data = b->data, *on_device = NULL;
-    size_t bytes = (size_t)bytes_read(b, c), size;
-    unsigned rounds = c->rounds, groups = c->reads == MEMORY
-                                              ? (unsigned)(bytes / COPY_BYTES / THREADS)
-                                              : b->cus * GROUPS_PER_CU;
+    size_t bytes = (size_t)c->bytes, size;
+    unsigned rounds = c->rounds, groups = c->is_copy ? (unsigned)(bytes / COPY_BYTES / THREADS)
+                                                     : b->cus * GROUPS_PER_CU;
     double work = 0, rates[1 + SAMPLES], mean = 0, variance = 0;
     snprintf(name, sizeof name, "%s_work", c->name);
     RP_HIP(b->hip, ModuleGetGlobal, &on_device, &size, b->module, name);
@@ -104,7 +101,7 @@ static rp_error *allocate(bench *b)
     RP_HIP(b->hip, MemGetInfo, &free_bytes, &total);
     b->bytes =
         rp_min(free_bytes / 2 / group_bytes, (size_t)b->cus * COPY_GROUPS_PER_CU) * group_bytes;
-    if (b->bytes < (size_t)16 * LAST_LEVEL_BYTES)
+    if (b->bytes < LEAST_COPY_BYTES)
         return rp_bad_input(
             "the GPU has only %zu MiB free, and 2048 are needed; wait until it is idle",
             free_bytes >> 20);
@@ -119,20 +116,27 @@ rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_facts *system, rp_buf 
                               rp_buf *row)
 {
     RP_AUTO(rp_arena_deinit) rp_arena code = {0};
+    RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
+    const rp_yaml *rules = NULL;
+    const char *arch = rp_facts_text(system, "gpu_arch");
     double cus = rp_facts_number(system, "cu_per_gpu");
     if (!(cus >= 1 && cus < 1e5))
         return rp_bad_input("the driver does not say how many CUs the GPU has");
-    bench b = {hip, system, .cus = (unsigned)cus};
-    RP_TRY(rp_hip_build(hip, rp_facts_text(system, "gpu_arch"), &code, &b.module));
+    RP_TRY(rp_catalog_init(&catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_load(&catalog, arch, false));
+    RP_TRY(rp_catalog_family_part(&catalog, "collection", &rules));
+    bench b = {hip, system, catalog.architecture, .cus = (unsigned)cus};
+    RP_TRY(rp_hip_build(hip, arch, &code, &b.module));
     RP_TRY(allocate(&b));
     rp_buf_put(header, "device");
-    for (const ceiling *c = ceilings; c < ceilings + RP_COUNT(ceilings); c++) {
+    RP_EACH_MEMBER (entry, rp_yaml_get(rules, "ceilings")) {
         void *kernel = NULL;
-        rp_buf_printf(header, ",%s,%sLow,%sHigh", c->name, c->name, c->name);
-        double bytes = bytes_read(&b, c);
-        if (bytes >= THREADS * COPY_BYTES && bytes <= (double)b.bytes &&
-            hip->ModuleGetFunction(&kernel, b.module, c->name) == 0)
-            RP_TRY(rp_error_wrap(put_rate(&b, c, kernel, row), "%s", c->name));
+        ceiling c = {0};
+        RP_TRY(read_ceiling(&b, entry, &c));
+        rp_buf_printf(header, ",%s,%sLow,%sHigh", c.name, c.name, c.name);
+        if (c.bytes >= THREADS * COPY_BYTES && c.bytes <= (double)b.bytes &&
+            hip->ModuleGetFunction(&kernel, b.module, c.name) == 0)
+            RP_TRY(rp_error_wrap(put_rate(&b, &c, kernel, row), "%s", c.name));
         else
             rp_buf_put(row, ",,,");
     }

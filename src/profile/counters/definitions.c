@@ -52,6 +52,9 @@ static rp_error *define_forms(definer *d, const rp_event *event)
     if (event->sum)
         RP_TRY(define(d, rp_arena_printf(a, "%s_sum", name),
                       rp_arena_printf(a, "expression: \"reduce(%s,sum)\"", name)));
+    if (event->mean)
+        RP_TRY(define(d, rp_arena_printf(a, "%s_avr", name),
+                      rp_arena_printf(a, "expression: \"reduce(%s,avr)\"", name)));
     if (event->level)
         RP_TRY(define(d, rp_arena_printf(a, "%s_ACCUM", name),
                       rp_arena_printf(a, "expression: \"accumulate(%s, HIGH_RES)\"", name)));
@@ -73,7 +76,7 @@ static rp_error *define_events(definer *d)
             rp_yaml_text(rp_yaml_get(rp_yaml_get(p->plan.rules, "events"), event->name), d->arch);
         if (!number && rp_intern_find_text(&d->known, event->name) == RP_NONE) {
             rp_buf_join(&lacking, ", ", event->name);
-            event->plain = event->sum = event->channels = event->level = false;
+            event->plain = event->sum = event->mean = event->channels = event->level = false;
             continue;
         }
         RP_TRY(number ? define(d, event->name,

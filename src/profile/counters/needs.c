@@ -33,7 +33,7 @@ static void finder_deinit(finder *f)
 /* "SQC_X" is of the block SQ. A launch's size or its duration is of none. */
 static const rp_yaml *block_of(const rp_pass_plan *plan, const char *name)
 {
-    RP_EACH_MEMBER (block, rp_yaml_get(plan->rules, "slots"))
+    RP_EACH_MEMBER (block, plan->slots)
         if (rp_starts_with(name, block->key) && strchr(name, '_'))
             return block;
     return NULL;
@@ -44,10 +44,11 @@ static rp_error *add_counter(rp_pass_plan *plan, const char *name, rp_u32s *grou
 {
     const rp_yaml *block = block_of(plan, name);
     bool is_sum = rp_ends_with(name, "_sum"), is_level = rp_ends_with(name, "_ACCUM"),
-         is_channel = rp_ends_with(name, "]");
+         is_mean = rp_ends_with(name, "_avr"), is_channel = rp_ends_with(name, "]");
     if (!block)
         return NULL;
-    size_t size = is_sum || is_level ? (size_t)(strrchr(name, '_') - name) : strcspn(name, "[");
+    size_t size =
+        is_sum || is_mean || is_level ? (size_t)(strrchr(name, '_') - name) : strcspn(name, "[");
     uint32_t number = rp_intern_add(&plan->event_names, name, size);
     RP_NEED(number != RP_NONE &&
             (number < plan->events.count ||
@@ -55,9 +56,10 @@ static rp_error *add_counter(rp_pass_plan *plan, const char *name, rp_u32s *grou
                                                    block, .pass = RP_NONE})));
     rp_event *event = &plan->events.at[number];
     event->sum |= is_sum;
+    event->mean |= is_mean;
     event->level |= is_level;
     event->channels |= is_channel;
-    event->plain |= !is_sum && !is_channel;
+    event->plain |= !is_sum && !is_mean && !is_channel;
     for (size_t i = 0; group && i < group->count; i++)
         if (group->at[i] == number)
             return NULL;
@@ -148,6 +150,8 @@ rp_error *rp_plan_find_events(rp_pass_plan *plan, const char *arch, const rp_str
     RP_TRY(rp_catalog_init(&upstream, rp_embedded_catalog));
     RP_TRY(rp_catalog_load(&upstream, arch, false));
     RP_TRY(rp_catalog_family_part(catalog, "collection", &plan->rules));
+    plan->slots = rp_yaml_get(catalog->architecture, "slots");
+    plan->slots = plan->slots ? plan->slots : rp_yaml_get(plan->rules, "slots");
     RP_TRY(set ? choose_set(&f, set) : NULL);
     RP_EACH (block, blocks)
         RP_NEED(rp_vec_push(&f.blocks, *block));
@@ -163,7 +167,7 @@ rp_error *rp_plan_find_events(rp_pass_plan *plan, const char *arch, const rp_str
     if (set && !memchr(f.matched, true, f.blocks.count))
         return rp_bad_usage("a %s has none of the metrics of --set %s; choose another set, or -b",
                             arch, set);
-    /* A launch with no counter would not be seen, and these two serve --normal-unit. */
-    RP_TRY(add_counter(plan, "GRBM_GUI_ACTIVE", NULL));
-    return add_counter(plan, "SQ_WAVES", NULL);
+    RP_EACH_MEMBER (counter, rp_yaml_get(plan->rules, "always"))
+        RP_TRY(add_counter(plan, counter->text, NULL));
+    return NULL;
 }

@@ -23,7 +23,7 @@ static size_t slots_used(const rp_pass_plan *plan, const rp_yaml *block, uint32_
 /* Whether those of the group that have no pass yet would fit into this one. */
 static bool has_room(const rp_pass_plan *plan, const rp_u32s *group, uint32_t pass)
 {
-    RP_EACH_MEMBER (block, rp_yaml_get(plan->rules, "slots")) {
+    RP_EACH_MEMBER (block, plan->slots) {
         size_t more = 0;
         RP_EACH (number, group)
             more +=
@@ -63,16 +63,19 @@ static void place(rp_pass_plan *plan, const rp_u32s *group, bool whole)
 rp_error *rp_plan_pack(rp_pass_plan *plan)
 {
     uint32_t levels = 0;
-    RP_EACH_MEMBER (block, rp_yaml_get(plan->rules, "slots")) {
+    RP_EACH_MEMBER (block, plan->slots) {
         size_t slots = slots_of(block);
-        if (slots < 2)
-            return rp_yaml_error(block, "a block has two slots or more");
+        if (!slots)
+            return rp_yaml_error(block, "a block has one slot or more");
         plan->lower_bound =
             rp_max(plan->lower_bound, (slots_used(plan, block, RP_NONE) + slots - 1) / slots);
     }
-    RP_EACH (event, &plan->events)
+    RP_EACH (event, &plan->events) {
+        if (event->level && slots_of(event->block) < 2)
+            return rp_yaml_error(event->block, "%s_ACCUM needs two slots", event->name);
         if (event->level)
             event->pass = levels++;
+    }
     plan->passes = plan->lower_bound = rp_max(plan->lower_bound, levels);
     for (int whole = 1; whole >= 0; whole--)
         RP_EACH (group, &plan->groups)
@@ -104,6 +107,8 @@ void rp_plan_put_pass(const rp_pass_plan *plan, size_t pass, size_t channels, rp
             rp_buf_printf(out, " %s_ACCUM", event->name);
         if (event->sum)
             rp_buf_printf(out, " %s_sum", event->name);
+        if (event->mean)
+            rp_buf_printf(out, " %s_avr", event->name);
         if (event->channels && !channels)
             rp_buf_printf(out, " %s[*]", event->name);
         for (size_t i = 0; event->channels && i < channels; i++)

@@ -7,9 +7,9 @@
 /* A raw counter. It takes one slot under however many names it is recorded. */
 typedef struct {
     const char *name;
-    const rp_yaml *block; /* Its entry of `slots`. */
-    bool plain, sum;      /* Recorded as NAME, and as NAME_sum. */
-    bool channels, level; /* As NAME[i]; and as NAME_ACCUM, which takes a second slot. */
+    const rp_yaml *block;  /* Its entry of `slots`. */
+    bool plain, sum, mean; /* Recorded as NAME, as NAME_sum, and as NAME_avr. */
+    bool channels, level;  /* As NAME[i]; and as NAME_ACCUM, which takes a second slot. */
     uint32_t pass;
 } rp_event;
 
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     rp_catalog catalog;
     const rp_yaml *rules; /* The family's collection.yaml. */
+    const rp_yaml *slots; /* The chip's own, or the family's. */
     RP_VEC(rp_event) events;
     rp_intern event_names;
     RP_VEC(rp_u32s) groups; /* The events of each metric. */

@@ -203,10 +203,14 @@ static rp_error *list_replays(rp_profile *p)
 
 static rp_error *check_sampling(const rp_profile *p, const char *arch)
 {
+    RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
     const rp_profile_request *r = p->request;
     if (!r->sampling_method || rp_equal(r->sampling_method, "host_trap"))
         return NULL;
-    if (rp_equal(arch, "gfx908") || rp_equal(arch, "gfx90a"))
+    RP_TRY(rp_catalog_init(&catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_load(&catalog, arch, false));
+    const char *stochastic = rp_yaml_text(catalog.architecture, "stochastic");
+    if (!stochastic || !rp_equal(stochastic, "yes"))
         return rp_bad_usage("a %s has no stochastic sampling; add --pc-sampling-method host_trap",
                             arch);
     return r->sampling_interval & (r->sampling_interval - 1)

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "io/csv.h"
 #include "io/files.h"
-#include "metrics/catalog.h"
+#include "metrics/machine.h"
 
 #include <errno.h>
 #include <math.h>
@@ -150,9 +150,10 @@ static rp_error *unsupported(const prober *p, const gpu *g)
     RP_AUTO(rp_buf_deinit) rp_buf known = {0};
     RP_EACH_MEMBER (chip, rp_yaml_get(p->catalog.chips, "architectures"))
         rp_buf_join(&known, ", ", chip->key);
-    return rp_bad_input("this GPU is a %s%s, which is not supported: there are metrics for %s. "
+    const char *names = rp_yaml_text(rp_yaml_get(p->catalog.chips, "unsupported"), g->arch);
+    return rp_bad_input("this GPU is a %s%s%s%s, which is not supported: there are metrics for %s. "
                         "`ridgepoint trace` records its timeline",
-                        g->arch, rp_equal(g->arch, "gfx906") ? " (MI50 or MI60)" : "",
+                        g->arch, names ? " (" : "", names ? names : "", names ? ")" : "",
                         rp_buf_text(&known));
 }
 
@@ -232,9 +233,9 @@ static double chip_number(const rp_yaml *map, const char *key)
     return text ? number_in(text, "") : NAN;
 }
 
-static rp_error *describe_gpu(prober *p, const gpu *g)
+static rp_error *describe_gpu(prober *p, const gpu *g, const char *bank)
 {
-    const char *node = g->properties, *bank = read_text(p, "%s/mem_banks/0/properties", g->folder);
+    const char *node = g->properties;
     const rp_yaml *modes = rp_yaml_get(g->chip, "memory_modes");
     double simds = number_in(node, "simd_per_cu"), cus = number_in(node, "simd_count") / simds;
     double engines = number_in(node, "array_count") / number_in(node, "simd_arrays_per_engine");
@@ -252,30 +253,50 @@ static rp_error *describe_gpu(prober *p, const gpu *g)
     const struct {
         const char *name;
         double value;
-    } numbers[] = {
-        {"gpu_chip_id", number_in(node, "device_id")},
-        {"cu_per_gpu", cus},
-        {"simd_per_cu", simds},
-        {"se_per_gpu", engines},
-        {"wave_size", number_in(node, "wave_front_size")},
-        {"workgroup_max_size", 1024},
-        {"max_waves_per_cu", simds * number_in(node, "max_waves_per_simd")},
-        {"max_sclk", sclk},
-        {"max_mclk", number_in(bank, "mem_clk_max")},
-        {"cur_sclk", sclk},
-        {"cur_mclk", number_in(bank, "mem_clk_max")},
-        {"total_l2_chan", xcds * chip_number(g->chip, "l2_channels_per_xcd")},
-        {"lds_banks_per_cu", 32},
-        {"sqc_per_gpu", engines * ceil(cus / engines / 2)},
-        {"pipes_per_gpu", 4},
-        {"num_xcd", xcds},
-        {"num_hbm_channels",
-         chip_number(g->chip, "hbm_channels") /
-             (modes ? chip_number(modes, rp_facts_text(p->system, "memory_partition")) : 1)}};
+    } numbers[] = {{"gpu_chip_id", number_in(node, "device_id")},
+                   {"cu_per_gpu", cus},
+                   {"simd_per_cu", simds},
+                   {"se_per_gpu", engines},
+                   {"wave_size", number_in(node, "wave_front_size")},
+                   {"workgroup_max_size", 1024},
+                   {"max_waves_per_cu", simds * number_in(node, "max_waves_per_simd")},
+                   {"max_sclk", sclk},
+                   {"max_mclk", number_in(bank, "mem_clk_max")},
+                   {"cur_sclk", sclk},
+                   {"cur_mclk", number_in(bank, "mem_clk_max")},
+                   {"total_l2_chan", xcds * chip_number(g->chip, "l2_channels_per_xcd")},
+                   {"sqc_per_gpu", engines * ceil(cus / engines / 2)},
+                   {"num_xcd", xcds}};
     for (size_t i = 0; i < RP_COUNT(numbers); i++)
         set_number(p, numbers[i].name, numbers[i].value);
-    RP_NEED(!p->failed);
+    if (rp_yaml_get(g->chip, "hbm_channels"))
+        set_number(
+            p, "num_hbm_channels",
+            chip_number(g->chip, "hbm_channels") /
+                (modes ? chip_number(modes, rp_facts_text(p->system, "memory_partition")) : 1));
     return NULL;
+}
+
+/* The fields and the warnings that the catalog has for this family alone. */
+static rp_error *follow_family(prober *p, const gpu *g, const char *bank, rp_warnings *warnings)
+{
+    const rp_yaml *rules = NULL;
+    p->catalog.architecture = g->chip;
+    RP_TRY(rp_catalog_family_part(&p->catalog, "collection", &rules));
+    RP_EACH_MEMBER (field, rp_yaml_get(rules, "probe")) {
+        const char *property = rp_yaml_text(field, "property");
+        if (!field->key || !property)
+            return rp_yaml_error(field, "expected a field of sysinfo.csv, and a property under it");
+        set_number(p, field->key,
+                   fmax(number_in(g->properties, property), number_in(bank, property)) /
+                       fmax(chip_number(field, "divisor"), 1));
+    }
+    RP_EACH_MEMBER (file, rp_yaml_get(rules, "cautions"))
+        RP_EACH_MEMBER (caution, file)
+            if (file->key && caution->key && rp_str_is(device_fact(p, g, file->key), caution->key))
+                rp_warn(warnings, "gpu_setting", "%s", caution->text);
+    RP_NEED(!p->failed);
+    return rp_machine_fill(p->system, &p->catalog);
 }
 
 rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings)
@@ -301,8 +322,10 @@ rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings)
                     chosen->arch);
             break;
         }
+    const char *bank = read_text(&p, "%s/mem_banks/0/properties", chosen->folder);
     describe_host(&p);
-    return describe_gpu(&p, chosen);
+    RP_TRY(describe_gpu(&p, chosen, bank));
+    return follow_family(&p, chosen, bank, warnings);
 }
 
 rp_error *rp_probe_access(void)

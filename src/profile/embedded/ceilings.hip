@@ -1,5 +1,6 @@
 // The kernels that measure ceilings. hipRTC compiles them at run time, and they need no header.
-// Each is named after its column of roofline.csv, and exists only where the chip has the unit.
+// Each is named after its column of roofline.csv, and a matrix one exists only where the chip has
+// the instruction. The catalog says which are run, and on how large a buffer.
 // NAME_work is what a thread does in one round: bytes or operations. For a cache, a round is one
 // load of each thread.
 
@@ -37,11 +38,10 @@ INLINE void read_again(void *data, unsigned long bytes, unsigned rounds)
     keep(sum);
 }
 
-#if __gfx940__ || __gfx941__ || __gfx942__ || __gfx950__ || __gfx1151__
 KERNEL(MALLBw, sizeof(quad)) { read_again(data, bytes, rounds); }
-#endif
 KERNEL(L2Bw, sizeof(quad)) { read_again(data, bytes, rounds); }
 KERNEL(L1Bw, sizeof(quad)) { read_again(data, bytes, rounds); }
+KERNEL(L0Bw, sizeof(quad)) { read_again(data, bytes, rounds); }
 
 // Dependent loads of a word each, with no two lanes on one bank.
 KERNEL(LDSBw, sizeof(unsigned))
