@@ -16,7 +16,8 @@ WAVES_A_SIMD = {
     "gfx942": 8,
     "gfx950": 8,
     "gfx1010": 20,
-    **dict.fromkeys(["gfx1030", "gfx1100", "gfx1102", "gfx1150", "gfx1151", "gfx1201"], 16),
+    **dict.fromkeys(["gfx1030", "gfx1100", "gfx1102", "gfx1201"], 16),
+    **dict.fromkeys(["gfx1150", "gfx1151", "gfx1152", "gfx1153"], 16),
 }
 KERNEL = """
 @lds{i} = addrspace(3) global [{lds} x i8] undef
