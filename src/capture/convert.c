@@ -84,7 +84,7 @@ static int64_t known_quotient(int64_t a, int64_t b)
 
 rp_error *rp_system_from_timeline(rp_facts *system, const rp_timeline *t)
 {
-    enum { LDS_BANKS = 32, PIPES = 4, CUS_A_SCALAR_CACHE = 2 };
+    enum { CUS_A_SCALAR_CACHE = 2 };
     const rp_span *dispatch = &t->tracks[RP_DISPATCHES].at[t->counters.at->at];
     const rp_device *gpu = rp_timeline_find_device(t, rp_span_place(t, dispatch)->device);
     if (!gpu || gpu->arch == RP_NONE)
@@ -100,13 +100,12 @@ rp_error *rp_system_from_timeline(rp_facts *system, const rp_timeline *t)
                    {"cu_per_gpu", facts[RP_CU_COUNT]},
                    {"simd_per_cu", facts[RP_SIMD_PER_CU]},
                    {"se_per_gpu", engines},
+                   {"sa_per_se", facts[RP_ARRAYS_PER_ENGINE]},
                    {"wave_size", facts[RP_WAVE_SIZE]},
                    {"max_waves_per_cu", facts[RP_WAVES_PER_CU]},
                    {"max_sclk", facts[RP_CLOCK_MHZ]},
                    {"cur_sclk", facts[RP_CLOCK_MHZ]},
-                   {"lds_banks_per_cu", LDS_BANKS},
                    {"sqc_per_gpu", rp_known_product(engines, caches)},
-                   {"pipes_per_gpu", PIPES},
                    {"num_xcd", facts[RP_XCC_COUNT]}};
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
     RP_NEED(gpu->name == RP_NONE ||
