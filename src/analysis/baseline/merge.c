@@ -129,10 +129,19 @@ static bool find_twins(merger *m, const rp_table *table, const rp_row *row)
     return true;
 }
 
+/* One family gives a bandwidth in bytes a second, and another in GB/s. A share has no unit. */
+static double scale_of(const rp_table *table, const rp_row *row, const char *key)
+{
+    const rp_value *unit = rp_row_cell(table, row, "unit");
+    bool is_in_bytes = unit && unit->kind == RP_VALUE_TEXT && rp_equal(unit->text, "Bytes/s");
+    return is_in_bytes && !rp_equal(key, "pop") ? 1e9 : 1;
+}
+
 /* Returns whether the row changed enough. A value that came, went or left 0 always has. */
 static bool widen_row(const merger *m, const rp_table *table, rp_row *row, rp_value *cells)
 {
     const rp_value *own = row->cells;
+    const rp_row first = *row;
     bool has_changed = m->least_change_pct <= 0;
     row->cells = cells;
     row->percent = NAN;
@@ -142,6 +151,8 @@ static bool widen_row(const merger *m, const rp_table *table, rp_row *row, rp_va
         for (size_t run = 1; column->flags & RP_MEASURE && run < m->runs; run++) {
             const twin *other = m->found[run];
             double value = number_of(rp_row_cell(other->table, other->row, column->key));
+            value *= scale_of(table, &first, column->key) /
+                     scale_of(other->table, other->row, column->key);
             double change = rp_change_pct(base, value);
             *cells++ = as_cell(value);
             *cells++ = as_cell(change);
