@@ -47,11 +47,14 @@ static const rp_time_unit *unit_of_column(const page *p, const rp_table *table, 
     return unit_for(p, table, longest_ns);
 }
 
-/* NULL for a row whose measures are not times. */
+/* NULL for a row whose measures are shown as they are. Bytes a second have too many digits. */
 static const rp_time_unit *unit_of_row(const page *p, const rp_table *table, const rp_row *row)
 {
+    static const rp_time_unit gigabytes = {.name = "GB/s", .ns = 1e9};
     const rp_value *unit = rp_row_cell(table, row, "unit");
     double longest_ns = 0;
+    if (unit && unit->kind == RP_VALUE_TEXT && rp_equal(unit->text, "Bytes/s"))
+        return &gigabytes;
     if (!unit || unit->kind != RP_VALUE_TEXT || !rp_equal(unit->text, "ns"))
         return NULL;
     for (size_t i = 0; i < table->columns.count; i++)
@@ -204,7 +207,8 @@ static void add_row(page *p, rp_grid *grid, const rp_table *table, const rp_row 
         bool stand_in = p->style->width < NARROW_BELOW && *c + 1 < table->columns.count &&
                         table->columns.at[*c + 1].flags & RP_STAND_IN;
         const rp_report_column *column = &table->columns.at[*c];
-        bool of_row = column->flags & RP_MEASURE || rp_equal(column->key, "unit");
+        bool of_row = (column->flags & RP_MEASURE && !rp_ends_with(column->key, "pop")) ||
+                      rp_equal(column->key, "unit");
         add_value(p, grid, column, row, row->cells[*c + stand_in], of_row ? row_unit : units[*c]);
         add_change(p, grid, table, row, *c);
     }
