@@ -180,6 +180,8 @@ class Recording(Case):
         ]
         (facts,) = read_csv(self.workload / "sysinfo.csv")
         truth = write_workload(self.folder / "truth", facts, pmc_perf=rows)
+        for path in self.workload.glob("roofline.csv"):
+            shutil.copy(path, truth)
         got, wanted = self.analyze(self.workload, *flags, *only), self.analyze(truth, *flags)
         got.tables.pop("marked_operators", None)
         for table in got.tables.values():
