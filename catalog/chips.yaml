@@ -16,6 +16,7 @@ families:
     collection: gfx11/collection.yaml
     roofline: gfx11/roofline.yaml
     chart: gfx11/chart.yaml
+    measures: gfx11/measures.yaml
     facts: {lds_banks_per_cu: 32, pipes_per_gpu: 2, num_gl1c: $se_per_gpu * $sa_per_se}
 
 # hbm_channels is the whole package's count; memory_modes lists how it can be partitioned.

@@ -12,6 +12,7 @@ terms:
   valu_f64: $wave_size * SQ_INSTS_VALU_DP_sum
   peak_valu: 128 * $cu_ghz
   peak_f64: 4 * $cu_ghz
+  valu_issue_ns: SQ_INSTS_VALU_sum / (2 * $cu_ghz) # Each of the two SIMDs of a CU issues one a cycle.
   # Waves
   dependency_wait: RATIO(100 * SQ_WAIT_ANY, SQ_WAVE_CYCLES)
   # LDS
@@ -42,6 +43,7 @@ terms:
   fabric_read_bytes: 32 * GL2C_EA_RDREQ_32B_sum + 64 * GL2C_EA_RDREQ_64B_sum + 96 * GL2C_EA_RDREQ_96B_sum + 128 * GL2C_EA_RDREQ_128B_sum
   fabric_writes_32: GL2C_MC_WRREQ_sum - GL2C_EA_WRREQ_64B_sum
   fabric_write_bytes: 64 * GL2C_EA_WRREQ_64B_sum + 32 * NOISE_CLAMP($fabric_writes_32, GL2C_MC_WRREQ_sum)
+  fabric_bytes: $fabric_read_bytes + $fabric_write_bytes
   memory_peak: $max_mclk * 1e6 * 4 * $num_memory_channels * 4 # Four transfers a cycle, of 4 B a channel.
 
 panels:

@@ -9,9 +9,10 @@ plots:
 figures:
   valu_flops: {title: Vector FLOP, value: $valu_flops}
 
-# A key is a column of roofline.csv. The levels go from the farthest to the nearest.
+# A key is a column of roofline.csv. The levels go from the farthest to the nearest. One with
+# `pct` in place of `work` has no point, but can be the nearest ceiling.
 ceilings:
-  HBMBw: {name: DRAM, alias: HBM, kind: hbm}
+  HBMBw: {name: DRAM, alias: HBM, kind: hbm, pct: 100 * $fabric_bytes / Duration / $HBMBw_empirical_peak}
   MALLBw: {name: MALL, kind: cache}
   L2Bw: {name: L2, kind: cache, level: l2, work: $gl2_bytes, sheet: $gl2_peak / 1e9, metric: roof.l2_bandwidth}
   L1Bw: {name: L1, kind: cache, level: l1, work: $gl1_bytes, sheet: $gl1_peak / 1e9, metric: roof.gl1_bandwidth}
@@ -28,3 +29,6 @@ ceilings:
   I8Ops: {name: I8 vector, kind: vector, plot: iops, type: I8}
   I64Ops: {name: I64 vector, kind: vector, plot: iops, type: I64}
   WMMAI8Ops: {name: I8 WMMA, kind: matrix, plot: iops, type: I8}
+
+  # A kernel that fills the vector units reaches at most half of FP32Flops, which counts FMAs twice.
+  VALUIssue: {name: Vector issue, kind: vector, pct: 100 * $valu_issue_ns / Duration, metric: mix.valu}

@@ -35,6 +35,10 @@ DENOMINATORS = {
     "per_cycle": "GRBM_GUI_ACTIVE",
     "per_second": "((End_Timestamp - Start_Timestamp) / 1e9)",
 }
+IDLE = """SQ_INSTS_VALU_DP_sum SQ_WAIT_ANY SQC_LDS_BANK_CONFLICT_sum TCP_GL1_REQ_WRITE_sum
+    GL1C_GL2_REQ_READ_32B_sum GL1C_GL2_REQ_READ_64B_sum GL1C_GL2_REQ_WRITE_32B_sum
+    GL1C_GL2_REQ_WRITE_64B_sum GL2C_EA_RDREQ_32B_sum GL2C_EA_RDREQ_64B_sum GL2C_EA_RDREQ_96B_sum
+    GL2C_EA_WRREQ_64B_sum GL2C_MC_WRREQ_sum"""
 KEYS = {"Percent of Peak": "pop", "Peak (Empirical)": "peak"}
 
 
@@ -202,6 +206,18 @@ class Analysed(Case):
             text = self.succeed("analyze", folder, *flags).stdout
             self.assertEqual(("Workgroup processors" in text, "3.8.1" in text), (False, True))
 
+    def test_a_page_and_a_baseline_take_bytes_a_second_as_gb(self):
+        rdna = self.workload(TCP_REQ_sum=1000)  # 64 GB/s, of a peak of 14,848.
+        page = self.succeed("analyze", rdna, "-b", "sol.vl1d_cache_bw").stdout
+        self.assertRegex(page, r" 64\.00 +GB/s +14848\.00 +0\.43 ")
+        rows = [launch(0, TCP_TOTAL_CACHE_ACCESSES_sum=1000)]  # 128 GB/s.
+        cdna = write_workload(self.folder / "cdna", pmc_perf=rows)
+        for base, new, value, change in ((cdna, rdna, 64, -50), (rdna, cdna, 128e9, 100)):
+            row = self.analyze(base, "-p", new, "-b", "sol.vl1d_cache_bw")["sol.vl1d_cache_bw"]
+            self.assert_close(row["run2.value"], value)
+            self.assert_close(row["run2.value.change"], change)
+            self.assertLess(row["run2.pop"], 1)
+
     def test_a_key_of_both_families_has_one_meaning(self):
         def units(facts):
             report = self.analyze(self.workload(facts))
@@ -216,3 +232,52 @@ class Analysed(Case):
         shared = rdna.keys() & cdna.keys()
         self.assertLessEqual({"l2.hit_rate", "sol.valu_flops", "launch.vgprs"}, shared)
         self.assertEqual({key: rdna[key] for key in shared}, {key: cdna[key] for key in shared})
+
+
+class Judged(Case):
+    """One synthetic launch of 1 ms, which fills the GPU."""
+
+    def judge(self, *flags, **changes):
+        counts = dict.fromkeys(IDLE.split(), 0) | dict(
+            SQ_INSTS_VALU_sum=10**6,
+            TCP_REQ_sum=10**6,
+            TCP_GL1_REQ_READ_sum=500_000,
+            GL1C_GL2_REQ_READ_128B_sum=125_000,
+            GL2C_EA_RDREQ_128B_sum=100_000,
+            SQC_LDS_IDX_ACTIVE_sum=10**6,
+            SQ_WAVE_CYCLES=10**9,
+        )
+        rows = [launch(0, ns=10**6, grid=1 << 24, **counts | changes)]
+        ceilings = dict(HBMBw=200, L0Bw=8000, FP32Flops=25000, WMMAF16Flops=50000, WMMAI8Ops=49000)
+        self.path = write_workload(self.folder, HALO, pmc_perf=rows, roofline=[ceilings])
+        return self.analyze(self.path, *flags)
+
+    def gains(self, **changes):
+        return {f["rule"]: f["gain_ns"] for f in self.judge(**changes).document["findings"]}
+
+    def test_points_are_at_four_levels_and_wmma_is_a_ceiling_alone(self):
+        report = self.judge("-b", "4")
+        (point,) = report.tables["roofline.flops"]["rows"]
+        intensities = {key: value for key, value in point.items() if key.startswith("ai_")}
+        self.assertEqual(intensities, {"ai_l2": 2, "ai_l1": 1, "ai_l0": 0.5, "ai_lds": 0.25})
+        self.assertEqual((point["rate"], report.tables["roofline.iops"]["rows"]), (32, []))
+        rates = {row["metric"]: row["value"] for row in report.tables["roofline.ceilings"]["rows"]}
+        self.assertEqual((rates["L0"], rates["FP16 WMMA"], rates["I8 WMMA"]), (8000, 50000, 49000))
+        page = self.succeed("analyze", self.path, "-b", "4", "-R", "FP16", cwd=self.folder).stdout
+        self.assertRegex(page, r"Peaks .*FP16 WMMA 50,000 GFLOP/s")
+
+    def test_findings(self):
+        conflicts = dict(SQC_LDS_IDX_ACTIVE_sum=87_000_000, SQC_LDS_BANK_CONFLICT_sum=58_000_000)
+        half_waves = dict(SQ_INSTS_VALU_sum=116_000_000, SQ_WAVES_sum=1000, SQ_ITEMS_sum=16_000)
+        for rule, gain_ns, counts in (
+            ("lds_conflicts", 500_000, conflicts),  # 40 CUs have 116 cycles a ns.
+            ("divergence", 250_000, half_waves),
+            ("waits", 900_000, dict(SQ_WAIT_ANY=9 * 10**8)),
+            ("ceiling", 100_000, dict(GL2C_EA_RDREQ_128B_sum=1_406_250)),  # 180 GB/s.
+            ("ceiling", 100_000, dict(SQ_INSTS_VALU_sum=208_800_000)),
+        ):
+            with self.subTest(rule):
+                gains = self.gains(**counts)
+                self.assertEqual(gains.keys() - {"summary"}, {rule})
+                self.assert_close(gains[rule], gain_ns)
+        self.assertEqual(self.gains().keys() - {"summary"}, set())
