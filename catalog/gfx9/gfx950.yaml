@@ -675,43 +675,36 @@ panels:
           chart.vl1_l2_rd_bw:
             name: VL1_L2 Read BW
             each: $vl1d_line * TCP_TCC_READ_REQ_sum / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of bytes that the vector L1 reads from L2, a whole line for each request.
           chart.vl1_l2_wr_bw:
             name: VL1_L2 Write BW
             each: 64 * TCP_TCC_WRITE_REQ_sum / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of bytes that the vector L1 writes to L2, at 64 B a request.
           chart.vl1_l2_atomic_bw:
             name: VL1_L2 Atomic BW
             each: 64 * $vl1d_l2_atomics / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of bytes in the atomics that the vector L1 sends to L2, at 64 B a request.
           chart.sl1d_l2_rd_bw:
             name: sL1D_L2 Read BW
             each: 64 * SQC_TC_DATA_READ_REQ / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of bytes that the scalar L1 reads from L2, at 64 B a request.
           chart.il1_l2_rd_bw:
             name: IL1_L2 Read BW
             each: 64 * SQC_TC_INST_REQ / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of bytes that the instruction cache reads from L2, at 64 B a request.
           chart.hbm_rd_bw:
             name: Estimated HBM Read BW
             each: 64 * $dram_reads / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of reads bound for this GPU's own memory, at 64 B each. That is half the truth where they are of 128 B.
           chart.hbm_wr_bw:
             name: Estimated HBM Write and Atomic BW
             each: 64 * $dram_writes / Duration
-            value: AVG($each)
             unit: GB/s
             about: Rate of writes and atomics bound for this GPU's own memory, at 64 B each. Some may be of 32 B.
 

@@ -28,14 +28,14 @@ LATER_METRICS = {
         for kind in ("FLAT", "BUFFER")
         for short, way in (("rd", "READ"), ("wr", "WRITE"), ("atomic", "ATOMIC"))
     },
-    "chart.vl1_l2_rd_bw": f"LINE * SUM(TCP_TCC_READ_REQ_sum) / {NS}",
-    "chart.vl1_l2_wr_bw": f"64 * SUM(TCP_TCC_WRITE_REQ_sum) / {NS}",
-    "chart.vl1_l2_atomic_bw": "64 * SUM(TCP_TCC_ATOMIC_WITH_RET_REQ_sum"
-    f" + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum) / {NS}",
-    "chart.sl1d_l2_rd_bw": f"64 * SUM(SQC_TC_DATA_READ_REQ) / {NS}",
-    "chart.il1_l2_rd_bw": f"64 * SUM(SQC_TC_INST_REQ) / {NS}",
-    "chart.hbm_rd_bw": f"64 * SUM(TCC_EA0_RDREQ_DRAM_sum) / {NS}",
-    "chart.hbm_wr_bw": f"64 * SUM(TCC_EA0_WRREQ_DRAM_sum) / {NS}",
+    "chart.vl1_l2_rd_bw": f"ROUND(LINE * SUM(TCP_TCC_READ_REQ_sum) / {NS}, 0)",
+    "chart.vl1_l2_wr_bw": f"ROUND(64 * SUM(TCP_TCC_WRITE_REQ_sum) / {NS}, 0)",
+    "chart.vl1_l2_atomic_bw": "ROUND(64 * SUM(TCP_TCC_ATOMIC_WITH_RET_REQ_sum"
+    f" + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum) / {NS}, 0)",
+    "chart.sl1d_l2_rd_bw": f"ROUND(64 * SUM(SQC_TC_DATA_READ_REQ) / {NS}, 0)",
+    "chart.il1_l2_rd_bw": f"ROUND(64 * SUM(SQC_TC_INST_REQ) / {NS}, 0)",
+    "chart.hbm_rd_bw": f"ROUND(64 * SUM(TCC_EA0_RDREQ_DRAM_sum) / {NS}, 0)",
+    "chart.hbm_wr_bw": f"ROUND(64 * SUM(TCC_EA0_WRREQ_DRAM_sum) / {NS}, 0)",
 }
 
 # Rows of 3.3 that errata change because a later release did, and known-upstream-faults.tsv lacks.
