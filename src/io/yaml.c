@@ -2,7 +2,7 @@
 
 #include <yaml.h>
 
-enum { DEEPEST = 64 };
+enum { DEEPEST = 64, MOST_NODES = 1 << 20, FOLD_AT = 80 };
 
 typedef struct anchor {
     const char *name;
@@ -14,6 +14,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; /* The one in hand. */
     const char *file;
+    rp_str text;
     rp_arena *arena;
     const anchor *anchors;
 } reader;
@@ -24,8 +25,26 @@ static rp_error *advance(reader *r)
     if (yaml_parser_parse(&r->parser, &r->event))
         return NULL;
     RP_NEED(r->parser.error != YAML_MEMORY_ERROR);
-    return rp_bad_input("%s:%zu:%zu: %s", r->file, r->parser.problem_mark.line + 1,
-                        r->parser.problem_mark.column + 1, r->parser.problem);
+    yaml_mark_t mark = r->parser.problem_mark;
+    if (r->parser.error == YAML_READER_ERROR) { /* It gives only an offset. */
+        mark = (yaml_mark_t){0};
+        for (size_t i = 0; i < rp_min(r->parser.problem_offset, r->text.size); i++) {
+            mark.line += r->text.at[i] == '\n';
+            mark.column = r->text.at[i] == '\n' ? 0 : mark.column + 1;
+        }
+    }
+    if (r->parser.context && r->parser.context_mark.line != mark.line)
+        return rp_bad_input("%s:%zu:%zu: %s, %s from line %zu", r->file, mark.line + 1,
+                            mark.column + 1, r->parser.problem, r->parser.context,
+                            r->parser.context_mark.line + 1);
+    return rp_bad_input("%s:%zu:%zu: %s%s", r->file, mark.line + 1, mark.column + 1,
+                        r->parser.problem,
+                        r->parser.error == YAML_READER_ERROR ? "; save the file as UTF-8" : "");
+}
+
+static rp_yaml_mark mark_of(yaml_mark_t mark)
+{
+    return (rp_yaml_mark){(uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
 static rp_error *resolve_alias(const reader *r, rp_yaml *node)
@@ -36,6 +55,8 @@ static rp_error *resolve_alias(const reader *r, rp_yaml *node)
             node->kind = a->node->kind;
             node->text = a->node->text;
             node->first = a->node->first;
+            node->style = a->node->style;
+            node->is_alias = true;
             return NULL;
         }
     return rp_yaml_error(node, "no anchor \"%s\" comes before this", name);
@@ -47,9 +68,13 @@ static rp_error *read_members(reader *r, int depth, rp_yaml *node)
 {
     for (const rp_yaml **link = &node->first;;) {
         RP_TRY(advance(r));
-        if (r->event.type == YAML_SEQUENCE_END_EVENT || r->event.type == YAML_MAPPING_END_EVENT)
+        if (r->event.type == YAML_SEQUENCE_END_EVENT || r->event.type == YAML_MAPPING_END_EVENT) {
+            if (node->style == RP_YAML_FLOW)
+                node->end = mark_of(r->event.end_mark);
             return NULL;
+        }
         const char *key = NULL;
+        rp_yaml_mark start = mark_of(r->event.start_mark);
         if (node->kind == RP_YAML_MAP) {
             if (r->event.type != YAML_SCALAR_EVENT)
                 return rp_yaml_error(node, "a key of this map is not text");
@@ -60,6 +85,8 @@ static rp_error *read_members(reader *r, int depth, rp_yaml *node)
         rp_yaml *member = NULL;
         RP_TRY(read_node(r, depth + 1, &member));
         member->key = key;
+        member->start = start;
+        node->end = member->end;
         *link = member;
         link = &member->next;
     }
@@ -73,21 +100,31 @@ static rp_error *read_node(reader *r, int depth, rp_yaml **result)
     RP_NEED(node);
     *node = (rp_yaml){.line = (uint32_t)event->start_mark.line + 1,
                       .column = (uint32_t)event->start_mark.column + 1,
+                      .start = mark_of(event->start_mark),
+                      .end = mark_of(event->end_mark),
                       .file = r->file,
                       .text = ""};
     if (depth > DEEPEST)
         return rp_yaml_error(node, "nested more than %d deep", DEEPEST);
     const yaml_char_t *name;
     if (event->type == YAML_SCALAR_EVENT) {
+        yaml_scalar_style_t style = event->data.scalar.style;
         name = event->data.scalar.anchor;
+        node->style = style == YAML_PLAIN_SCALAR_STYLE     ? RP_YAML_PLAIN
+                      : style >= YAML_LITERAL_SCALAR_STYLE ? RP_YAML_FOLDED
+                                                           : RP_YAML_QUOTED;
         RP_NEED(node->text = rp_arena_copy(r->arena, (const char *)event->data.scalar.value,
                                            event->data.scalar.length));
     } else if (event->type == YAML_MAPPING_START_EVENT) {
         name = event->data.mapping_start.anchor;
         node->kind = RP_YAML_MAP;
+        if (event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE)
+            node->style = RP_YAML_FLOW;
     } else if (event->type == YAML_SEQUENCE_START_EVENT) {
         name = event->data.sequence_start.anchor;
         node->kind = RP_YAML_LIST;
+        if (event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE)
+            node->style = RP_YAML_FLOW;
     } else {
         return event->type == YAML_ALIAS_EVENT ? resolve_alias(r, node) : NULL;
     }
@@ -113,20 +150,159 @@ static rp_error *read_document(reader *r, rp_yaml **root)
     return read_node(r, 0, root);
 }
 
-rp_error *rp_yaml_parse(const char *file, rp_str text, rp_arena *arena, const rp_yaml **root)
+/* Empty documents, as a closing "---" makes, do no harm. */
+static rp_error *read_rest(reader *r)
 {
-    reader r = {.file = file, .arena = arena};
-    RP_NEED(yaml_parser_initialize(&r.parser));
+    while (r->event.type != YAML_STREAM_END_EVENT) {
+        RP_TRY(advance(r));
+        yaml_event_type_t type = r->event.type;
+        if (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT ||
+            (type == YAML_SCALAR_EVENT && r->event.data.scalar.length))
+            return rp_bad_input("%s:%zu:%zu: a second document; give it a file of its own", r->file,
+                                r->event.start_mark.line + 1, r->event.start_mark.column + 1);
+    }
+    return NULL;
+}
+
+static rp_error *parse(const char *file, rp_str text, bool is_whole, rp_arena *arena,
+                       const rp_yaml **root)
+{
     if (text.size >= 3 && !memcmp(text.at, "\xef\xbb\xbf", 3))
         text = (rp_str){text.at + 3, text.size - 3};
+    reader r = {.file = file, .text = text, .arena = arena};
+    RP_NEED(yaml_parser_initialize(&r.parser));
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)(text.at ? text.at : ""),
                                  text.size);
     rp_yaml *node = NULL;
     rp_error *error = read_document(&r, &node);
+    if (!error && is_whole)
+        error = read_rest(&r);
     yaml_event_delete(&r.event);
     yaml_parser_delete(&r.parser);
     *root = node;
     return error;
+}
+
+rp_error *rp_yaml_parse(const char *file, rp_str text, rp_arena *arena, const rp_yaml **root)
+{
+    return parse(file, text, false, arena, root);
+}
+
+/* As Python reads a key that is given again: the first keeps its place, and gets the last value. */
+static void keep_last(rp_yaml *map)
+{
+    for (rp_yaml *before = (rp_yaml *)map->first; before && before->next;) {
+        rp_yaml *member = (rp_yaml *)before->next,
+                *first = (rp_yaml *)rp_yaml_get(map, member->key);
+        if (first == member) {
+            before = member;
+            continue;
+        }
+        before->next = member->next;
+        member->next = first->next;
+        *first = *member;
+    }
+}
+
+/* `count` is of nodes with aliases written out, which bounds what a copy of the tree takes. */
+static rp_error *check_keys(const rp_yaml *node, rp_yaml_repeats repeats, int depth, size_t *count)
+{
+    if (repeats == RP_YAML_LAST_WINS && node->kind == RP_YAML_MAP)
+        keep_last((rp_yaml *)node);
+    RP_EACH_MEMBER (member, node) {
+        if (++*count > MOST_NODES || depth > DEEPEST)
+            return rp_yaml_error(member, "its aliases make the document too large or too deep");
+        const rp_yaml *first = member->key ? rp_yaml_get(node, member->key) : member;
+        if (first != member)
+            return rp_yaml_key_error(member, "\"%s\" is also on line %u; remove one", member->key,
+                                     first->start.line);
+        if (member->key && rp_equal(member->key, "<<"))
+            return rp_yaml_key_error(member, "merge keys are not read; write the fields out");
+        RP_TRY(check_keys(member, repeats, depth + 1, count));
+    }
+    return NULL;
+}
+
+rp_error *rp_yaml_parse_checked(const char *file, rp_str text, rp_yaml_repeats repeats,
+                                rp_arena *arena, const rp_yaml **root)
+{
+    RP_TRY(parse(file, text, true, arena, root));
+    return check_keys(*root, repeats, 0, &(size_t){0});
+}
+
+static int take_bytes(void *out, unsigned char *bytes, size_t size)
+{
+    rp_buf_add(out, (const char *)bytes, size);
+    return !((rp_buf *)out)->failed;
+}
+
+static bool emit_text(yaml_emitter_t *emitter, const char *text, rp_yaml_style style)
+{
+    yaml_event_t event;
+    return yaml_scalar_event_initialize(&event, NULL, NULL, (yaml_char_t *)text, (int)strlen(text),
+                                        1, 1,
+                                        style == RP_YAML_FOLDED   ? YAML_FOLDED_SCALAR_STYLE
+                                        : style == RP_YAML_QUOTED ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
+                                                                  : YAML_PLAIN_SCALAR_STYLE) &&
+           yaml_emitter_emit(emitter, &event);
+}
+
+/* In brackets, libyaml would write an empty value as '', which is no longer a null. */
+static bool has_null(const rp_yaml *node)
+{
+    RP_EACH_MEMBER (member, node)
+        if (has_null(member))
+            return true;
+    return node->kind == RP_YAML_TEXT && node->style == RP_YAML_PLAIN && !*node->text;
+}
+
+static bool emit_node(yaml_emitter_t *emitter, const rp_yaml *node)
+{
+    if (node->kind == RP_YAML_TEXT)
+        return emit_text(emitter, node->text, node->style);
+    yaml_event_t event;
+    bool is_map = node->kind == RP_YAML_MAP, flow = node->style == RP_YAML_FLOW && !has_null(node);
+    bool done = is_map ? yaml_mapping_start_event_initialize(&event, NULL, NULL, 1,
+                                                             flow ? YAML_FLOW_MAPPING_STYLE
+                                                                  : YAML_BLOCK_MAPPING_STYLE)
+                       : yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
+                                                              flow ? YAML_FLOW_SEQUENCE_STYLE
+                                                                   : YAML_BLOCK_SEQUENCE_STYLE);
+    done = done && yaml_emitter_emit(emitter, &event);
+    RP_EACH_MEMBER (member, node)
+        done = done && (!is_map || emit_text(emitter, member->key, RP_YAML_PLAIN)) &&
+               emit_node(emitter, member);
+    return done &&
+           (is_map ? yaml_mapping_end_event_initialize(&event)
+                   : yaml_sequence_end_event_initialize(&event)) &&
+           yaml_emitter_emit(emitter, &event);
+}
+
+static bool has_folded_text(const rp_yaml *node)
+{
+    RP_EACH_MEMBER (member, node)
+        if (has_folded_text(member))
+            return true;
+    return node->style == RP_YAML_FOLDED;
+}
+
+rp_error *rp_yaml_write(const rp_yaml *root, rp_buf *out)
+{
+    yaml_emitter_t emitter;
+    yaml_event_t event;
+    RP_NEED(yaml_emitter_initialize(&emitter));
+    yaml_emitter_set_output(&emitter, take_bytes, out);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, has_folded_text(root) ? FOLD_AT : -1);
+    bool done = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&
+                yaml_emitter_emit(&emitter, &event) &&
+                yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1) &&
+                yaml_emitter_emit(&emitter, &event) && emit_node(&emitter, root) &&
+                yaml_document_end_event_initialize(&event, 1) &&
+                yaml_emitter_emit(&emitter, &event) && yaml_emitter_flush(&emitter);
+    yaml_emitter_delete(&emitter);
+    RP_NEED(done);
+    return NULL;
 }
 
 const rp_yaml *rp_yaml_first(const rp_yaml *node)
@@ -155,4 +331,47 @@ rp_error *rp_yaml_error(const rp_yaml *node, const char *format, ...)
     rp_error *cause = rp_error_from(format, args);
     va_end(args);
     return rp_error_wrap(cause, "%s:%u:%u", node->file, node->line, node->column);
+}
+
+rp_error *rp_yaml_key_error(const rp_yaml *member, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    rp_error *cause = rp_error_from(format, args);
+    va_end(args);
+    return rp_error_wrap(cause, "%s:%u:%u", member->file, member->start.line, member->start.column);
+}
+
+bool rp_yaml_is_null(const rp_yaml *node)
+{
+    return node && node->kind == RP_YAML_TEXT && node->style == RP_YAML_PLAIN &&
+           (!*node->text || rp_equal(node->text, "~") || rp_equal(node->text, "null"));
+}
+
+rp_error *rp_yaml_expect(const rp_yaml *node, rp_yaml_kind kind, const char *what)
+{
+    if (!node || node->kind == kind || rp_yaml_is_null(node))
+        return NULL;
+    return rp_yaml_error(node, "expected %s", what);
+}
+
+rp_error *rp_yaml_check_keys(const rp_yaml *map, const char *owner, const char *const *known)
+{
+    if (map && map->kind != RP_YAML_MAP && !rp_yaml_is_null(map))
+        return rp_yaml_error(map, "expected %s, with keys such as %s", owner, *known);
+    RP_EACH_MEMBER (member, map) {
+        RP_AUTO(rp_buf_deinit) rp_buf list = {0};
+        const char *const *key = known;
+        while (*key && !rp_equal(member->key, *key))
+            key++;
+        if (*key)
+            continue;
+        for (key = known; *key; key++)
+            rp_buf_join(&list, ", ", *key);
+        const char *keys = rp_buf_text(&list);
+        RP_NEED(!list.failed);
+        return rp_yaml_key_error(member, "%s has no key \"%s\"; its keys are %s", owner,
+                                 member->key, keys);
+    }
+    return NULL;
 }

@@ -7,9 +7,19 @@
 
 typedef enum { RP_YAML_TEXT, RP_YAML_LIST, RP_YAML_MAP } rp_yaml_kind;
 
+/* How a node was written. A plain list or map has a member a line. */
+typedef enum { RP_YAML_PLAIN, RP_YAML_QUOTED, RP_YAML_FOLDED, RP_YAML_FLOW } rp_yaml_style;
+
+typedef struct {
+    uint32_t line, column; /* From 1, in characters. */
+} rp_yaml_mark;
+
 typedef struct rp_yaml {
     rp_yaml_kind kind;
     uint32_t line, column; /* From 1. */
+    uint8_t style;
+    bool is_alias;           /* Its members are those of its anchor. */
+    rp_yaml_mark start, end; /* From its key, if it has one, to just after its last character. */
     const char *file;
     const char *key;  /* Set for a member of a map. */
     const char *text; /* Empty for a list or a map. */
@@ -19,6 +29,15 @@ typedef struct rp_yaml {
 /* Parses the first document into `arena`. `file` names it in errors, and must outlive the tree. */
 rp_error *rp_yaml_parse(const char *file, rp_str text, rp_arena *arena, const rp_yaml **root);
 
+typedef enum { RP_YAML_NO_REPEATS, RP_YAML_LAST_WINS } rp_yaml_repeats; /* Of a key in one map. */
+
+/* For what people write: also refuses a merge key and a second document. */
+rp_error *rp_yaml_parse_checked(const char *file, rp_str text, rp_yaml_repeats repeats,
+                                rp_arena *arena, const rp_yaml **root);
+
+/* Adds `root` as a document. Lines are broken only where it holds folded text. */
+rp_error *rp_yaml_write(const rp_yaml *root, rp_buf *out);
+
 /* All three take NULL for a node, so that look-ups chain. */
 const rp_yaml *rp_yaml_first(const rp_yaml *node);
 const rp_yaml *rp_yaml_get(const rp_yaml *map, const char *key);
@@ -27,6 +46,19 @@ const char *rp_yaml_text(const rp_yaml *map, const char *key);
 /* An error that starts with the node's file, line and column. */
 rp_error *rp_yaml_error(const rp_yaml *node, const char *format, ...) RP_PRINTF(2, 3)
     __attribute__((returns_nonnull));
+
+/* The same, at the member's key. */
+rp_error *rp_yaml_key_error(const rp_yaml *member, const char *format, ...) RP_PRINTF(2, 3)
+    __attribute__((returns_nonnull));
+
+/* Nothing, "~" or "null", without quotes. */
+bool rp_yaml_is_null(const rp_yaml *node);
+
+/* An error unless the node is NULL, null or of this kind. `what` tells what belongs there. */
+rp_error *rp_yaml_expect(const rp_yaml *node, rp_yaml_kind kind, const char *what);
+
+/* An error unless the node is NULL, null or a map whose keys are all `known`; NULL ends those. */
+rp_error *rp_yaml_check_keys(const rp_yaml *map, const char *owner, const char *const *known);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared. */
 #define RP_EACH_MEMBER(member, node)                                                               \
