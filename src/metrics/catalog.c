@@ -1,3 +1,4 @@
+/* Reads a chip's terms and panels. chips.c finds them, and delta.c has checked their shape. */
 #include "metrics/catalog.h"
 
 #include <stdlib.h>
@@ -12,25 +13,11 @@ void rp_catalog_deinit(rp_catalog *catalog)
         free(panel->tables.at);
     }
     free(catalog->panels.at);
+    free((void *)catalog->deltas.at);
     free((void *)catalog->terms.at);
     rp_intern_deinit(&catalog->term_names);
     rp_arena_deinit(&catalog->arena);
     *catalog = (rp_catalog){0};
-}
-
-rp_error *rp_catalog_parse(rp_catalog *catalog, const char *name, const rp_yaml **root)
-{
-    for (const rp_catalog_file *file = catalog->files; file->name; file++)
-        if (rp_equal(file->name, name))
-            return rp_yaml_parse(file->name, (rp_str){file->text, file->size}, &catalog->arena,
-                                 root);
-    return rp_bad_input("the catalog has no file %s", name);
-}
-
-rp_error *rp_catalog_init(rp_catalog *catalog, const rp_catalog_file *files)
-{
-    *catalog = (rp_catalog){.files = files};
-    return rp_catalog_parse(catalog, "chips.yaml", &catalog->chips);
 }
 
 const rp_definition *rp_catalog_term(const rp_catalog *catalog, const char *name)
@@ -67,30 +54,32 @@ const rp_definition *rp_metric_formula(const rp_metric *metric, const rp_metric_
     return own ? own : column->formula;
 }
 
-static rp_error *define(rp_catalog *catalog, const rp_yaml *node, rp_origin origin,
-                        rp_definition **result)
+/* A copy keeps its place, so that tells which erratum wrote it. */
+static const rp_yaml *erratum_of(const rp_catalog *catalog, const rp_yaml *node)
+{
+    const rp_yaml *found = NULL;
+    if (catalog->errata && node->file == catalog->errata->file)
+        RP_EACH_MEMBER (erratum, catalog->errata)
+            if (erratum->start.line <= node->line)
+                found = erratum;
+    return found;
+}
+
+static rp_error *define(rp_catalog *catalog, const rp_yaml *node, rp_definition **result)
 {
     rp_definition *made = *result = rp_arena_take(&catalog->arena, sizeof *made);
     RP_NEED(made);
-    *made = (rp_definition){node->key, node->text, node, origin.erratum, false, NULL};
-    if (node->kind != RP_YAML_TEXT || !node->key)
-        return rp_yaml_error(node, "expected a name and its text");
-    RP_EACH_MEMBER (prefix, origin.rename) {
-        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-        if (!prefix->key || !strstr(made->text, prefix->key))
-            continue;
-        rp_buf_replace(&text, made->text, prefix->key, prefix->text);
-        RP_NEED(!text.failed && (made->text = rp_arena_copy(&catalog->arena, text.at, text.size)));
-    }
-    return NULL;
+    *made = (rp_definition){node->key, node->text, node, erratum_of(catalog, node), false, NULL};
+    return node->kind == RP_YAML_TEXT && node->key
+               ? NULL
+               : rp_yaml_error(node, "expected a name and its text");
 }
 
-rp_error *rp_catalog_define_terms(rp_catalog *catalog, const rp_yaml *terms, rp_origin origin,
-                                  bool are_variables)
+static rp_error *define_terms(rp_catalog *catalog, const rp_yaml *terms, bool are_variables)
 {
     RP_EACH_MEMBER (member, terms) {
         rp_definition *term;
-        RP_TRY(define(catalog, member, origin, &term));
+        RP_TRY(define(catalog, member, &term));
         uint32_t number = rp_intern_add_text(&catalog->term_names, term->name);
         RP_NEED(number != RP_NONE &&
                 (number < catalog->terms.count || rp_vec_push(&catalog->terms, term)));
@@ -110,16 +99,25 @@ static bool is_field(const rp_metric_table *table, const char *name)
     return rp_table_column(table, name) || rp_yaml_get(table->labels, name);
 }
 
-rp_error *rp_catalog_set_fields(rp_catalog *catalog, const rp_metric_table *table,
-                                rp_metric *metric, const rp_yaml *fields, rp_origin origin)
+static rp_error *read_metric(rp_catalog *catalog, const rp_yaml *node, rp_intern *keys,
+                             rp_metric_table *table)
 {
-    RP_EACH_MEMBER (member, fields) {
+    size_t known = rp_intern_count(keys);
+    uint32_t number = rp_intern_add_text(keys, node->key);
+    RP_NEED(number != RP_NONE && rp_vec_push(&table->metrics, (rp_metric){.key = node->key}));
+    if (number < known)
+        return rp_yaml_key_error(node, "another table has the key \"%s\" too; rename one",
+                                 node->key);
+    if (table->channels && table->metrics.count > 1)
+        return rp_yaml_key_error(node, "a table of channels has only one metric");
+    rp_metric *metric = rp_vec_last(&table->metrics);
+    RP_EACH_MEMBER (member, node) {
         rp_definition *field;
-        RP_TRY(define(catalog, member, origin, &field));
+        RP_TRY(define(catalog, member, &field));
         if (!is_field(table, field->name))
-            return rp_yaml_error(member,
-                                 "\"%s\" is neither a field of a metric nor a column of table %s",
-                                 field->name, table->id);
+            return rp_yaml_key_error(
+                member, "\"%s\" is neither a field of a metric nor a column of table %s",
+                field->name, table->id);
         field->older = metric->fields;
         metric->fields = field;
     }
@@ -140,19 +138,20 @@ static rp_error *read_columns(rp_catalog *catalog, const rp_yaml *node, rp_metri
     if (!rp_yaml_first(columns))
         return rp_yaml_error(node, "table %s needs columns, or a style that its family defines",
                              table->id);
+    RP_TRY(rp_yaml_expect(table->labels, RP_YAML_MAP, "labels, as in {type: Type}"));
     RP_EACH_MEMBER (member, columns) {
         rp_metric_column column = {.key = member->key};
         rp_definition *formula = NULL;
         RP_TRY(read_title(member, &column.title));
         if (rp_yaml_get(member, "formula"))
-            RP_TRY(define(catalog, rp_yaml_get(member, "formula"), (rp_origin){0}, &formula));
+            RP_TRY(define(catalog, rp_yaml_get(member, "formula"), &formula));
         column.formula = formula;
         RP_NEED(rp_vec_push(&table->columns, column));
     }
     return NULL;
 }
 
-static rp_error *read_table(rp_catalog *catalog, const rp_yaml *node, rp_origin origin,
+static rp_error *read_table(rp_catalog *catalog, const rp_yaml *node, rp_intern *keys,
                             rp_panel *panel)
 {
     RP_NEED(rp_vec_push(&panel->tables, (rp_metric_table){.labels = rp_yaml_get(node, "labels")}));
@@ -162,86 +161,25 @@ static rp_error *read_table(rp_catalog *catalog, const rp_yaml *node, rp_origin 
     RP_TRY(read_columns(catalog, node, table));
     rp_definition *channels = NULL;
     if (rp_yaml_get(node, "channels"))
-        RP_TRY(define(catalog, rp_yaml_get(node, "channels"), origin, &channels));
+        RP_TRY(define(catalog, rp_yaml_get(node, "channels"), &channels));
     table->channels = channels;
-    RP_EACH_MEMBER (member, rp_yaml_get(node, "metrics")) {
-        if (!member->key || (channels && table->metrics.count))
-            return rp_yaml_error(member,
-                                 "expected metrics by key, and only one in a table of channels");
-        RP_NEED(rp_vec_push(&table->metrics, (rp_metric){.key = member->key}));
-        RP_TRY(rp_catalog_set_fields(catalog, table, rp_vec_last(&table->metrics), member, origin));
-    }
+    RP_EACH_MEMBER (member, rp_yaml_get(node, "metrics"))
+        RP_TRY(read_metric(catalog, member, keys, table));
     return NULL;
 }
 
-static rp_error *read_latest(rp_catalog *catalog, const rp_yaml *latest, rp_origin origin)
+rp_error *rp_catalog_read(rp_catalog *catalog)
 {
-    RP_TRY(
-        rp_catalog_define_terms(catalog, rp_yaml_get(catalog->common, "variables"), origin, true));
-    RP_TRY(rp_catalog_define_terms(catalog, rp_yaml_get(latest, "terms"), origin, false));
-    RP_EACH_MEMBER (node, rp_yaml_get(latest, "panels")) {
+    RP_AUTO(rp_intern_deinit) rp_intern keys = {0};
+    RP_TRY(define_terms(catalog, rp_yaml_get(catalog->common, "variables"), true));
+    RP_TRY(define_terms(catalog, rp_yaml_get(catalog->chip, "variables"), true));
+    RP_TRY(define_terms(catalog, rp_yaml_get(catalog->chip, "terms"), false));
+    RP_EACH_MEMBER (node, rp_yaml_get(catalog->chip, "panels")) {
         rp_panel panel = {.id = node->key, .alias = rp_yaml_text(node, "alias")};
         RP_TRY(read_title(node, &panel.title));
         RP_NEED(rp_vec_push(&catalog->panels, panel));
         RP_EACH_MEMBER (table, rp_yaml_get(node, "tables"))
-            RP_TRY(read_table(catalog, table, origin, rp_vec_last(&catalog->panels)));
+            RP_TRY(read_table(catalog, table, &keys, rp_vec_last(&catalog->panels)));
     }
     return NULL;
-}
-
-static rp_error *apply_errata(rp_catalog *catalog)
-{
-    const rp_yaml *errata = NULL;
-    const char *family = rp_yaml_text(catalog->architecture, "family");
-    RP_TRY(rp_catalog_parse(catalog, "errata.yaml", &errata));
-    RP_EACH_MEMBER (erratum, errata) {
-        bool applies = !rp_yaml_get(erratum, "chips");
-        RP_EACH_MEMBER (chip, rp_yaml_get(erratum, "chips"))
-            applies |=
-                rp_equal(chip->text, catalog->architecture->key) || rp_equal(chip->text, family);
-        if (applies)
-            RP_TRY(rp_catalog_apply_delta(catalog, erratum, erratum));
-    }
-    return NULL;
-}
-
-/* A target id such as "gfx90a:sramecc+:xnack-" names the same chip. */
-static rp_error *find_architecture(rp_catalog *catalog, const char *arch)
-{
-    RP_AUTO(rp_buf_deinit) rp_buf known = {0};
-    RP_EACH_MEMBER (entry, rp_yaml_get(catalog->chips, "architectures")) {
-        if (arch ? rp_str_like((rp_str){arch, strcspn(arch, ":")}, entry->key)
-                 : !rp_yaml_get(entry, "delta")) {
-            catalog->architecture = entry;
-            return NULL;
-        }
-        rp_buf_join(&known, ", ", entry->key);
-    }
-    return rp_bad_input("unknown chip \"%.40s\"; there are metrics for %s", arch ? arch : "",
-                        rp_buf_text(&known));
-}
-
-rp_error *rp_catalog_family_part(rp_catalog *catalog, const char *part, const rp_yaml **root)
-{
-    const char *family = rp_yaml_text(catalog->architecture, "family");
-    const char *name = rp_yaml_text(
-        rp_yaml_get(rp_yaml_get(catalog->chips, "families"), family ? family : ""), part);
-    *root = NULL;
-    return name ? rp_catalog_parse(catalog, name, root) : NULL;
-}
-
-rp_error *rp_catalog_load(rp_catalog *catalog, const char *arch, bool with_errata)
-{
-    RP_TRY(find_architecture(catalog, arch));
-    const char *delta_name = rp_yaml_text(catalog->architecture, "delta");
-    const rp_yaml *latest = NULL, *delta = NULL;
-    RP_TRY(rp_catalog_family_part(catalog, "common", &catalog->common));
-    RP_TRY(rp_catalog_family_part(catalog, "latest", &latest));
-    if (!catalog->common || !latest)
-        return rp_yaml_error(catalog->architecture, "its family needs the files common and latest");
-    if (delta_name)
-        RP_TRY(rp_catalog_parse(catalog, delta_name, &delta));
-    RP_TRY(read_latest(catalog, latest, (rp_origin){.rename = rp_yaml_get(delta, "rename")}));
-    RP_TRY(rp_catalog_apply_delta(catalog, delta, NULL));
-    return with_errata ? apply_errata(catalog) : NULL;
 }

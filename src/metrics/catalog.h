@@ -3,12 +3,13 @@
 #define RP_CATALOG_H
 
 #include "base/intern.h"
-#include "io/yaml.h"
+#include "io/yaml_tree.h"
 
-typedef struct {
-    const char *name;
+typedef struct rp_catalog_file {
+    const char *name; /* Under the catalog's folder. */
     const char *text;
     size_t size;
+    const char *path; /* Where a user's file was read; NULL for a built-in one. */
 } rp_catalog_file;
 
 /* The files of catalog/, built into the library. The last has no name. */
@@ -52,22 +53,49 @@ typedef struct {
     const rp_yaml *chips;        /* All of chips.yaml. */
     const rp_yaml *architecture; /* The entry of the chip that was loaded. */
     const rp_yaml *common;
+    const rp_yaml *errata;    /* All of errata.yaml, if they were applied. */
     const rp_yaml *old_names; /* The erratum that gives other prefixes for counters, or NULL. */
+    bool has_panel_files;     /* The panels are from files in rocprof-compute's layout. */
+    const rp_yaml *chip;      /* The terms and panels below, as a file in full has them. */
+    RP_VEC(const rp_yaml *) deltas; /* All that made it, in order. */
     RP_VEC(rp_panel) panels;
     rp_intern term_names;
     RP_VEC(const rp_definition *) terms;
     rp_arena arena;
 } rp_catalog;
 
+#define RP_TEMPLATE_ENDING "_config_template.yaml" /* After a family's name. */
+
+/* NULL if there is none of that name. */
+const rp_catalog_file *rp_catalog_find(const rp_catalog_file *files, const char *name);
+
 /* Parses one of the files into the catalog's arena. */
 rp_error *rp_catalog_parse(rp_catalog *catalog, const char *name, const rp_yaml **root);
 
-/* Reads the list of chips alone. */
+/* Reads the list of chips alone. `files` must outlive the catalog; NULL is the built-in ones. */
 rp_error *rp_catalog_init(rp_catalog *catalog, const rp_catalog_file *files);
 void rp_catalog_deinit(rp_catalog *catalog);
 
 /* Reads one chip's panels, once. `arch` is in any letter case; NULL is the newest. */
 rp_error *rp_catalog_load(rp_catalog *catalog, const char *arch, bool with_errata);
+
+/* The first step of that: sets `architecture` and `common`. */
+rp_error *rp_catalog_choose(rp_catalog *catalog, const char *arch);
+
+/* The second: the chosen chip's own terms and panels, with no errata or overlays. */
+rp_error *rp_catalog_expand(rp_catalog *catalog, rp_yaml **chip);
+
+/* Whether `name` is the chosen chip's, its family's, or that of the chip that it is `like`. */
+bool rp_catalog_is(const rp_catalog *catalog, const char *name);
+
+/* Whether a file is a user's overlay. */
+bool rp_catalog_is_overlay(const rp_catalog *catalog, const rp_catalog_file *file);
+
+/* Whether chips.yaml names a file. */
+bool rp_catalog_names(const rp_catalog *catalog, const char *name);
+
+/* The entry of a family's newest chip, or NULL. `family` is a member of `families`. */
+const rp_yaml *rp_catalog_latest(const rp_catalog *catalog, const rp_yaml *family);
 
 /* Parses the file that the chip's family names under `part`. `*root` is NULL if it names none. */
 rp_error *rp_catalog_family_part(rp_catalog *catalog, const char *part, const rp_yaml **root);
@@ -83,15 +111,7 @@ const char *rp_metric_text(const rp_metric *metric, const char *name);
 /* The metric's own formula for a column, else the table's; NULL if the cell is always empty. */
 const rp_definition *rp_metric_formula(const rp_metric *metric, const rp_metric_column *column);
 
-/* For catalog.c and delta.c. `rename` is a map of counter prefixes to replace, or NULL. */
-typedef struct {
-    const rp_yaml *rename, *erratum;
-} rp_origin;
-
-rp_error *rp_catalog_define_terms(rp_catalog *catalog, const rp_yaml *terms, rp_origin origin,
-                                  bool are_variables);
-rp_error *rp_catalog_set_fields(rp_catalog *catalog, const rp_metric_table *table,
-                                rp_metric *metric, const rp_yaml *fields, rp_origin origin);
-rp_error *rp_catalog_apply_delta(rp_catalog *catalog, const rp_yaml *delta, const rp_yaml *erratum);
+/* For chips.c: reads `chip` into terms and panels. */
+rp_error *rp_catalog_read(rp_catalog *catalog);
 
 #endif

@@ -181,7 +181,10 @@ static bool is_channel_count(double value)
 static rp_error *lower_column(const scope *s, const rp_expr *expr, uint32_t *node)
 {
     RP_AUTO(rp_buf_deinit) rp_buf name = {0};
-    rp_buf_put(&name, expr->name);
+    if (s->level && rp_equal(expr->name, "SQ_ACCUM_PREV_HIRES"))
+        rp_buf_printf(&name, "%s_ACCUM", s->level);
+    else
+        rp_buf_put(&name, expr->name);
     if (expr->arg_count) {
         double index = 0;
         RP_TRY(lower_constant(s, expr->args[0], &index));
@@ -191,7 +194,11 @@ static rp_error *lower_column(const scope *s, const rp_expr *expr, uint32_t *nod
         rp_buf_int(&name, (int64_t)index);
         rp_buf_char(&name, ']');
     }
-    *node = rp_graph_column(&s->compiler->graph, rp_buf_text(&name), s->level);
+    const char *level = s->level;
+    if (!level && rp_ends_with(expr->name, "_ACCUM")) /* Only its own pass has it. */
+        RP_NEED(level = rp_arena_copy(&s->compiler->arena, expr->name,
+                                      strlen(expr->name) - strlen("_ACCUM")));
+    *node = rp_graph_column(&s->compiler->graph, rp_buf_text(&name), level);
     RP_NEED(!name.failed);
     return NULL;
 }
@@ -215,11 +222,21 @@ static rp_error *lower_channels(const scope *s, const rp_expr *expr, rp_op op, u
     return NULL;
 }
 
+static bool is_column(const rp_expr *expr, const char *name)
+{
+    return expr->kind == RP_EXPR_COLUMN && rp_equal(expr->name, name);
+}
+
 static rp_error *lower_operation(const scope *s, const rp_expr *expr, rp_op op, uint32_t *node)
 {
     rp_graph *graph = &s->compiler->graph;
     uint32_t args[3] = {RP_NODE_NONE, RP_NODE_NONE, RP_NODE_NONE};
     double fraction = op == RP_OP_QUANTILE ? RP_MEDIAN_FRACTION : 0;
+    if (op == RP_OP_SUBTRACT && is_column(expr->args[0], "End_Timestamp") &&
+        is_column(expr->args[1], "Start_Timestamp")) { /* A double holds neither exactly. */
+        *node = rp_graph_column(graph, "Duration", s->level);
+        return NULL;
+    }
     if (op == RP_OP_QUANTILE && expr->arg_count == 2) {
         RP_TRY(lower_constant(s, expr->args[1], &fraction));
         if (!(fraction >= 0 && fraction <= 1))
@@ -281,8 +298,12 @@ static rp_error *lower_call(const scope *s, const rp_expr *expr, uint32_t *node)
         {"ROUND", 2, RP_OP_ROUND},       {"TO_INT", 1, RP_OP_TRUNCATE},
         {"CHANNELS", 2, RP_OP_ADD},      {"CHANNELS_MAX", 2, RP_OP_HIGHER},
         {"FIRST", 2, RP_OP_FIRST},       {"NOISE_CLAMP", 2, RP_OP_HIGHER},
+        {"COLLECT_SUM", 2, RP_OP_ADD},   {"COLLECT_RATIO", 2, RP_OP_RATIO},
     };
     rp_suggestion suggestion = {.typed = expr->name};
+    *node = RP_NODE_NONE;
+    if (rp_equal(expr->name, "CONCAT")) /* It gives text, which is no value. */
+        return NULL;
     for (size_t i = 0; i < RP_COUNT(functions); i++)
         if (rp_equal(functions[i].name, expr->name) && functions[i].arg_count == expr->arg_count)
             return rp_equal(expr->name, "NOISE_CLAMP") ? lower_clamp(s, expr, node)

@@ -86,6 +86,11 @@ static rp_error *parse_number(parser *p, rp_expr expr, const rp_expr **result)
 static rp_error *parse_name(parser *p, rp_expr expr, const rp_expr **result)
 {
     const char *start = p->at;
+    static const char part[] = "_collect."; /* How rocprof-compute names a term. */
+    if (expr.kind == RP_EXPR_COLUMN && rp_starts_with(start, part)) {
+        expr.kind = RP_EXPR_TERM;
+        p->at += strlen(part);
+    }
     while (rp_is_word(*p->at))
         p->at++;
     if (p->at == start)
@@ -120,7 +125,7 @@ static rp_error *parse_value(parser *p, const rp_expr **result)
         expr.number = NAN;
         return make(p, expr, result);
     }
-    if (take(p, "ch")) {
+    if (take(p, "ch") || take(p, "::_1")) {
         expr.kind = RP_EXPR_CHANNEL;
         return make(p, expr, result);
     }

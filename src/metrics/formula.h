@@ -9,7 +9,7 @@ typedef enum {
     RP_EXPR_NUMBER,  /* None is NaN. */
     RP_EXPR_COLUMN,  /* With one argument, its index. */
     RP_EXPR_TERM,    /* The name is without its "$". */
-    RP_EXPR_CHANNEL, /* "ch" */
+    RP_EXPR_CHANNEL, /* "ch", or rocprof-compute's "::_1". */
     RP_EXPR_OPERATOR,
     RP_EXPR_CALL,
 } rp_expr_kind;
