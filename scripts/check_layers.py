@@ -16,8 +16,9 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "analysis": {"base", "capture", "metrics", "report"},
     "workspace": BELOW_IMPORT | {"import", "metrics", "report", "analysis"},
     "profile": {"base", "io", "metrics"},
+    "catalog": {"base", "io", "capture", "metrics"},
     "collector": {"base"},
-    "cli": {"base", "io", "report", "report/render", "workspace", "profile"},
+    "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"},
 }
 FRONT_ENDS = {"cli", "collector"}
 EXCEPTIONS = {("collector", "io/sink.h")}  # The compression interface.
