@@ -43,8 +43,9 @@ static rp_error *load_machine(rp_metric_set *set, const rp_facts *recorded, rp_w
         return advised;
     }
     RP_TRY(error);
-    return rp_machine_complete(&set->machine, &(rp_machine_rules){&set->catalog, &corrections, path,
-                                                                  !options->no_errata, warnings});
+    bool corrects = !options->no_errata && !set->catalog.has_panel_files;
+    return rp_machine_complete(
+        &set->machine, &(rp_machine_rules){&set->catalog, &corrections, path, corrects, warnings});
 }
 
 /* With no workload, a table of channels has those of one die. */
@@ -144,7 +145,7 @@ rp_error *rp_metric_set_init(rp_metric_set *set, const rp_facts *recorded, const
                              const rp_options *options, rp_warnings *warnings)
 {
     *set = (rp_metric_set){.options = options, .machine_path = path};
-    RP_TRY(rp_catalog_init(&set->catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(&set->catalog, options->catalog));
     RP_TRY(recorded ? load_machine(set, recorded, warnings) : load_chip_alone(set));
     RP_TRY(rp_compiler_init(&set->compiler, &set->catalog, &set->machine, rp_normal_unit(options),
                             !options->mean));

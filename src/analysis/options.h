@@ -15,8 +15,9 @@ typedef struct {
     const char *normal_unit; /* NULL is "per_kernel". */
     bool mean;               /* Average the ratios of dispatches, where the default divides sums. */
     bool no_errata;
-    const char *corrections; /* Of --specs-correction. */
-    const char *arch;        /* Where there is no workload to name it. */
+    const char *corrections;               /* Of --specs-correction. */
+    const char *arch;                      /* Where there is no workload to name it. */
+    const struct rp_catalog_file *catalog; /* With --config-dir; NULL is the built-in one. */
 
     rp_strings data_types, levels; /* Those that a roofline shows; empty to let its kernels tell. */
     rp_points_by points_by;

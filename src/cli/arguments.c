@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 /* In the order of their bits. */
-static const char *const commands[] = {"analyze", "info",    "explain", "query", "trace",
-                                       "report",  "compare", "profile", "doctor"};
+static const char *const commands[] = {"analyze", "info",    "explain", "query",  "trace",
+                                       "report",  "compare", "profile", "doctor", "catalog"};
 
 const char *rp_command_name(rp_command command)
 {
@@ -129,7 +129,7 @@ static rp_error *take_flag(rp_arguments *arguments, const rp_flag *flag, const c
         return add_value(arguments, flag, *w->next++);
     size_t taken = 0, most = flag->arity >= RP_TAKES_MANY ? SIZE_MAX : 1;
     for (; taken < most && w->next < w->end && !is_flag(*w->next); taken++) {
-        if (!arguments->command && command_named(*w->next))
+        if (!arguments->command && command_named(*w->next) && flag->id != RP_FLAG_CONFIG_DIR)
             break;
         RP_TRY(add_value(arguments, flag, *w->next++));
     }

@@ -17,6 +17,7 @@ void rp_invocation_deinit(rp_invocation *invocation)
     free(invocation->style.columns.at);
     free((void *)invocation->paths.at);
     free((void *)invocation->selectors.at);
+    rp_config_deinit(&invocation->config);
     rp_arena_deinit(&invocation->arena);
 }
 
@@ -250,6 +251,8 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     inquiry->across_devices = given[RP_FLAG_SPATIAL];
     RP_TRY(read_question(arguments, &inquiry->question));
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
+    RP_TRY(rp_config_read(&invocation->config, rp_argument(arguments, RP_FLAG_CONFIG_DIR, NULL)));
+    inquiry->options.catalog = invocation->config.files;
     RP_TRY(read_style(arguments, &invocation->style));
     RP_TRY(read_path(arguments, invocation));
     RP_TRY(read_comparison(arguments, invocation));

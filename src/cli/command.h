@@ -2,6 +2,7 @@
 #ifndef RP_COMMAND_H
 #define RP_COMMAND_H
 
+#include "catalog/config.h"
 #include "cli/flags.h"
 #include "report/render/render.h"
 #include "workspace/study.h"
@@ -41,6 +42,7 @@ typedef struct {
     double threshold_pct, least_change_pct;
     bool strict, quiet, verbose;
     const char *flag_without_effect;
+    rp_config config; /* Of --config-dir. */
     rp_arena arena;
     rp_exit_code exit_code; /* For a command that ends without an error. */
 } rp_invocation;
@@ -90,6 +92,9 @@ rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_
 rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_doctor(rp_invocation *invocation, bool with_self_test);
+
+/* catalog.c */
+rp_error *rp_run_catalog(const rp_arguments *arguments);
 
 /* self_test.c: the test, which leaves its workload in `*folder`; and what it profiles, if this is
  * set. */

@@ -10,7 +10,8 @@ enum {
     RUNS = RP_TRACE | RP_REPORT | RP_COMPARE,
     ALL = ASK | RUNS,
     P = RP_PROFILE,
-    ANY = ALL | RP_PROFILE | RP_DOCTOR
+    C = RP_CATALOG,
+    ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG
 };
 
 /* clang-format off */
@@ -133,6 +134,17 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_SORT, 0, "sort", RP_TAKES_ONE, A, "kernels|dispatches", "what a point is (default: a launch shape)", NULL},
     {RP_FLAG_NO_PLOT, 0, "no-plot", RP_TAKES_NONE, A, NULL, "do not write empirRoof_gpu-ID.html", NULL},
 
+    {RP_FLAG_CONFIG_DIR, 0, "config-dir", RP_TAKES_ONE, AE | RP_INFO | RP_REPORT | P | C, "DIR",
+     "your own overlays and catalog files, or rocprof-compute's panel folders", "Catalog"},
+    {RP_FLAG_CONFIG_DIR, 'p', "path", RP_TAKES_ONE, C, "DIR", NULL, NULL},
+    {RP_FLAG_OUTPUT, 'o', "output", RP_TAKES_ONE, C, "PATH", "write the result here", NULL},
+    {RP_FLAG_CI, 0, "ci", RP_TAKES_NONE, C, NULL, "only check the hashes; also --hash-only", NULL},
+    {RP_FLAG_CI, 0, "hash-only", RP_TAKES_NONE, C, NULL, NULL, NULL},
+    {RP_FLAG_HASH_FILE, 0, "hash-file", RP_TAKES_ONE, C, "FILE", "default: DIR/.config_hashes.json", NULL},
+    {RP_FLAG_VALIDATE_ONLY, 0, "validate-only", RP_TAKES_NONE, C, NULL, "rocprof-compute's name for validate", NULL},
+    {RP_FLAG_EDIT_EXISTING, 0, "edit-existing", RP_TAKES_NONE, C, NULL, "and for edit", NULL},
+    {RP_FLAG_PROMOTE, 0, "promote", RP_TAKES_ONE, C, "CHIP", "and for promote", NULL},
+
     {RP_FLAG_LIST_STATS, 0, "list-stats", RP_TAKES_NONE, A, NULL,
      "all kernels, launch shapes and dispatches", "List"},
     {RP_FLAG_LIST_METRICS, 0, "list-metrics", RP_TAKES_MAYBE, A, "[ARCH]",
@@ -186,6 +198,7 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_THREADS, 0, "threads", RP_TAKES_ONE, ALL, "N", "default: the usable cores, up to 16", NULL},
     {RP_FLAG_NO_SIMD, 0, "no-simd", RP_TAKES_NONE, AE, NULL, "do not use AVX2; the values are the same", NULL},
     {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, ALL | P, NULL, "warn only of damaged data", NULL},
+    {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, C, NULL, "tell faults, but give no warnings", NULL},
     {RP_FLAG_VERBOSE, 'V', "verbose", RP_TAKES_NONE, ASK | P, NULL, "name the files that are read", NULL},
     {RP_FLAG_VERSION, 'v', "version", RP_TAKES_NONE, ANY, NULL, "print the release", NULL},
     {RP_FLAG_HELP, 'h', "help", RP_TAKES_NONE, ANY, NULL, "print this", NULL},
@@ -206,7 +219,6 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_NO_EFFECT, 0, "random-port", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_UNAVAILABLE, 0, "gui", RP_TAKES_MAYBE, A, "[PORT]", NULL, NULL},
     {RP_FLAG_UNAVAILABLE, 0, "tui", RP_TAKES_NONE, A, NULL, NULL, NULL},
-    {RP_FLAG_UNAVAILABLE, 0, "config-dir", RP_TAKES_ONE, A | P, "DIR", NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-torch-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-triton-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {0},

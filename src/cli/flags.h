@@ -14,7 +14,8 @@ typedef enum {
     RP_REPORT = 32,
     RP_COMPARE = 64,
     RP_PROFILE = 128,
-    RP_DOCTOR = 256
+    RP_DOCTOR = 256,
+    RP_CATALOG = 512
 } rp_command;
 
 typedef enum {
@@ -80,6 +81,12 @@ typedef enum {
     RP_FLAG_CORRECTION,
     RP_FLAG_SPATIAL,
     RP_FLAG_ARCH,
+    RP_FLAG_CONFIG_DIR,
+    RP_FLAG_CI,
+    RP_FLAG_HASH_FILE,
+    RP_FLAG_VALIDATE_ONLY,
+    RP_FLAG_EDIT_EXISTING,
+    RP_FLAG_PROMOTE,
     RP_FLAG_LIST_STATS,
     RP_FLAG_LIST_METRICS,
     RP_FLAG_LIST_AVAILABLE,

@@ -17,6 +17,7 @@ static const char overview[] =
     "  ridgepoint report PATH.. -o DIR        a report in Markdown, HTML and JSON\n"
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
     "  ridgepoint doctor                      what this machine can record\n"
+    "  ridgepoint catalog ACTION .. [DIR]     check and change metrics and chips\n"
     "\n"
     "Example:\n"
     "  ridgepoint analyze -p workloads/vcopy/MI300X_A1 -b sol\n"
@@ -124,6 +125,28 @@ static const char doctor_help[] =
     "Checks the GPU, the permission and the SDK that `profile` needs, and exits\n"
     "with 1 if one is lacking. It also looks for the profilers that `trace` uses.\n";
 
+static const char catalog_help[] =
+    "Usage: ridgepoint catalog ACTION [OPERANDS] [DIR] [FLAGS]\n"
+    "\n"
+    "DIR is in our layout or rocprof-compute's; without it, the built-in catalog.\n"
+    "BASE and NEW are chips, files in full, or folders of panel files.\n"
+    "\n"
+    "  validate           formulas, counters, ids, units, and the template\n"
+    "  expand CHIP        the chip in full\n"
+    "  diff BASE NEW      what differs, a line each\n"
+    "  delta BASE NEW     the delta that turns BASE into NEW\n"
+    "  apply BASE DELTA   BASE in full with a delta applied, comments kept\n"
+    "  edit CHIP DELTA    the same in place; template and hashes stay as they are\n"
+    "  promote CHIP       make it the newest: template, deltas and hashes\n"
+    "  template           rebuild the templates from the newest chips\n"
+    "  hash               write the hashes, or with --ci check them\n"
+    "  docs               the reference of metrics, in Markdown\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint catalog validate\n"
+    "  ridgepoint catalog diff gfx942 gfx950\n"
+    "  ridgepoint catalog expand gfx90a -o gfx90a.yaml\n";
+
 static void put_description(rp_buf *out, size_t used, const char *text)
 {
     if (used + 2 > HELP_COLUMN) {
@@ -140,9 +163,9 @@ static void put_description(rp_buf *out, size_t used, const char *text)
 
 void rp_help(rp_command command, rp_buf *out)
 {
-    static const char *const texts[] = {analyze_help, info_help,    explain_help,
-                                        query_help,   trace_help,   report_help,
-                                        compare_help, profile_help, doctor_help};
+    static const char *const texts[] = {analyze_help, info_help,   explain_help, query_help,
+                                        trace_help,   report_help, compare_help, profile_help,
+                                        doctor_help,  catalog_help};
     rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
     if (!command)
         return;
@@ -163,5 +186,6 @@ void rp_help(rp_command command, rp_buf *out)
             rp_buf_printf(out, " %s", flag->value);
         put_description(out, out->size - start, flag->help);
     }
-    rp_buf_put(out, "\nOf a list of choices, the first is the default.\n");
+    if (command != RP_CATALOG)
+        rp_buf_put(out, "\nOf a list of choices, the first is the default.\n");
 }

@@ -41,6 +41,8 @@ static rp_error *run_command_line(size_t count, const char *const *words, rp_exi
         return rp_console_print(&text);
     if (!arguments.command && !given[RP_FLAG_LIST_METRICS] && !given[RP_FLAG_LIST_BLOCKS])
         return rp_bad_usage("name a command, such as analyze; `ridgepoint --help` lists them");
+    if (arguments.command == RP_CATALOG)
+        return rp_run_catalog(&arguments);
     RP_TRY(rp_invocation_init(&invocation, &arguments));
     rp_error *error = run_command(&invocation, &arguments);
     *exit_code = invocation.exit_code;

@@ -94,6 +94,7 @@ static rp_error *read_request(const rp_invocation *invocation, const rp_argument
                                       ? rp_argument(a, RP_FLAG_MULTIPLEXING, "kernel_launch_params")
                                       : NULL,
                               .arch = options->arch,
+                              .catalog = options->catalog,
                               .tool_path = rp_argument(a, RP_FLAG_TOOL_PATH, NULL),
                               .no_native_tool = given[RP_FLAG_NO_NATIVE_TOOL],
                               .overwrite = given[RP_FLAG_OVERWRITE],

@@ -5,10 +5,10 @@
 #include "profile/counters/plan.h"
 #include "profile/counters/system.h"
 
-static rp_error *put_sets(const char *arch, rp_buf *out)
+static rp_error *put_sets(const rp_options *options, rp_buf *out)
 {
-    RP_AUTO(rp_pass_plan_deinit) rp_pass_plan plan = {0};
-    RP_TRY(rp_plan_find_events(&plan, arch, &(rp_strings){0}, NULL));
+    RP_AUTO(rp_pass_plan_deinit) rp_pass_plan plan = {.files = options->catalog};
+    RP_TRY(rp_plan_find_events(&plan, options->arch, &(rp_strings){0}, NULL));
     RP_EACH_MEMBER (set, rp_yaml_get(plan.rules, "sets")) {
         rp_buf_printf(out, "%s\n", set->key);
         RP_EACH_MEMBER (metric, set)
@@ -25,7 +25,7 @@ rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arg
     rp_inquiry *inquiry = &invocation->inquiry;
     const char **arch = &inquiry->options.arch;
     if (!*arch || inquiry->question == RP_ASK_SYSTEM) {
-        RP_TRY(rp_probe_system(&system, &warnings));
+        RP_TRY(rp_probe_system(inquiry->options.catalog, &system, &warnings));
         RP_NEED(*arch =
                     rp_arena_printf(&invocation->arena, "%s", rp_facts_text(&system, "gpu_arch")));
     }
@@ -34,7 +34,7 @@ rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arg
     if (inquiry->question >= RP_ASK_METRICS)
         return rp_run_question(invocation, arguments);
     if (inquiry->question != RP_ASK_SYSTEM)
-        RP_TRY(put_sets(*arch, &text));
+        RP_TRY(put_sets(&inquiry->options, &text));
     else
         RP_EACH (fact, &system.list)
             rp_buf_printf(&text, "%-24s%s\n", fact->name, *fact->value ? fact->value : "n/a");

@@ -19,7 +19,7 @@ rp_error *rp_self_test_launch(void)
     void *module = NULL, *kernel = NULL, *data = NULL, *end = NULL;
     size_t bytes = 0;
     unsigned rounds = 100;
-    RP_TRY(rp_probe_system(&system, &warnings));
+    RP_TRY(rp_probe_system(NULL, &system, &warnings));
     RP_TRY(rp_hip_open(&hip, 0));
     RP_TRY(rp_hip_build(&hip, rp_facts_text(&system, "gpu_arch"), &code, &module));
     RP_HIP(&hip, ModuleGetFunction, &kernel, module, "LDSBw");

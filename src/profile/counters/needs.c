@@ -145,9 +145,9 @@ rp_error *rp_plan_find_events(rp_pass_plan *plan, const char *arch, const rp_str
     RP_AUTO(finder_deinit) finder f = {plan, .wants_all = !blocks->count && !set};
     RP_AUTO(rp_catalog_deinit) rp_catalog upstream = {0};
     rp_catalog *catalog = &plan->catalog;
-    RP_TRY(rp_catalog_init(catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(catalog, plan->files));
     RP_TRY(rp_catalog_load(catalog, arch, true));
-    RP_TRY(rp_catalog_init(&upstream, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(&upstream, plan->files));
     RP_TRY(rp_catalog_load(&upstream, arch, false));
     RP_TRY(rp_catalog_family_part(catalog, "collection", &plan->rules));
     plan->slots = rp_yaml_get(catalog->architecture, "slots");

@@ -15,6 +15,7 @@ typedef struct {
 
 /* A zeroed one is empty. */
 typedef struct {
+    const rp_catalog_file *files; /* Set it first for other than the built-in catalog. */
     rp_catalog catalog;
     const rp_yaml *rules; /* The family's collection.yaml. */
     const rp_yaml *slots; /* The chip's own, or the family's. */

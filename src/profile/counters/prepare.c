@@ -221,10 +221,11 @@ static rp_error *check_sampling(const rp_profile *p, const char *arch)
 rp_error *rp_profile_prepare(rp_profile *p, const rp_profile_request *r)
 {
     p->request = r;
+    p->plan.files = r->catalog;
     p->rank = find_rank();
     RP_TRY(read_kernels(p));
     RP_TRY(read_dispatches(p));
-    RP_TRY(r->arch ? NULL : rp_probe_system(&p->system, &p->warnings));
+    RP_TRY(r->arch ? NULL : rp_probe_system(r->catalog, &p->system, &p->warnings));
     const char *arch = r->arch ? r->arch : rp_facts_text(&p->system, "gpu_arch");
     RP_TRY(check_sampling(p, arch));
     if (!r->dry_run) {

@@ -299,12 +299,12 @@ static rp_error *follow_family(prober *p, const gpu *g, const char *bank, rp_war
     return rp_machine_fill(p->system, &p->catalog);
 }
 
-rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings)
+rp_error *rp_probe_system(const rp_catalog_file *files, rp_facts *system, rp_warnings *warnings)
 {
     RP_AUTO(prober_deinit) prober p = {.system = system};
     RP_AUTO(rp_vec_deinit) gpus all = {0};
     const gpu *chosen = NULL;
-    RP_TRY(rp_catalog_init(&p.catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(&p.catalog, files));
     RP_TRY(list_gpus(&p, &all));
     RP_TRY(keep_visible(&all, "ROCR_VISIBLE_DEVICES"));
     RP_TRY(keep_visible(&all, "HIP_VISIBLE_DEVICES"));

@@ -15,6 +15,7 @@ typedef struct {
     rp_strings command, blocks, kernels, dispatches;
     const char *set, *range, *multiplexing;
     const char *arch, *tool_path;
+    const rp_catalog_file *catalog; /* NULL is the built-in one. */
     bool no_native_tool, overwrite, resume, dry_run;
     bool torch, triton; /* Mark their operators. */
     bool no_roof, bench_only;

@@ -4,9 +4,10 @@
 
 #include "base/facts.h"
 #include "base/warnings.h"
+#include "metrics/catalog.h"
 
 /* probe.c: the fields of sysinfo.csv, for the first GPU that is visible and supported. */
-rp_error *rp_probe_system(rp_facts *system, rp_warnings *warnings);
+rp_error *rp_probe_system(const rp_catalog_file *files, rp_facts *system, rp_warnings *warnings);
 
 /* probe.c: an error unless this user may open the driver. */
 rp_error *rp_probe_access(void);
