@@ -20,6 +20,11 @@ target_link_libraries(use_library PRIVATE rp_shared)
 add_executable(fail_allocations programs/fail_allocations.c)
 target_link_libraries(fail_allocations PRIVATE rp_core)
 target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+add_executable(fail_steps programs/fail_steps.c ../src/cli/main.c)
+target_link_libraries(fail_steps PRIVATE rp_cli)
+foreach(call malloc calloc realloc mkdir link write fsync rename renameat2 unlink remove)
+  target_link_options(fail_steps PRIVATE LINKER:--wrap=${call})
+endforeach()
 
 # A synthetic ROCm; see fake/fake.h.
 add_library(fake_sdk SHARED fake/sdk.c fake/gpu.c)
