@@ -10,7 +10,7 @@ build = cmake --preset $(1) $(3) $(CMAKE_FLAGS) -DCMAKE_RULE_MESSAGES=OFF -DCMAK
 	cmake --build $(2) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test sanitize races lint format bench clean
+.PHONY: all demo test sanitize races lint format catalog bench clean
 
 all:
 	@scripts/install-deps build
@@ -50,6 +50,14 @@ lint:
 format:
 	@scripts/install-deps lint
 	@scripts/lint --fix
+
+# After a change to catalog/: what is derived from it, and then the program that holds it.
+catalog: all
+	build/ridgepoint catalog template catalog
+	build/ridgepoint catalog validate catalog
+	build/ridgepoint catalog hash catalog
+	build/ridgepoint catalog docs catalog -o docs/metrics.md
+	@$(call build,release,build)
 
 bench: all
 	python3 bench/run.py $(BENCH_FLAGS)
