@@ -12,7 +12,7 @@
 static rp_limits limits_of(const char *arch)
 {
     rp_limits limits;
-    assert_ok(rp_limits_of(&(rp_device){0}, arch, &limits));
+    assert_ok(rp_limits_of(NULL, &(rp_device){0}, arch, &limits));
     return limits;
 }
 

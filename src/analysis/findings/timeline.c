@@ -46,9 +46,9 @@ static rp_error *compile(hearer *h)
 {
     static const rp_facts no_machine;
     const rp_options *options = h->survey->options;
-    h->catalog.files = rp_embedded_catalog;
-    if (options->rules_path) {
-        RP_TRY(rp_catalog_init(&h->catalog, rp_embedded_catalog));
+    h->catalog.files = options->catalog ? options->catalog : rp_embedded_catalog;
+    if (options->rules_path || rp_catalog_find(h->catalog.files, "rules.yaml")->path) {
+        RP_TRY(rp_catalog_init(&h->catalog, options->catalog));
         RP_TRY(rp_catalog_load(&h->catalog, NULL, true));
     }
     RP_TRY(rp_gauge_init(&h->gauge, &h->catalog, &no_machine, NULL));
@@ -92,7 +92,8 @@ static rp_error *find_kinds(hearer *h)
     rp_sort(h->kinds.at, h->kinds.count, sizeof *h->kinds.at, compare_kinds, NULL);
     RP_NEED(h->limits = rp_array_new(t->devices.count + 1, sizeof *h->limits));
     RP_EACH (gpu, &t->devices)
-        RP_TRY(rp_limits_of(gpu, rp_timeline_text(t, gpu->arch), &h->limits[gpu - t->devices.at]));
+        RP_TRY(rp_limits_of(h->catalog.files, gpu, rp_timeline_text(t, gpu->arch),
+                            &h->limits[gpu - t->devices.at]));
     return NULL;
 }
 

@@ -86,7 +86,7 @@ rp_error *rp_hear_workload(rp_docket *docket, const rp_rulebook *book, rp_kernel
                            .has_counters = true};
     double groups = 0;
     size_t group = 0;
-    RP_TRY(rp_limits_of(&(rp_device){0}, arch, &limits));
+    RP_TRY(rp_limits_of(view->set->catalog.files, &(rp_device){0}, arch, &limits));
     RP_TRY(rp_judge_open(&judge,
                          (rp_hearing){case_name,
                                       rp_report_printf(docket->report, "%s (%s)",

@@ -164,8 +164,8 @@ static rp_error *show_occupancy(const rp_survey *s, sums *k)
     rp_occupancy occupancy;
     RP_NEED(!k->launches.failed && (k->limits = rp_array_new(t->devices.count, sizeof *k->limits)));
     for (size_t i = 0; i < t->devices.count; i++) {
-        RP_TRY(rp_limits_of(&t->devices.at[i], rp_timeline_text(t, t->devices.at[i].arch),
-                            &k->limits[i]));
+        RP_TRY(rp_limits_of(s->options->catalog, &t->devices.at[i],
+                            rp_timeline_text(t, t->devices.at[i].arch), &k->limits[i]));
         has_limits |= k->limits[i].waves > 0;
         if (k->limits[i].is_amd && !k->limits[i].scalar_registers)
             note = "Blocks are those of a workgroup processor, with waves of 32 as HIP has by "

@@ -34,9 +34,10 @@ static int64_t limit_of(const rp_yaml *chip, const char *name, int64_t recorded)
     return rp_parse_i64(fact_of(chip, name), &value) ? value : 0;
 }
 
-rp_error *rp_limits_of(const rp_device *device, const char *arch, rp_limits *l)
+rp_error *rp_limits_of(const rp_catalog_file *files, const rp_device *device, const char *arch,
+                       rp_limits *l)
 {
-    RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {.files = rp_embedded_catalog};
+    RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {.files = files ? files : rp_embedded_catalog};
     const rp_yaml *entries = NULL;
     *l = (rp_limits){0};
     RP_TRY(arch ? rp_catalog_parse(&catalog, "occupancy.yaml", &entries) : NULL);

@@ -3,6 +3,7 @@
 #define RP_OCCUPANCY_H
 
 #include "capture/timeline.h"
+#include "metrics/catalog.h"
 
 /* catalog/occupancy.yaml describes these. One that a chip lacks is 0. */
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
 } rp_limits;
 
 /* `arch` is like "sm_86" or "gfx942", or NULL. The limits of an unknown chip have no `waves`. */
-rp_error *rp_limits_of(const rp_device *device, const char *arch, rp_limits *limits);
+rp_error *rp_limits_of(const rp_catalog_file *files, const rp_device *device, const char *arch,
+                       rp_limits *limits);
 
 typedef struct {
     int64_t threads, registers, accum_registers, scalar_registers, shared_bytes;
