@@ -105,6 +105,8 @@ rp_error *rp_catalog_choose(rp_catalog *catalog, const char *arch)
     catalog->architecture =
         arch ? NULL
              : rp_catalog_latest(catalog, rp_yaml_first(rp_yaml_get(catalog->chips, "families")));
+    if (!arch && catalog->has_panel_files)
+        catalog->architecture = rp_panel_files_newest(catalog, catalog->architecture);
     RP_EACH_MEMBER (entry, rp_yaml_get(catalog->chips, "architectures")) {
         if (arch && rp_str_like((rp_str){arch, strcspn(arch, ":")}, entry->key))
             catalog->architecture = entry;

@@ -78,6 +78,19 @@ rp_error *rp_panel_files_add_chips(rp_catalog *catalog)
     return NULL;
 }
 
+const rp_yaml *rp_panel_files_newest(const rp_catalog *catalog, const rp_yaml *newest)
+{
+    const rp_yaml *last = NULL;
+    for (const rp_catalog_file *file = catalog->files; file->name; file++) {
+        rp_str folder = rp_panel_folder(file->name);
+        if (newest && serves(folder, newest->key))
+            return newest;
+        RP_EACH_MEMBER (entry, rp_yaml_get(catalog->chips, "architectures"))
+            last = folder.size && rp_str_is(folder, entry->key) ? entry : last;
+    }
+    return last;
+}
+
 static rp_error *find_folder(rp_catalog *catalog, const char **name)
 {
     RP_AUTO(rp_buf_deinit) rp_buf known = {0};

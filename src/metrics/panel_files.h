@@ -15,6 +15,9 @@ const char *rp_name_in(const char *folder, const char *name);
 /* Gives each folder an entry in `chips` if it has none. */
 rp_error *rp_panel_files_add_chips(rp_catalog *catalog);
 
+/* The entry `newest` if a folder serves it; else that of the last folder. */
+const rp_yaml *rp_panel_files_newest(const rp_catalog *catalog, const rp_yaml *newest);
+
 /* Puts the chosen chip's panel files in the place of `chip`'s panels. Its terms stay. */
 rp_error *rp_panel_files_apply(rp_catalog *catalog, rp_yaml *chip);
 

@@ -82,6 +82,16 @@ class PanelFiles(WithWorkload):
         self.assertEqual(keys, {id: ours[id]["key"] for id in keys})
         self.assertEqual(theirs["4.1.1"], ours["4.1.1"])
 
+    @needs_shared
+    def test_the_roofline_and_the_findings_stay(self):
+        workload = CORPUS / "vcopy/MI200"
+        ours, theirs = self.analyze(workload), self.analyze(workload, "--config-dir", PANEL_TREE)
+        plots = [id for id in ours.tables if id.startswith("roofline")]
+        self.assertEqual([theirs.tables[id] for id in plots], [ours.tables[id] for id in plots])
+        rules = [[f["rule"] for f in report.document["findings"]] for report in (ours, theirs)]
+        self.assertEqual(rules[1], rules[0])
+        self.assertTrue(plots and rules[0])
+
     def test_old_key_names(self):
         tree = self.tree({"gfx942/0200_speed.yaml": OLD_PANEL})
         report = self.analyze(self.workload, "--config-dir", tree, "-b", "sol")
@@ -104,6 +114,7 @@ class PanelFiles(WithWorkload):
         for args, part in (
             (["analyze", self.workload], "Rates"),
             (["analyze", "--list-metrics", "gfx942"], "table201.rate"),
+            (["explain", "2.1.0"], "End_Timestamp"),
             (["explain", "2.1.0", "-p", self.workload], "End_Timestamp"),
             (["profile", "--dry-run", "--arch", "gfx942"], "SQ_LEVEL_WAVES"),
         ):
@@ -154,6 +165,11 @@ class OurLayout(WithWorkload):
         tree = self.tree({"gfx9/gfx942.yaml": "change: {sol.ipc: {each: SQ_WAVES, peak: ~}}"})
         row = self.analyze(self.workload, "--config-dir", tree)["sol.ipc"]
         self.assertEqual((row["value"], row["peak"]), (608, None))
+
+    def test_its_rules_and_occupancy_limits_are_read(self):
+        for name in ("rules.yaml", "occupancy.yaml"):
+            tree = write_tree(self.folder / name, {name: "a: [\n"})
+            self.refuse(1, ["analyze", self.workload, "--config-dir", tree], f"{tree / name}:2:1")
 
     def test_an_overlay_is_read_however_an_editor_saved_it(self):
         text = "# Café\nchips: gfx942\nchange:\n  sol.ipc:\n    each: SQ_WAVES\n"

@@ -44,10 +44,16 @@ WRAP(void *, realloc, true, NULL, (void *old, size_t size), (old, size))
 WRAP(int, mkdir, false, -1, (const char *path, mode_t mode), (path, mode))
 WRAP(int, link, false, -1, (const char *from, const char *to), (from, to))
 WRAP(ssize_t, write, false, -1, (int file, const void *bytes, size_t size), (file, bytes, size))
-WRAP(int, fsync, false, -1, (int file), (file))
 WRAP(int, rename, false, -1, (const char *from, const char *to), (from, to))
 WRAP(int, unlink, false, -1, (const char *path), (path))
 WRAP(int, remove, false, -1, (const char *path), (path))
+
+/* No test cuts the power, so none need wait for the disk. */
+int __wrap_fsync(int file)
+{
+    (void)file;
+    return is_spoiled(false) ? -1 : 0;
+}
 
 int __real_renameat2(int from_at, const char *from, int to_at, const char *to, unsigned flags);
 
