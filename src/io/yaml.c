@@ -37,9 +37,12 @@ static rp_error *advance(reader *r)
         return rp_bad_input("%s:%zu:%zu: %s, %s from line %zu", r->file, mark.line + 1,
                             mark.column + 1, r->parser.problem, r->parser.context,
                             r->parser.context_mark.line + 1);
-    return rp_bad_input("%s:%zu:%zu: %s%s", r->file, mark.line + 1, mark.column + 1,
-                        r->parser.problem,
-                        r->parser.error == YAML_READER_ERROR ? "; save the file as UTF-8" : "");
+    return rp_bad_input(
+        "%s:%zu:%zu: %s%s", r->file, mark.line + 1, mark.column + 1, r->parser.problem,
+        r->parser.error == YAML_READER_ERROR ? "; save the file as UTF-8"
+        : strstr(r->parser.problem, "cannot start any token")
+            ? "; indent with spaces, not tabs, and put quotes around text that starts with a sign"
+            : "");
 }
 
 static rp_yaml_mark mark_of(yaml_mark_t mark)

@@ -227,6 +227,16 @@ static bool is_column(const rp_expr *expr, const char *name)
     return expr->kind == RP_EXPR_COLUMN && rp_equal(expr->name, name);
 }
 
+/* The constant, as a value for each dispatch: SUM($denom) counts them where $denom is 1. */
+static uint32_t for_each_dispatch(const scope *s, uint32_t constant)
+{
+    rp_graph *graph = &s->compiler->graph;
+    uint32_t any = rp_graph_column(graph, "Duration", s->level);
+    return rp_graph_apply(graph, RP_OP_SELECT,
+                          rp_graph_apply(graph, RP_OP_FIRST, any, constant, RP_NODE_NONE), constant,
+                          constant);
+}
+
 static rp_error *lower_operation(const scope *s, const rp_expr *expr, rp_op op, uint32_t *node)
 {
     rp_graph *graph = &s->compiler->graph;
@@ -244,6 +254,8 @@ static rp_error *lower_operation(const scope *s, const rp_expr *expr, rp_op op, 
     }
     for (size_t i = 0; i < expr->arg_count; i++)
         RP_TRY(lower(s, expr->args[i], &args[i]));
+    if (op == RP_OP_SUM && args[0] != RP_NODE_NONE && graph->nodes.at[args[0]].op == RP_OP_CONSTANT)
+        args[0] = for_each_dispatch(s, args[0]);
     if (op == RP_OP_MEAN && s->compiler->pooled)
         *node = rp_graph_pooled(graph, args[0]);
     else if (rp_op_is_aggregate(op))

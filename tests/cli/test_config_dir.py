@@ -31,6 +31,9 @@ Panel Config:
           unit: Percent
           peak: 100
           pct_of_peak: false
+        Waves:
+          value: SUM(SQ_WAVES) / SUM($denom)
+          unit: (Waves + $normUnit)
 """
 COUNTS = {
     "SQ_WAVES": 608,
@@ -48,8 +51,8 @@ class WithWorkload(Case):
         self.workload = write_workload(
             self.folder / "workloads/app/MI300X_A1",
             machine(),
-            pmc_perf=[launch(0, **COUNTS)],
-            SQ_LEVEL_WAVES=[launch(0, SQ_ACCUM_PREV_HIRES=700)],
+            pmc_perf=[launch(id, **COUNTS) for id in (0, 1)],
+            SQ_LEVEL_WAVES=[launch(id, SQ_ACCUM_PREV_HIRES=700) for id in (0, 1)],
         )
 
     def tree(self, files):
@@ -103,7 +106,7 @@ class PanelFiles(WithWorkload):
         parts = "collectables: {waves: {formula: SUM(SQ_WAVES)}}"
         tree = self.tree({"gfx94x/0200_Speed.yaml": NEW_PANEL, "gfx94x/collectables.yaml": parts})
         report = self.report("--config-dir", tree, "analyze", self.workload, "-b", "speed")
-        self.assertEqual(report.column("2.1", "value"), [0.608, 7])
+        self.assertEqual(report.column("2.1", "value"), [0.608, 7, 608])
         self.assert_close(report["2.1.0"]["pop"], 0.2)
         self.assertEqual((report["2.1.1"]["pop"], report["2.1.1"]["unit"]), (None, "pct"))
         explained = self.succeed("explain", "2.1.0", "--arch", "gfx941", "--config-dir", tree)

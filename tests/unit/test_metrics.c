@@ -5,7 +5,8 @@
 #include "metrics/evaluate.h"
 #include "metrics/kernels.h"
 
-/* Columns A and B repeat these; N counts the rows from 10^9. Any other is absent. */
+/* Columns A and B repeat these; N counts the rows from 10^9. Duration is like B. Any other is
+ * absent. */
 static const double column_a[] = {1, 2, 6, NAN, 3}, column_b[] = {2, 0, 4, 1, 10};
 
 static void get(const void *graph, size_t input, size_t first, size_t count, double *out)
@@ -52,7 +53,7 @@ static rp_error *evaluate(const char *formula, setup s, double *value)
     uint8_t missing[16] = {0}, absent[256];
     double values[256];
     for (size_t i = 0; i < graph->inputs.count; i++)
-        missing[i] = !strchr("ABN", graph->inputs.at[i].name[0]);
+        missing[i] = !strchr("ABND", graph->inputs.at[i].name[0]);
     rp_graph_spread(graph, missing, absent);
     s.data = (rp_data){s.data.row_count ? s.data.row_count : 5, get, graph, s.data.threads,
                        s.data.no_simd};
@@ -79,6 +80,7 @@ TEST(the_language)
         {"1 if 2 > 3 else 4 if 1 <= 1 else 5", 4},
         {"AVG(A)", 3},
         {"SUM($twice)", 24},
+        {"SUM(2 * $denom)", 10},
         {"MIN(A) + MAX(A)", 7},
         {"MEDIAN(A)", 2.5},
         {"QUANTILE(A, 0.25)", 1.75},
