@@ -64,6 +64,9 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
 /* An error if writing to `path` would change the capture or its folder. */
 rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path);
 
+/* check_rules.c: an error unless a catalog's roofline, measures and rules compile for the chip. */
+rp_error *rp_check_rules(const struct rp_catalog_file *files, const char *arch);
+
 /* counter_table.c: one wide table, which reads back as a pmc_perf.csv. */
 rp_error *rp_write_counter_table(const rp_capture *capture, rp_sink *sink);
 
