@@ -2,8 +2,8 @@
 #ifndef RP_TREE_H
 #define RP_TREE_H
 
-#include "base/warnings.h"
 #include "catalog/config.h"
+#include "catalog/upkeep.h"
 
 typedef struct {
     rp_config config;   /* With the changes so far. */
@@ -92,7 +92,7 @@ rp_error *rp_hashes_put(rp_tree *tree, rp_buf *out);
 rp_error *rp_hashes_check(rp_tree *tree, const rp_catalog_file *stored);
 
 /* validate.c: tells every fault of the tree with its changes, and counts its chips. */
-rp_error *rp_validate(rp_tree *tree, size_t *chip_count);
+rp_error *rp_validate(rp_tree *tree, rp_chip_check *check, size_t *chip_count);
 
 /* check_chip.c. `units` starts as an empty map, and serves all chips of one tree. */
 rp_error *rp_check_chip(rp_tree *tree, const char *name, bool with_errata, rp_yaml *units);

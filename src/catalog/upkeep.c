@@ -35,7 +35,7 @@ static rp_error *count_faults(const job *j, const char *outcome)
 static rp_error *validate(job *j)
 {
     size_t chips = 0;
-    RP_TRY(rp_validate(&j->tree, &chips));
+    RP_TRY(rp_validate(&j->tree, j->request->check, &chips));
     RP_TRY(count_faults(j, ""));
     rp_buf_printf(j->out, "%s: %zu chip%s, no faults\n", label(j), chips, rp_plural(chips));
     return NULL;
@@ -142,7 +142,7 @@ static rp_error *commit(job *j, const rp_file_change *outside)
 static rp_error *validate_changes(job *j)
 {
     size_t chips;
-    RP_TRY(rp_validate(&j->tree, &chips));
+    RP_TRY(rp_validate(&j->tree, j->request->check, &chips));
     return count_faults(j, " in the result, so nothing was changed");
 }
 

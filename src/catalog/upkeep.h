@@ -2,8 +2,11 @@
 #ifndef RP_UPKEEP_H
 #define RP_UPKEEP_H
 
-#include "base/text.h"
 #include "base/warnings.h"
+#include "metrics/catalog.h"
+
+/* Checks the files that only an analysis understands, for one chip. */
+typedef rp_error *rp_chip_check(const rp_catalog_file *files, const char *chip);
 
 typedef enum {
     RP_UPKEEP_VALIDATE,
@@ -25,6 +28,7 @@ typedef struct {
     const char *folder;    /* NULL is the built-in catalog. Edit, promote and template need one. */
     const char *output;    /* A new file or folder that takes the result; or NULL. */
     const char *hash_file; /* NULL to look for it. */
+    rp_chip_check *check;
 } rp_upkeep_request;
 
 /*

@@ -68,7 +68,7 @@ static rp_error *check_file(rp_tree *tree, rp_catalog *catalog, const rp_catalog
     return NULL;
 }
 
-rp_error *rp_validate(rp_tree *tree, size_t *chip_count)
+rp_error *rp_validate(rp_tree *tree, rp_chip_check *check, size_t *chip_count)
 {
     RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
     RP_AUTO(rp_vec_deinit) rp_strings chips = {0};
@@ -88,6 +88,8 @@ rp_error *rp_validate(rp_tree *tree, size_t *chip_count)
         RP_TRY(rp_tree_tell(tree, true, *chip, rp_check_chip(tree, *chip, true, units)));
         if (!catalog.has_panel_files)
             RP_TRY(rp_tree_tell(tree, true, *chip, rp_check_chip(tree, *chip, false, units)));
+        if (!tree->faults) /* It would tell of one again, in other words. */
+            RP_TRY(rp_tree_tell(tree, true, *chip, check(catalog.files, *chip)));
     }
     *chip_count = chips.count;
     return NULL;

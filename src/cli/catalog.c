@@ -70,7 +70,8 @@ static rp_error *read_request(const rp_arguments *a, const rp_strings *words, rp
                                                             : (rp_upkeep_action)(chosen - actions),
                              .folder = count > chosen->count ? *rp_vec_last(words) : NULL,
                              .output = rp_argument(a, RP_FLAG_OUTPUT, NULL),
-                             .hash_file = rp_argument(a, RP_FLAG_HASH_FILE, NULL)};
+                             .hash_file = rp_argument(a, RP_FLAG_HASH_FILE, NULL),
+                             .check = rp_check_rules};
     for (size_t i = 0; i < chosen->count; i++)
         r->operands[i] = words->at[1 + i];
     if (r->output && chosen->changes_folder)

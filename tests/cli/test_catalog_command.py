@@ -69,6 +69,12 @@ class Validate(WithTree):
                 tree = self.tree({**OWN, name: OWN[name].replace(old, new)})
                 self.refuse(1, ["catalog", "validate", tree], message)
 
+    def test_rules_and_rooflines_are_compiled(self):
+        for name, term in (("rules.yaml", "$units"), ("gfx9/roofline.yaml", "$roof_flops")):
+            text = (ROOT / "catalog" / name).read_text(encoding="utf-8")
+            tree = self.tree({name: text.replace(term, "$slip")})
+            self.refuse(1, ["catalog", "validate", tree], f"{tree / name}:", "$slip is not defined")
+
     def test_all_faults_of_panel_files_are_listed(self):
         tree = self.tree(PANELS)
         self.catalog("template", tree)
