@@ -226,6 +226,8 @@ static rp_error *swap_in(rp_swap *swap, const rp_file_changes *changes, const ch
         RP_TRY(change_draft(swap, changes));
         return rename(swap->draft, swap->path) == 0 ? NULL : rp_error_system(swap->path, "create");
     }
+    if (access(swap->path, W_OK) != 0)
+        return rp_error_system(swap->path, "change");
     RP_TRY(mirror(&swap->arena, swap->path, swap->draft));
     RP_TRY(change_draft(swap, changes));
     RP_TRY(exchange(swap));
@@ -257,6 +259,17 @@ static rp_error *commit(rp_swap *swap, const rp_file_changes *changes,
     return error;
 }
 
+/* A mount point, or a folder of a container's image, cannot be renamed. One file in it can. */
+static rp_error *commit_alone(rp_swap *swap, const rp_file_change *change, rp_error *error)
+{
+    const char *path = rp_path_join(&swap->arena, swap->path, change->name),
+               *folder = path ? rp_path_parent(&swap->arena, path) : NULL;
+    if (!folder || !change->content.at || !rp_path_is_within(folder, swap->path))
+        return error;
+    rp_error_free(error);
+    return commit(swap, &(rp_file_changes){0}, &(rp_file_change){path, change->content});
+}
+
 /* An interrupt waits for the end, so that it leaves no draft behind. */
 rp_error *rp_swap_commit(rp_swap *swap, const rp_file_changes *changes,
                          const rp_file_change *outside)
@@ -265,6 +278,8 @@ rp_error *rp_swap_commit(rp_swap *swap, const rp_file_changes *changes,
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     rp_error *error = commit(swap, changes, outside);
+    if (error && changes->count == 1 && !outside)
+        error = commit_alone(swap, changes->at, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return rp_error_wrap(error, "nothing was changed");
 }

@@ -83,12 +83,12 @@ static bool has_alias(const rp_yaml *node)
 
 static bool can_keep(const rewriter *r, const rp_yaml *old, const rp_yaml *wanted)
 {
-    return old && rp_yaml_equal(old, wanted) && (r->keeps_aliases || !has_alias(old));
+    return rp_yaml_equal(old, wanted) && (r->keeps_aliases || !has_alias(old));
 }
 
 static bool can_enter(const rp_yaml *old, const rp_yaml *wanted)
 {
-    return old && old->kind == wanted->kind && old->first && wanted->first && !old->is_alias;
+    return old->kind == wanted->kind && old->first && wanted->first && !old->is_alias;
 }
 
 /* Of items with one name, an equal one is best. `*before` is the sibling above, or NULL. */
@@ -137,9 +137,9 @@ static rp_error *put_flow(rewriter *r, const rp_yaml *old, const rp_yaml *wanted
             copy(r, end_of(r, before), start_of(r, old, match));
         else if (member != wanted->first)
             rp_buf_put(&r->out, ", ");
-        if (can_keep(r, match, member))
+        if (match && can_keep(r, match, member))
             copy(r, start_of(r, old, match), end_of(r, match));
-        else if (can_enter(match, member))
+        else if (match && can_enter(match, member))
             RP_TRY(put_flow(r, match, member, start_of(r, old, match), indent));
         else
             RP_TRY(put_new(r, old, member, indent + 2));
@@ -164,13 +164,13 @@ static rp_error *put_member(rewriter *r, const rp_yaml *parent, const rp_yaml *o
                             const rp_yaml *wanted, size_t indent)
 {
     size_t start = old ? start_of(r, parent, old) : 0, written = r->out.size;
-    if (can_keep(r, old, wanted)) {
+    if (old && can_keep(r, old, wanted)) {
         copy(r, start, end_of(r, old));
-    } else if (can_enter(old, wanted) && old->style != RP_YAML_FLOW) {
+    } else if (old && can_enter(old, wanted) && old->style != RP_YAML_FLOW) {
         size_t top = rp_min(next_line(r, start), start_of(r, old, old->first));
         copy(r, start, top);
         return put_block(r, old, wanted, top);
-    } else if (can_enter(old, wanted) && fits_brackets(wanted)) {
+    } else if (old && can_enter(old, wanted) && fits_brackets(wanted)) {
         RP_TRY(put_flow(r, old, wanted, start, indent));
     } else {
         RP_TRY(put_new(r, parent, wanted, indent));

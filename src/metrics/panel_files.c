@@ -158,6 +158,7 @@ static rp_error *convert_tables(rp_yaml_maker *maker, const rp_yaml *config, int
                                  "a table's id is its panel's, %lld, plus 1 to 99",
                                  (long long)panel_id);
         RP_TRY(add_numbered(maker, tables, source, id % 100, &table));
+        assert(table);
         RP_TRY(rp_panel_table_convert(maker, config, source, rp_yaml_get(ours, table->key), table));
     }
     return NULL;
@@ -173,6 +174,7 @@ static rp_error *convert_panel(rp_yaml_maker *maker, const rp_yaml *root, const 
         return rp_yaml_error(root, "a panel file starts with \"Panel Config:\"");
     RP_TRY(read_id(config, &id));
     RP_TRY(add_numbered(maker, panels, config, id / 100, &panel));
+    assert(panel);
     const rp_yaml *ours = rp_yaml_get(built_in, panel->key), *alias = rp_yaml_get(config, "alias");
     rp_yaml_add_copy(maker, panel, "title", rp_yaml_get(config, "title"));
     rp_yaml_add_copy(maker, panel, "alias",
@@ -198,7 +200,7 @@ rp_error *rp_panel_files_apply(rp_catalog *catalog, rp_yaml *chip)
 {
     rp_yaml_maker maker = {.arena = &catalog->arena};
     const rp_yaml *built_in = rp_yaml_get(chip, "panels"), *root = NULL;
-    const char *folder = NULL;
+    const char *folder = "";
     RP_TRY(find_folder(catalog, &folder));
     RP_TRY(rp_yaml_parse("built-in variables", rp_str_of(variables), &catalog->arena, &root));
     rp_yaml *panels = rp_yaml_add(&maker, chip, "panels", RP_YAML_MAP),

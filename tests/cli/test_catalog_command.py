@@ -287,6 +287,12 @@ class Interrupted(WithTree):
             outcomes = self.spoil_steps(PANELS, "gfx950", how, RP_NO_EXCHANGE="1")
             self.assertEqual(outcomes, {"old", "new"})
 
+    def test_one_file_is_replaced_even_if_its_folder_cannot_be(self):
+        tree = self.tree(OWN)
+        command = [BUILD / "tests/fail_steps", "catalog", "hash", tree]
+        subprocess.run(command, env={**os.environ, "RP_FAULT": "fail 1"}, capture_output=True)
+        self.assertIn("match", self.catalog("--ci", tree))
+
     def test_when_memory_runs_out(self):
         self.assertIn("old", self.spoil_steps(OWN, "gfx960", "memory", most=40))
         self.assertIn("old", self.spoil_steps(PANELS, "gfx950", "memory", most=20))
