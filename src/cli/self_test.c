@@ -40,7 +40,7 @@ static rp_error *check_waves(const char *folder)
     RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
     rp_inquiry inquiry = {RP_ASK_QUERY,
                           .sql = "SELECT total(value) FROM counters WHERE name = 'SQ_WAVES'"};
-    RP_TRY(rp_probe_system(&system, &warnings));
+    RP_TRY(rp_probe_system(NULL, &system, &warnings));
     double ran = LAUNCHES * GROUPS * THREADS / rp_facts_number(&system, "wave_size");
     RP_TRY(rp_workspace_open_nodes(folder, &(rp_nodes){0}, &workspace));
     RP_TRY(rp_workspace_ask(workspace, &inquiry, &answer));

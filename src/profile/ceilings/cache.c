@@ -71,7 +71,7 @@ static rp_error *find_or_measure(const rp_ceilings_request *r)
                       : "this GPU's ceilings are in the cache; --bench-only measures them again");
     if (is_new) {
         entry.size = 0;
-        RP_TRY(rp_ceilings_measure(&hip, r->system, &entry, &row));
+        RP_TRY(rp_ceilings_measure(&hip, r, &entry, &row));
         rp_buf_put(&entry, rp_buf_text(&row));
         RP_NEED(!row.failed && !entry.failed);
     }

@@ -3,6 +3,7 @@
 #define RP_CEILINGS_H
 
 #include "base/facts.h"
+#include "metrics/catalog.h"
 #include "profile/ceilings/hip.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     bool is_fresh; /* Measure even if the cache has this GPU. */
     const char *path;
     void (*say)(const char *kind, const char *text);
+    const rp_catalog_file *catalog; /* NULL is the built-in one. */
 } rp_ceilings_request;
 
 /* cache.c: writes `path`, from the cache or by measuring. HIP runs in a child process. */
@@ -28,7 +30,7 @@ rp_error *rp_hip_check(int status, const char *call);
 #define RP_HIP(hip, name, ...) RP_TRY(rp_hip_check((hip)->name(__VA_ARGS__), "hip" #name))
 
 /* measure.c: adds the header line, and a row that lacks its first cell, the device. */
-rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_facts *system, rp_buf *header,
+rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_ceilings_request *request, rp_buf *header,
                               rp_buf *row);
 
 #endif

@@ -112,17 +112,18 @@ static rp_error *allocate(bench *b)
     return NULL;
 }
 
-rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_facts *system, rp_buf *header,
+rp_error *rp_ceilings_measure(const rp_hip *hip, const rp_ceilings_request *request, rp_buf *header,
                               rp_buf *row)
 {
     RP_AUTO(rp_arena_deinit) rp_arena code = {0};
     RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
     const rp_yaml *rules = NULL;
+    const rp_facts *system = request->system;
     const char *arch = rp_facts_text(system, "gpu_arch");
     double cus = rp_facts_number(system, "cu_per_gpu");
     if (!(cus >= 1 && cus < 1e5))
         return rp_bad_input("the driver does not say how many CUs the GPU has");
-    RP_TRY(rp_catalog_init(&catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(&catalog, request->catalog));
     RP_TRY(rp_catalog_load(&catalog, arch, false));
     RP_TRY(rp_catalog_family_part(&catalog, "collection", &rules));
     bench b = {hip, system, catalog.architecture, .cus = (unsigned)cus};

@@ -15,8 +15,8 @@ rp_error *rp_profile_add_ceilings(rp_profile *p)
                             "measured; add them after the job with --bench-only");
         return NULL;
     }
-    rp_error *error = rp_ceilings_write(
-        &(rp_ceilings_request){&p->system, (int)r->device, r->bench_only, path, r->say});
+    rp_error *error = rp_ceilings_write(&(rp_ceilings_request){
+        &p->system, (int)r->device, r->bench_only, path, r->say, r->catalog});
     if (!error || r->bench_only || error->kind != RP_ERROR_INPUT)
         return error;
     const char *text = rp_arena_printf(

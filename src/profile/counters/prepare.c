@@ -207,7 +207,7 @@ static rp_error *check_sampling(const rp_profile *p, const char *arch)
     const rp_profile_request *r = p->request;
     if (!r->sampling_method || rp_equal(r->sampling_method, "host_trap"))
         return NULL;
-    RP_TRY(rp_catalog_init(&catalog, rp_embedded_catalog));
+    RP_TRY(rp_catalog_init(&catalog, r->catalog));
     RP_TRY(rp_catalog_load(&catalog, arch, false));
     const char *stochastic = rp_yaml_text(catalog.architecture, "stochastic");
     if (!stochastic || !rp_equal(stochastic, "yes"))
