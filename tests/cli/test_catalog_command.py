@@ -221,7 +221,7 @@ class Promote(WithTree):
 
     def test_panel_files_get_one_delta_each_within_the_family(self):
         rdna = {
-            "gfx115x/0200_speed.yaml": OLD_PANEL,
+            "gfx115x/0200_speed.yaml": OLD_PANEL.split("        Wavefront")[0],
             "gfx11_config_template.yaml": "latest_arch: gfx115x",
         }
         tree = self.tree({**PANELS, **rdna, "gfx942/config_delta/gfx908_diff.yaml": "{}"})

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from catalogs import OLD_PANEL, PANEL_TREE, write_tree
+from fake_rocm import Recording, true_value
 from support import CORPUS, ROOT, SHARED, Case, Report, close, needs_shared, read_tsv
 from workloads import launch, machine, write_workload
 
@@ -202,3 +203,12 @@ class OurLayout(WithWorkload):
         self.assert_close(report["sol.mfma_flops_f16"]["peak"], 8192 * 2.1 * 304)
         self.assertNotIn("sol.mfma_flops_f6f4", report.column("2.1", "key"))
         self.assertIn("latest: gfx9/gfx999.yaml", (self.folder / "mine/chips.yaml").read_text())
+
+
+class Profile(Recording):
+    def test_it_records_the_counters_of_an_overlay(self):
+        overlay = "add: {17.1: {mine.hits: {name: Hits, each: TCC_HIT_sum}}}"
+        tree = write_tree(self.folder / "mine", {"hits.yaml": overlay})
+        self.profile("--config-dir mine -b mine.hits", "copy:1024:1")
+        row = self.analyze(self.workload, "--config-dir", tree)["mine.hits"]
+        self.assertEqual((self.runs(), row["value"]), (1, true_value("TCC_HIT_sum", 1024, 0)))
