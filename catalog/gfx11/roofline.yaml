@@ -22,8 +22,8 @@ ceilings:
   FP32Flops: {name: FP32 vector, kind: vector, plot: flops, type: FP32, work: $valu_flops, sheet: $peak_valu, metric: roof.valu_flops}
   FP16Flops: {name: FP16 vector, kind: vector, plot: flops, type: FP16}
   FP64Flops: {name: FP64 vector, kind: vector, plot: flops, type: FP64, work: $valu_f64, sheet: $peak_f64, metric: roof.valu_flops_f64}
-  WMMAF16Flops: {name: FP16 WMMA, kind: matrix, plot: flops, type: FP16}
-  WMMABF16Flops: {name: BF16 WMMA, kind: matrix, plot: flops, type: BF16}
+  WMMAF16Flops: {name: FP16 WMMA, kind: matrix, plot: flops, type: FP16, always: yes}
+  WMMABF16Flops: {name: BF16 WMMA, kind: matrix, plot: flops, type: BF16, always: yes}
 
   I32Ops: {name: I32 vector, kind: vector, plot: iops, type: I32}
   I8Ops: {name: I8 vector, kind: vector, plot: iops, type: I8}

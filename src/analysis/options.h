@@ -18,6 +18,7 @@ typedef struct {
     const char *corrections;               /* Of --specs-correction. */
     const char *arch;                      /* Where there is no workload to name it. */
     const struct rp_catalog_file *catalog; /* With --config-dir; NULL is the built-in one. */
+    const char *catalog_path;
 
     rp_strings data_types, levels; /* Those that a roofline shows; empty to let its kernels tell. */
     rp_points_by points_by;

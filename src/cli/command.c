@@ -253,6 +253,7 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
     RP_TRY(rp_config_read(&invocation->config, rp_argument(arguments, RP_FLAG_CONFIG_DIR, NULL)));
     inquiry->options.catalog = invocation->config.files;
+    inquiry->options.catalog_path = invocation->config.path;
     RP_TRY(read_style(arguments, &invocation->style));
     RP_TRY(read_path(arguments, invocation));
     RP_TRY(read_comparison(arguments, invocation));

@@ -83,6 +83,7 @@ void rp_task_spell_flags(const rp_task_state *t, rp_buf *out)
     rp_buf_repeat(out, " --nodes", t->inquiry.nodes.chosen && !t->inquiry.nodes.names.count);
     put_each(out, "--nodes", &t->inquiry.nodes.names);
     put_flag(out, "--specs-correction", options->corrections);
+    put_flag(out, "--config-dir", options->catalog_path);
     put_flag(out, "--ceilings", options->ceilings_path);
     rp_buf_repeat(out, " --no-errata", options->no_errata);
     rp_buf_repeat(out, " --spatial-multiplexing", t->inquiry.across_devices);

@@ -102,8 +102,8 @@ class Case(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         return result
 
-    def report(self, *args):
-        return Report(self.succeed(*args, "--output-format", "json").stdout)
+    def report(self, *args, **options):
+        return Report(self.succeed(*args, "--output-format", "json", **options).stdout)
 
     def analyze(self, path, *args):
         return self.report("analyze", "-p", path, *args)

@@ -197,6 +197,12 @@ class OurLayout(WithWorkload):
 
         report = Report(output("analyze", "mine.misses_per_wave"))
         self.assertEqual((report["40.1.0"]["avg"], report["mine.misses_per_wave"]["avg"]), (3, 0.5))
+        (finding,) = Report(output("--rules", "20")).findings
+        self.assertEqual(finding["rule"], "memory_heavy")
+        explained = self.report(
+            *shlex.split(finding["evidence"][0]["explain"])[1:], cwd=self.folder
+        )
+        self.assertEqual(explained["explain.40.1.0.cells.avg"]["value"], 3)
         self.assert_mentions(output("profile", "-b mine"), "SQ_INSTS_VMEM", "SQ_INSTS_LDS")
         self.assertIn("SQ_INSTS_TENSOR", output("profile", "mix.tensor"))
         report = Report(output("analyze", "gpu_arch:gfx999 -b sol"))

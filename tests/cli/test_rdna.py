@@ -263,8 +263,8 @@ class Judged(Case):
         self.assertEqual((point["rate"], report.tables["roofline.iops"]["rows"]), (32, []))
         rates = {row["metric"]: row["value"] for row in report.tables["roofline.ceilings"]["rows"]}
         self.assertEqual((rates["L0"], rates["FP16 WMMA"], rates["I8 WMMA"]), (8000, 50000, 49000))
-        page = self.succeed("analyze", self.path, "-b", "4", "-R", "FP16", cwd=self.folder).stdout
-        self.assertRegex(page, r"Peaks .*FP16 WMMA 50,000 GFLOP/s")
+        page = self.succeed("analyze", self.path, "-b", "4", cwd=self.folder).stdout
+        self.assertRegex(page, r"(?s)Peaks .*FP16 WMMA 50,000 GFLOP/s")
 
     def test_findings(self):
         conflicts = dict(SQC_LDS_IDX_ACTIVE_sum=87_000_000, SQC_LDS_BANK_CONFLICT_sum=58_000_000)

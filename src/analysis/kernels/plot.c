@@ -81,6 +81,8 @@ static bool shows_peak(const drawing *d, const rp_ceiling *ceiling, bool by_defa
     const char *type = rp_yaml_text(ceiling->entry, "type");
     if (!type || d->is_asked_for)
         return !type || is_among(ceiling, &d->all->view->set->options->data_types);
+    if (rp_yaml_get(ceiling->entry, "always"))
+        return true;
     RP_EACH (other, ceilings)
         if (is_peak_of(d, other) &&
             (by_default ||

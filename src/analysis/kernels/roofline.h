@@ -21,7 +21,7 @@ typedef struct {
 } rp_plotting;
 
 /* plot.c: a plot's table. It sets the flags, by item, of those that have a point on it. */
-void rp_table_of_plot(const rp_plotting *plotting, size_t plot, bool *is_plotted);
+void rp_table_of_plot(const rp_plotting *all, size_t plot, bool *is_plotted);
 
 /* plot.c: an error if -R or -m names what the chip's family lacks. */
 rp_error *rp_check_plot_options(const rp_kernel_view *view);

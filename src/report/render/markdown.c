@@ -90,7 +90,7 @@ static void draw_table(rp_grid *grid, const rp_page_style *style, rp_buf *out)
     size_t width = grid->columns.count;
     out->failed |= grid->failed;
     rp_buf_char(out, '\n');
-    for (size_t i = 0; !grid->failed && i < grid->cells.count; i++) {
+    for (size_t i = 0; !grid->failed && width && i < grid->cells.count; i++) {
         const rp_grid_cell *cell = &grid->cells.at[i];
         rp_buf_put(out, "| ");
         put_escaped(out, rp_grid_text(grid, cell));

@@ -365,7 +365,7 @@ static double draw_legend(painter *p, double top)
     double room = RP_SVG_WIDTH - 2 * RP_SVG_MARGIN, lead = 26 + (double)digits * code_letter;
     double fitting = floor(room / (lead + (double)(widest + 2) * code_letter));
     size_t columns = (size_t)fmin(fmax(fitting, widest > 90 ? 1 : 2), MOST_LEGEND_COLUMNS);
-    columns = rp_min(columns, plot->item_count);
+    columns = rp_max(rp_min(columns, plot->item_count), 1);
     double bottom = top;
     for (size_t i = 0; i < plot->item_count; i++) {
         double width = room / (double)columns, x = RP_SVG_MARGIN + (double)(i % columns) * width;
