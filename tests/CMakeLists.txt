@@ -17,6 +17,8 @@ endif()
 
 add_executable(use_library programs/use_library.c)
 target_link_libraries(use_library PRIVATE rp_shared)
+add_executable(ask_twice programs/ask_twice.c)
+target_link_libraries(ask_twice PRIVATE rp_core)
 add_executable(fail_allocations programs/fail_allocations.c)
 target_link_libraries(fail_allocations PRIVATE rp_core)
 target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -4,24 +4,41 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void rp_capture_deinit(rp_capture *capture)
+static void free_data(rp_capture *capture)
 {
-    RP_EACH (pass, &capture->passes)
-        free(pass->runs.at);
     RP_EACH (sheet, &capture->sheets) {
         rp_cells_deinit(&sheet->cells);
         free(sheet->counter_of_column.at);
         rp_index_deinit(&sheet->column_of_counter);
     }
-    free(capture->passes.at);
     free(capture->sheets.at);
     free(capture->ranks.at);
     rp_dispatches_deinit(&capture->dispatches);
-    rp_selection_deinit(&capture->selection);
     rp_intern_deinit(&capture->counters);
     rp_warnings_deinit(&capture->warnings);
+}
+
+void rp_capture_deinit(rp_capture *capture)
+{
+    if (!capture->is_narrowed)
+        free_data(capture);
+    RP_EACH (pass, &capture->passes)
+        free(pass->runs.at);
+    free(capture->passes.at);
+    rp_selection_deinit(&capture->selection);
     rp_arena_deinit(&capture->arena);
     *capture = (rp_capture){0};
+}
+
+bool rp_pass_add_row(rp_pass *pass, uint32_t position, uint32_t sheet, uint32_t row)
+{
+    rp_run *last = pass->runs.count ? rp_vec_last(&pass->runs) : NULL;
+    assert(pass->runs.at || !pass->runs.capacity);
+    if (!last || last->sheet != sheet || last->first + last->count != position ||
+        last->row + last->count != row)
+        return rp_vec_push(&pass->runs, (rp_run){position, 1, sheet, row});
+    last->count++;
+    return true;
 }
 
 /* One to one, so equal hashes mean equal counters. */

@@ -44,6 +44,7 @@ typedef struct {
     RP_VEC(rp_pass) passes;
     RP_VEC(rp_sheet) sheets;
     bool last_pass_wins;  /* Which pass is a repeated counter's default: the last or the first. */
+    bool is_narrowed;     /* It borrows all but its selection and its passes from another. */
     bool imputed;         /* Launches took the passes in turn, and lent one another their values. */
     size_t unmatched;     /* Launches that some pass lacks. */
     size_t doubtful;      /* Launches paired between passes that ran them unequally often. */
@@ -52,6 +53,15 @@ typedef struct {
 } rp_capture;
 
 void rp_capture_deinit(rp_capture *capture);
+
+/*
+ * narrow.c: what reading with `filter` would give, from a capture that was read without one. No
+ * value is copied, so `whole` must outlive `part`, which starts zeroed.
+ */
+rp_error *rp_capture_narrow(const rp_capture *whole, const rp_filter *filter, rp_capture *part);
+
+/* Says where a position's values lie. Positions must rise. False when memory runs out. */
+bool rp_pass_add_row(rp_pass *pass, uint32_t position, uint32_t sheet, uint32_t row);
 
 /* Declares the sheet's next column. False when memory runs out. */
 bool rp_sheet_name_column(rp_sheet *sheet, uint32_t counter);

@@ -185,7 +185,7 @@ static rp_error *read_comparison(const rp_arguments *a, rp_invocation *invocatio
     rp_options *base = &invocation->base_options;
     *base = invocation->inquiry.options;
     invocation->baseline = rp_argument(a, RP_FLAG_BASELINE, NULL);
-    invocation->threshold_pct = 10;
+    invocation->threshold_pct = RP_USUAL_THRESHOLD_PCT;
     invocation->least_change_pct = a->given[RP_FLAG_REPORT_DIFF] ? 5 : 0;
     RP_TRY(rp_argument_amount(a, RP_FLAG_REPORT_DIFF, &invocation->least_change_pct));
     RP_TRY(rp_argument_amount(a, RP_FLAG_THRESHOLD, &invocation->threshold_pct));

@@ -184,8 +184,24 @@ rp_error *rp_db_open_views(rp_db *db, const rp_view *views, const void *data)
     return NULL;
 }
 
+static int has_run_out(void *context)
+{
+    const rp_progress *patience = context;
+    return !patience->report(patience->context, 0, 0);
+}
+
+void rp_db_bound(rp_db *db, const rp_progress *patience)
+{
+    enum { STEPS = 200, LARGEST_VALUE = 1 << 20, LONGEST_PATTERN = 256 };
+    sqlite3_limit(db->handle, SQLITE_LIMIT_LENGTH, LARGEST_VALUE);
+    sqlite3_limit(db->handle, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, LONGEST_PATTERN);
+    sqlite3_progress_handler(db->handle, STEPS, has_run_out, (void *)patience);
+}
+
 rp_error *rp_query_failure(const rp_db *db)
 {
+    if (sqlite3_errcode(db->handle) == SQLITE_INTERRUPT)
+        return rp_error_new(RP_ERROR_CANCELLED, "the query was stopped before its end");
     RP_NEED(sqlite3_errcode(db->handle) != SQLITE_NOMEM);
     return rp_bad_usage("the query fails: %s", sqlite3_errmsg(db->handle));
 }

@@ -15,6 +15,15 @@ static rp_error *compile(rp_task_state *t)
                               &t->report->warnings);
 }
 
+static rp_error *read_capture(rp_task_state *t, const rp_import_request *request)
+{
+    if (t->held && t->held->has_capture)
+        return rp_error_wrap(rp_capture_narrow(&t->held->capture, &request->filter, &t->capture),
+                             "%s", t->input->path);
+    return t->timeline ? rp_capture_from_timeline(t->input, t->timeline, request, &t->capture)
+                       : rp_input_read(t->input, request, &t->capture);
+}
+
 rp_error *rp_task_read_capture(rp_task_state *t, bool values)
 {
     RP_AUTO(rp_intern_deinit) rp_intern counters = {0};
@@ -26,8 +35,7 @@ rp_error *rp_task_read_capture(rp_task_state *t, bool values)
     rp_import_request request = {inquiry->counter_table ? NULL : &counters, inquiry->options.filter,
                                  inquiry->across_devices, inquiry->options.threads,
                                  inquiry->progress};
-    RP_TRY(t->timeline ? rp_capture_from_timeline(t->input, t->timeline, &request, &t->capture)
-                       : rp_input_read(t->input, &request, &t->capture));
+    RP_TRY(read_capture(t, &request));
     rp_warnings_append(&t->report->warnings, &t->capture.warnings);
     return inquiry->counter_table ? rp_write_counter_table(&t->capture, inquiry->counter_table)
                                   : NULL;
@@ -120,7 +128,7 @@ static rp_error *answer_query(rp_task_state *t)
     rp_import_request request = {.across_devices = t->inquiry.across_devices,
                                  .threads = t->inquiry.options.threads,
                                  .progress = t->inquiry.progress};
-    RP_TRY(rp_input_read(t->input, &request, &t->capture));
+    RP_TRY(read_capture(t, &request));
     rp_warnings_append(&t->report->warnings, &t->capture.warnings);
     RP_TRY(rp_timeline_from_capture(&timeline, &t->capture, t->system, true));
     return rp_sql_answer(&timeline, &t->inquiry, t->report);

@@ -2,6 +2,7 @@
 
 #include "analysis/findings/docket.h"
 #include "base/choice.h"
+#include "workspace/held.h"
 
 #include <stdlib.h>
 
@@ -83,14 +84,42 @@ bool rp_study_is_lone(const rp_study *study)
     return study->suite.cases.count == 1 && run->path && !run->failure;
 }
 
+static rp_error *open_case(const rp_study *study, const rp_case *run, rp_workspace **workspace)
+{
+    RP_TRY(rp_workspace_open_nodes(run->path, &study->nodes, workspace));
+    RP_EACH (output, &study->outputs)
+        RP_TRY(rp_workspace_guard(*workspace, *output));
+    return NULL;
+}
+
+typedef RP_VEC(rp_contender) contenders;
+
+static void contenders_deinit(contenders *all)
+{
+    RP_EACH (run, all)
+        rp_workspace_free((rp_workspace *)run->workspace);
+    free(all->at);
+}
+
+rp_error *rp_study_compare_panels(const rp_study *study, const rp_inquiry *inquiry,
+                                  const rp_filter *filters, double least_change_pct,
+                                  rp_report *report)
+{
+    RP_AUTO(contenders_deinit) contenders runs = {0};
+    for (size_t i = 0; i < study->suite.cases.count; i++) {
+        RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+        RP_TRY(open_case(study, &study->suite.cases.at[i], &workspace));
+        RP_NEED(rp_vec_push(&runs, (rp_contender){workspace, filters[i]}));
+        workspace = NULL;
+    }
+    return rp_compare_panels(runs.at, runs.count, inquiry, least_change_pct, report);
+}
+
 /* Beside a workload, a timeline is analysed whole: the filters and blocks are not meant for it. */
-static rp_error *analyze_capture(const rp_study *study, const char *path, rp_inquiry inquiry,
-                                 rp_report *report)
+static rp_error *analyze_capture(const rp_study *study, rp_inquiry inquiry, rp_report *report)
 {
     RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
-    RP_TRY(rp_workspace_open_nodes(path, &study->nodes, &workspace));
-    RP_EACH (output, &study->outputs)
-        RP_TRY(rp_workspace_guard(workspace, *output));
+    RP_TRY(open_case(study, inquiry.run, &workspace));
     if (study->workloads && workspace->input.importer->read_timeline) {
         inquiry.options.filter = (rp_filter){0};
         if (inquiry.options.blocks.count != 1 || !rp_wants_findings(&inquiry.options))
@@ -99,22 +128,10 @@ static rp_error *analyze_capture(const rp_study *study, const char *path, rp_inq
     return rp_workspace_ask(workspace, &inquiry, report);
 }
 
-rp_error *rp_study_ask(const rp_study *study, const char *path, const rp_inquiry *inquiry,
-                       rp_report *report)
-{
-    size_t first = report->warnings.list.count;
-    rp_error *error = analyze_capture(study, path, *inquiry, report);
-    for (size_t i = first; report->case_name && i < report->warnings.list.count; i++) {
-        rp_warning *warning = &report->warnings.list.at[i];
-        warning->message = rp_report_printf(report, "%s: %s", report->case_name, warning->message);
-    }
-    return error;
-}
-
 static rp_error *analyze_case(rp_study *study, const rp_inquiry *inquiry, rp_report *report)
 {
     rp_case *run = inquiry->run;
-    rp_error *error = rp_study_ask(study, run->path, inquiry, report);
+    rp_error *error = analyze_capture(study, *inquiry, report);
     if (!error || error->kind > RP_ERROR_CUT_OFF ||
         (rp_study_is_lone(study) && !study->keeps_unreadable))
         return error;

@@ -32,17 +32,10 @@ bool rp_study_is_lone(const rp_study *study);
  */
 rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report *report);
 
-/*
- * baseline.c: sets the panels of cases that are all workloads side by side. `filters` is by case.
- * Rows that changed by less than `least_change_pct` are left out.
- */
-rp_error *rp_study_compare_panels(rp_study *study, const rp_inquiry *inquiry,
+/* rp_compare_panels, for cases that are all workloads. `filters` is by case. */
+rp_error *rp_study_compare_panels(const rp_study *study, const rp_inquiry *inquiry,
                                   const rp_filter *filters, double least_change_pct,
                                   rp_report *report);
-
-/* Opens and analyses the case at `path`. Its warnings get the report's case name. */
-rp_error *rp_study_ask(const rp_study *study, const char *path, const rp_inquiry *inquiry,
-                       rp_report *report);
 
 /* Adds the count of passes and failures, and the table of cases, at the front. */
 void rp_study_sum_up(const rp_study *study, rp_report *report);

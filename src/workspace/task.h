@@ -3,10 +3,11 @@
 #define RP_TASK_H
 
 #include "analysis/findings/hear.h"
-#include "workspace/workspace.h"
+#include "workspace/held.h"
 
 typedef struct {
     const rp_input *input;
+    const rp_held *held; /* Or NULL. */
     rp_inquiry inquiry;
     rp_report *report;
     const rp_facts *system;

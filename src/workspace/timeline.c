@@ -96,24 +96,17 @@ static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline, doubl
     return NULL;
 }
 
-rp_error *rp_answer_from_timeline(rp_task_state *t)
+static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
 {
-    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
     const rp_input *input = t->input;
     const rp_inquiry *inquiry = &t->inquiry;
-    if (asks_for_metrics(inquiry) && !input->importer->is_rocm)
-        return lacks_metrics(input);
-    RP_TRY(rp_input_read_timeline(
-        input,
-        &(rp_import_request){.threads = inquiry->options.threads, .progress = inquiry->progress},
-        &timeline));
-    rp_warnings_append(&t->report->warnings, &timeline.warnings);
+    rp_warnings_append(&t->report->warnings, &timeline->warnings);
     if (inquiry->question == RP_ASK_QUERY)
-        return rp_sql_answer(&timeline, inquiry, t->report);
-    if (input->importer->is_rocm && timeline.counters.count) {
-        RP_TRY(rp_system_from_timeline(&system, &timeline));
-        t->timeline = &timeline;
+        return rp_sql_answer(timeline, inquiry, t->report);
+    if (input->importer->is_rocm && timeline->counters.count) {
+        RP_TRY(rp_system_from_timeline(&system, timeline));
+        t->timeline = timeline;
         t->system = &system;
         t->system_path = input->path;
     }
@@ -123,9 +116,24 @@ rp_error *rp_answer_from_timeline(rp_task_state *t)
                                                    : check_chip(t));
         return rp_answer_from_counters(t);
     }
-    double unseen_pct = rp_warn_of_gaps_in_record(&timeline, input->files.count, t->report);
+    double unseen_pct = rp_warn_of_gaps_in_record(timeline, input->files.count, t->report);
     if (inquiry->question != RP_ASK_INFO)
-        return answer_run(t, &timeline, unseen_pct);
-    rp_section_timeline_info(&timeline, input->importer->name, input->files.count, t->report);
+        return answer_run(t, timeline, unseen_pct);
+    rp_section_timeline_info(timeline, input->importer->name, input->files.count, t->report);
     return NULL;
+}
+
+rp_error *rp_answer_from_timeline(rp_task_state *t)
+{
+    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+    const rp_inquiry *inquiry = &t->inquiry;
+    if (asks_for_metrics(inquiry) && !t->input->importer->is_rocm)
+        return lacks_metrics(t->input);
+    if (t->held)
+        return answer(t, &t->held->timeline);
+    RP_TRY(rp_input_read_timeline(
+        t->input,
+        &(rp_import_request){.threads = inquiry->options.threads, .progress = inquiry->progress},
+        &timeline));
+    return answer(t, &timeline);
 }

@@ -15,8 +15,10 @@ rp_error *rp_workspace_open_nodes(const char *path, const rp_nodes *nodes, rp_wo
 
 void rp_workspace_free(rp_workspace *workspace)
 {
-    if (workspace)
-        rp_input_deinit(&workspace->input);
+    if (!workspace)
+        return;
+    rp_held_free(workspace->held);
+    rp_input_deinit(&workspace->input);
     free(workspace);
 }
 
@@ -69,6 +71,14 @@ static rp_error *introduce(const rp_task_state *t)
     return NULL;
 }
 
+static void name_case_in_warnings(rp_report *report, size_t first)
+{
+    for (size_t i = first; report->case_name && i < report->warnings.list.count; i++) {
+        rp_warning *warning = &report->warnings.list.at[i];
+        warning->message = rp_report_printf(report, "%s: %s", report->case_name, warning->message);
+    }
+}
+
 rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inquiry,
                            rp_report *report)
 {
@@ -76,17 +86,21 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
     RP_AUTO(task_deinit)
     rp_task_state t = {
         .input = workspace ? &workspace->input : NULL, .inquiry = *inquiry, .report = report};
+    size_t earlier_warnings = report->warnings.list.count;
     t.inquiry.options.threads = rp_thread_count(inquiry->options.threads);
     if (!workspace && inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder with -p PATH");
     if (workspace) {
+        t.held = workspace->held;
         t.system = &t.input->system;
         t.system_path = t.input->system_path;
         RP_TRY(introduce(&t));
     }
     t.inquiry.docket = inquiry->docket ? inquiry->docket : &own;
     RP_TRY(rp_task_read_settings(&t));
-    RP_TRY(workspace && t.input->importer->read_timeline ? rp_answer_from_timeline(&t)
-                                                         : rp_answer_from_counters(&t));
+    rp_error *error = workspace && t.input->importer->read_timeline ? rp_answer_from_timeline(&t)
+                                                                    : rp_answer_from_counters(&t);
+    name_case_in_warnings(report, earlier_warnings);
+    RP_TRY(error);
     return rp_docket_rank(&own, &inquiry->options);
 }

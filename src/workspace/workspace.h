@@ -10,6 +10,7 @@
 
 struct rp_workspace {
     rp_input input;
+    struct rp_held *held; /* What rp_workspace_hold read, or NULL. */
 };
 
 typedef enum {
@@ -41,6 +42,8 @@ typedef struct {
     bool across_devices;
     bool with_fingerprint; /* It takes a second read of every file. */
     rp_progress progress;
+    rp_progress
+        patience;    /* If set, it is asked often while SQL runs, and values have a size limit. */
     rp_suite *suite; /* If set, `run` is the case of it that this capture is, and gets its gist. */
     rp_case *run;
     bool is_of_several;       /* The caller adds the table of cases. */

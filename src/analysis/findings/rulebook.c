@@ -55,8 +55,10 @@ static rp_error *check_keys(layers entry, const char *const *known)
         RP_EACH_MEMBER (member, entry.of[i]) {
             rp_suggestion suggestion = {.typed = member->key};
             const char *const *key = known;
-            for (; *key && !rp_equal(*key, member->key); key++)
-                rp_suggest(&suggestion, *key);
+            while (*key && !rp_equal(*key, member->key))
+                key++;
+            for (const char *const *other = known; !*key && *other; other++)
+                rp_suggest(&suggestion, *other);
             if (!*key)
                 return rp_yaml_error(member, "there is no key \"%s\" here%s%s", member->key,
                                      suggestion.best ? "; did you mean " : "",
@@ -157,13 +159,13 @@ static rp_error *find_exhibit(const reader *r, const rp_yaml *at, const char *na
     *found = (rp_exhibit){.is_metric = true, .is_ceiling = rp_equal(name, "ceiling")};
     if (found->is_ceiling || strchr(name, '.'))
         return rp_gauge_add_metric(r->gauge, name, &found->is);
-    for (size_t i = 0; i < r->book->measures.count; i++) {
+    for (size_t i = 0; i < r->book->measures.count; i++)
         if (rp_equal(names[i].name, name)) {
             *found = r->book->measures.at[i];
             return NULL;
         }
+    for (size_t i = 0; i < r->book->measures.count; i++)
         rp_suggest(&suggestion, names[i].name);
-    }
     return rp_yaml_error(at, "\"%s\" is no measure, and no key of a metric%s%s", name,
                          suggestion.best ? "; did you mean " : "",
                          suggestion.best ? suggestion.best : "");

@@ -11,6 +11,8 @@ void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *re
 
 typedef enum { RP_BASE, RP_NEW, RP_SIDES } rp_side;
 
+enum { RP_USUAL_THRESHOLD_PCT = 10 };
+
 typedef struct {
     const rp_suite *suites[RP_SIDES];
     const char *kernels[RP_SIDES]; /* Patterns. If set, the mean launch of these kernels decides. */

@@ -51,17 +51,6 @@ static rp_error *nothing_to_analyse(const rp_merger *m)
         no_launch);
 }
 
-static bool add_to_runs(rp_pass *pass, uint32_t position, uint32_t sheet, uint32_t row)
-{
-    rp_run *last = pass->runs.count ? rp_vec_last(&pass->runs) : NULL;
-    assert(pass->runs.at || !pass->runs.capacity);
-    if (!last || last->sheet != sheet || last->first + last->count != position ||
-        last->row + last->count != row)
-        return rp_vec_push(&pass->runs, (rp_run){position, 1, sheet, row});
-    last->count++;
-    return true;
-}
-
 /* Tells each pass where the values of the selected dispatches lie. */
 static rp_error *map_selection(const rp_merger *m, rp_intern *selected, bool *complete)
 {
@@ -83,7 +72,8 @@ static rp_error *map_selection(const rp_merger *m, rp_intern *selected, bool *co
             rp_launch_key key = {s->id, m->parts[m->part[entries[i]]].unit->rank};
             pass->duration_ns[position] = s->duration_ns;
             RP_NEED(!selected || rp_intern_add(selected, &key, sizeof key) != RP_NONE);
-            RP_NEED(s->row == RP_NONE || add_to_runs(pass, position, m->part[entries[i]], s->row));
+            RP_NEED(s->row == RP_NONE ||
+                    rp_pass_add_row(pass, position, m->part[entries[i]], s->row));
             *complete &= s->row != RP_NONE;
         }
     }

@@ -1,0 +1,134 @@
+#include "analysis/timeline/lanes.h"
+
+#include "analysis/labels.h"
+#include "base/group.h"
+
+#include <stdlib.h>
+
+void rp_lanes_deinit(rp_lanes *lanes)
+{
+    free(lanes->list.at);
+    free(lanes->lane_of_call);
+    rp_intern_deinit(&lanes->labels);
+    rp_arena_deinit(&lanes->arena);
+    *lanes = (rp_lanes){0};
+}
+
+/* Of two that start together the longer is first, so that it lies above what it holds. */
+static int compare_spans(const void *a, const void *b, void *context)
+{
+    const rp_span *spans = context;
+    const rp_span *left = &spans[*(const uint32_t *)a], *right = &spans[*(const uint32_t *)b];
+    if (left->start_ns != right->start_ns)
+        return RP_ORDER(left->start_ns, right->start_ns);
+    return left->end_ns != right->end_ns ? RP_ORDER(right->end_ns, left->end_ns)
+                                         : RP_ORDER(left, right);
+}
+
+static void sort_spans(uint32_t *rows, size_t count, const rp_span *spans)
+{
+    for (size_t i = 1; i < count; i++)
+        if (compare_spans(&rows[i - 1], &rows[i], (void *)spans) > 0) {
+            rp_sort(rows, count, sizeof *rows, compare_spans, (void *)spans);
+            return;
+        }
+}
+
+static rp_error *add_lane(rp_lanes *lanes, rp_lane lane, size_t room)
+{
+    lane.rows = rp_arena_take(&lanes->arena, room * sizeof *lane.rows);
+    lane.start_ns = rp_arena_take(&lanes->arena, room * sizeof *lane.start_ns);
+    lane.busy_ns = rp_arena_new(&lanes->arena, room + 1, sizeof *lane.busy_ns);
+    RP_NEED(lane.rows && lane.start_ns && lane.busy_ns && rp_vec_push(&lanes->list, lane));
+    return NULL;
+}
+
+/* Each record takes the first depth that is free. */
+static rp_error *add_place(rp_lanes *lanes, rp_track track, uint32_t *rows, size_t count)
+{
+    const rp_span *spans = lanes->timeline->tracks[track].at;
+    RP_AUTO(rp_free_at) uint8_t *depths = rp_array_new(count, 1);
+    int64_t free_from_ns[RP_DEEPEST_LANE + 1];
+    size_t counts[RP_DEEPEST_LANE + 1] = {0}, first = lanes->list.count;
+    RP_NEED(depths);
+    sort_spans(rows, count, spans);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t depth = 0;
+        while (depth < RP_DEEPEST_LANE && counts[depth] &&
+               free_from_ns[depth] > spans[rows[i]].start_ns)
+            depth++;
+        free_from_ns[depth] = spans[rows[i]].end_ns;
+        counts[depths[i] = depth]++;
+    }
+    lanes->too_deep += counts[RP_DEEPEST_LANE];
+    for (uint32_t depth = 0; depth < RP_DEEPEST_LANE && counts[depth]; depth++)
+        RP_TRY(
+            add_lane(lanes, (rp_lane){track, spans[*rows].place, .depth = depth}, counts[depth]));
+    for (size_t i = 0; i < count; i++) {
+        if (depths[i] == RP_DEEPEST_LANE)
+            continue;
+        rp_lane *lane = &lanes->list.at[first + depths[i]];
+        lane->rows[lane->count] = rows[i];
+        lane->start_ns[lane->count] = spans[rows[i]].start_ns;
+        lane->busy_ns[lane->count + 1] = lane->busy_ns[lane->count] + rp_span_ns(&spans[rows[i]]);
+        lane->count++;
+    }
+    return NULL;
+}
+
+static rp_error *add_track(rp_lanes *lanes, rp_track track)
+{
+    const rp_spans *spans = &lanes->timeline->tracks[track];
+    size_t places = rp_intern_count(&lanes->timeline->places);
+    RP_AUTO(rp_groups_deinit) rp_groups groups = {0};
+    RP_AUTO(rp_free_at) uint32_t *keys = rp_indexes_new(spans->count);
+    RP_NEED(keys);
+    for (size_t i = 0; i < spans->count; i++)
+        keys[i] = spans->at[i].start_ns == RP_UNKNOWN ? RP_NONE : spans->at[i].place;
+    RP_NEED(rp_groups_init(&groups, keys, spans->count, places));
+    for (size_t place = 0; place < places; place++)
+        if (rp_group_size(&groups, place))
+            RP_TRY(add_place(lanes, track, rp_group_items(&groups, place),
+                             rp_group_size(&groups, place)));
+    return NULL;
+}
+
+static void find_order(const rp_timeline *timeline, const rp_lane *lane, int64_t *order)
+{
+    const rp_location *at = rp_intern_key(&timeline->places, lane->place);
+    bool is_host = lane->track >= RP_CALLS;
+    int64_t parts[] = {is_host,
+                       is_host ? at->process : at->device,
+                       is_host ? at->thread : at->process,
+                       at->stream,
+                       lane->place,
+                       is_host ? -(int64_t)lane->track : lane->track,
+                       lane->depth};
+    memcpy(order, parts, sizeof parts);
+}
+
+static int compare_lanes(const void *a, const void *b, void *timeline)
+{
+    enum { PARTS = 7 };
+    int64_t left[PARTS], right[PARTS];
+    size_t part = 0;
+    find_order(timeline, a, left);
+    find_order(timeline, b, right);
+    while (part + 1 < PARTS && left[part] == right[part])
+        part++;
+    return RP_ORDER(left[part], right[part]);
+}
+
+rp_error *rp_lanes_init(rp_lanes *lanes, const rp_timeline *timeline, const rp_options *options)
+{
+    *lanes = (rp_lanes){.timeline = timeline};
+    RP_TRY(rp_labels_init(&lanes->labels, &timeline->families, options, true));
+    for (rp_track track = 0; track < RP_TRACKS; track++)
+        RP_TRY(track == RP_SYNCS ? NULL : add_track(lanes, track)); /* Their calls show those. */
+    rp_sort(lanes->list.at, lanes->list.count, sizeof(rp_lane), compare_lanes, (void *)timeline);
+    RP_NEED(lanes->lane_of_call = rp_indexes_new(timeline->tracks[RP_CALLS].count));
+    RP_EACH (lane, &lanes->list)
+        for (size_t i = 0; lane->track == RP_CALLS && i < lane->count; i++)
+            lanes->lane_of_call[lane->rows[i]] = (uint32_t)(lane - lanes->list.at);
+    return NULL;
+}

@@ -1,0 +1,188 @@
+/* What a stretch of the lanes looks like at a given width. */
+#include "analysis/timeline/lanes.h"
+
+#include "analysis/timeline/window.h"
+
+enum { SHADES = 4 }; /* Neighbouring runs that are busy to the same quarter become one. */
+
+typedef struct {
+    const rp_lanes *lanes;
+    const rp_lane *lane;
+    int64_t from_ns, to_ns, pixel_ns; /* On the timeline's clock. */
+    rp_report *report;
+} painter;
+
+static const rp_span *span_at(const painter *p, size_t place)
+{
+    return &p->lanes->timeline->tracks[p->lane->track].at[p->lane->rows[place]];
+}
+
+static int64_t length_at(const rp_lane *lane, size_t place)
+{
+    return lane->busy_ns[place + 1] - lane->busy_ns[place];
+}
+
+static int64_t end_at(const rp_lane *lane, size_t place)
+{
+    return lane->start_ns[place] + length_at(lane, place);
+}
+
+/* The first from `low` on that starts at `ns` or later. It is quick where that is near. */
+static size_t first_from(const rp_lane *lane, size_t low, int64_t ns)
+{
+    size_t high = low;
+    for (size_t step = 1; high < lane->count && lane->start_ns[high] < ns; step *= 4) {
+        low = high + 1;
+        high = rp_min(high + step, lane->count);
+    }
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (lane->start_ns[middle] < ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const char *name_of(const rp_lanes *lanes, rp_track track, const rp_span *span)
+{
+    const rp_timeline *t = lanes->timeline;
+    if (track == RP_DISPATCHES)
+        return rp_intern_text(&lanes->labels, rp_span_shape(t, span)->family);
+    return track == RP_COPIES ? rp_copy_kind_names[rp_span_route(t, span)->kind]
+                              : rp_timeline_text(t, span->what);
+}
+
+static void add_details(const painter *p, const rp_span *span)
+{
+    enum { LONGEST_NAME = 200 };
+    rp_report *report = p->report;
+    const rp_timeline *t = p->lanes->timeline;
+    rp_track track = p->lane->track;
+    const char *name = name_of(p->lanes, track, span);
+    const rp_span *call = track <= RP_COPIES ? rp_span_call(t, span) : NULL;
+    uint32_t call_lane = call ? p->lanes->lane_of_call[span->call] : RP_NONE;
+    int size = name ? (int)strnlen(name, LONGEST_NAME) : 0;
+    while (size && (name[size] & 0xc0) == 0x80)
+        size--;
+    rp_report_text(report,
+                   name && name[size] ? rp_report_printf(report, "%.*s...", size, name) : name);
+    rp_report_integer(report, track == RP_DISPATCHES ? span->number : RP_UNKNOWN);
+    rp_report_integer(report, track == RP_COPIES ? span->number : RP_UNKNOWN);
+    rp_report_integer(report, call_lane == RP_NONE ? RP_UNKNOWN : call_lane);
+    rp_report_integer(report,
+                      call && call_lane != RP_NONE ? call->start_ns - t->start_ns : RP_UNKNOWN);
+}
+
+static double busy_pct(const rp_lane *lane, size_t first, size_t end)
+{
+    int64_t span_ns = end_at(lane, end - 1) - lane->start_ns[first];
+    return span_ns ? 100 * (double)(lane->busy_ns[end] - lane->busy_ns[first]) / (double)span_ns
+                   : 100;
+}
+
+static void add_span(const painter *p, size_t first, size_t end)
+{
+    rp_report *report = p->report;
+    int64_t origin_ns = p->lanes->timeline->start_ns;
+    if (first == end)
+        return;
+    rp_report_add_row(report, NULL);
+    rp_report_count(report, (size_t)(p->lane - p->lanes->list.at));
+    rp_report_integer(report, p->lane->start_ns[first] - origin_ns);
+    rp_report_integer(report, end_at(p->lane, end - 1) - origin_ns);
+    rp_report_count(report, end - first);
+    rp_report_amount(report, ceil(busy_pct(p->lane, first, end)));
+    if (end - first == 1)
+        add_details(p, span_at(p, first));
+}
+
+static int shade_of(const rp_lane *lane, size_t first, size_t end)
+{
+    return (int)fmin(busy_pct(lane, first, end) * SHADES / 100, SHADES - 1);
+}
+
+/* `run` up to `at` are crowded records that wait to be added as one span. */
+static void add_spans(const painter *p)
+{
+    const rp_lane *lane = p->lane;
+    size_t at = first_from(lane, 0, p->from_ns);
+    at -= at && end_at(lane, at - 1) > p->from_ns;
+    size_t run = at;
+    for (int shade = 0; at < lane->count && lane->start_ns[at] < p->to_ns;) {
+        int64_t into_ns = lane->start_ns[at] - p->from_ns;
+        int64_t edge_ns =
+            into_ns < 0 ? p->from_ns
+                        : rp_add_capped(lane->start_ns[at] - into_ns % p->pixel_ns, p->pixel_ns);
+        size_t end = first_from(lane, at + 1, edge_ns < p->to_ns ? edge_ns : p->to_ns);
+        end -= end - at > 1 && length_at(lane, end - 1) >= p->pixel_ns;
+        bool is_crowded = end - at > 1;
+        if (!is_crowded || shade_of(lane, at, end) != shade ||
+            (at > run && lane->start_ns[at] - end_at(lane, at - 1) >= p->pixel_ns)) {
+            add_span(p, run, at);
+            run = at;
+        }
+        shade = is_crowded ? shade_of(lane, at, end) : -1;
+        at = end;
+    }
+    add_span(p, run, at);
+}
+
+static void add_lanes(const rp_lanes *lanes, size_t first, size_t end, rp_report *report)
+{
+    static const char *const kinds[RP_TRACKS] = {"kernels", "copies", NULL, "calls", "ranges"};
+    rp_report_add_table(report, "lanes", "Lanes")->total_rows = lanes->list.count;
+    RP_ADD_COLUMNS(report, {"lane", "Lane", 0}, {"kind", "Kind", 0}, {"device", "GPU", RP_IF_ANY},
+                   {"stream", "Stream", RP_IF_ANY}, {"process", "Process", RP_IF_ANY},
+                   {"thread", "Thread", RP_IF_ANY}, {"depth", "Depth", 0}, {"count", "Records", 0});
+    for (size_t i = first; i < end; i++) {
+        const rp_lane *lane = &lanes->list.at[i];
+        const rp_location *at = rp_intern_key(&lanes->timeline->places, lane->place);
+        bool is_host = lane->track >= RP_CALLS;
+        rp_report_add_row(report, NULL);
+        rp_report_count(report, i);
+        rp_report_text(report, kinds[lane->track]);
+        rp_report_integer(report, is_host ? RP_UNKNOWN : at->device);
+        rp_report_integer(report, is_host ? RP_UNKNOWN : at->stream);
+        rp_report_integer(report, at->process);
+        rp_report_integer(report, is_host ? at->thread : RP_UNKNOWN);
+        rp_report_count(report, lane->depth);
+        rp_report_count(report, lane->count);
+    }
+}
+
+rp_error *rp_section_viewport(const rp_lanes *lanes, rp_viewport view, rp_report *report)
+{
+    const rp_timeline *t = lanes->timeline;
+    int64_t length_ns = lanes->list.count ? t->end_ns - t->start_ns : 0;
+    int64_t to_ns = view.to_ns ? view.to_ns : length_ns + 1;
+    if (view.from_ns < 0 || to_ns <= view.from_ns || !view.pixels || view.pixels > RP_MOST_PIXELS ||
+        view.lane_count > RP_MOST_LANES_IN_VIEW)
+        return rp_bad_usage("a view needs rising times from 0, 1 to %d pixels, and up to %d lanes",
+                            RP_MOST_PIXELS, RP_MOST_LANES_IN_VIEW);
+    size_t first = rp_min(view.first_lane, lanes->list.count);
+    size_t end = rp_min(first + view.lane_count, lanes->list.count);
+    int64_t pixel_ns = (to_ns - view.from_ns - 1) / (int64_t)view.pixels + 1;
+    rp_report_add_section(report, "timeline", "Timeline");
+    rp_report_add_table(report, "view", "View");
+    RP_ADD_COLUMNS(report, {"from", "From", RP_NANOSECONDS}, {"to", "To", RP_NANOSECONDS},
+                   {"length", "Whole", RP_NANOSECONDS}, {"too_deep", "Records with no lane", 0});
+    rp_report_add_row(report, NULL);
+    rp_report_integer(report, view.from_ns);
+    rp_report_integer(report, to_ns);
+    rp_report_integer(report, length_ns);
+    rp_report_count(report, lanes->too_deep);
+    add_lanes(lanes, first, end, report);
+    rp_report_add_table(report, "spans", "Spans");
+    RP_ADD_COLUMNS(report, {"lane", "Lane", 0}, {"start", "Start", RP_NANOSECONDS},
+                   {"end", "End", RP_NANOSECONDS}, {"count", "Records", 0},
+                   {"busy_pct", "Busy pct", 0}, {"name", "Name", 0},
+                   {"dispatch_id", "Dispatch", RP_IF_ANY}, {"bytes", "Bytes", RP_IF_ANY},
+                   {"call_lane", "Lane of its call", RP_IF_ANY},
+                   {"call_start", "Start of its call", RP_NANOSECONDS | RP_IF_ANY});
+    for (size_t i = first; i < end && view.from_ns <= length_ns; i++)
+        add_spans(&(painter){lanes, &lanes->list.at[i], t->start_ns + view.from_ns,
+                             t->start_ns + rp_clamp(to_ns, 0, length_ns + 1), pixel_ns, report});
+    return rp_report_check(report);
+}
