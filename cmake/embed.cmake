@@ -1,5 +1,7 @@
 # Writes a folder's files as C arrays, to NAME.c. Run as: cmake -DFOLDER=.. -DNAME=.. -P embed.cmake
-file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.yaml" "${FOLDER}/*.json" "${FOLDER}/*.hip" "${FOLDER}/*.py")
+set(patterns yaml json hip py html js css)
+list(TRANSFORM patterns PREPEND "${FOLDER}/*.")
+file(GLOB_RECURSE names RELATIVE "${FOLDER}" ${patterns})
 set(arrays "")
 set(entries "")
 foreach(name IN LISTS names)
