@@ -30,6 +30,7 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET libisal libzstd sqlite3 yaml-0.1 libxxhash libutf8proc)
+pkg_check_modules(HTTP REQUIRED libmicrohttpd) # Only its header: it is loaded at first use.
 
 function(embed name folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
@@ -48,6 +49,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector)/[^/]*$")
 file(RELATIVE_PATH RP_BIN_TO_LIB ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c embedded_sources.c embedded_web.c)
 target_include_directories(rp_objects PUBLIC include src)
+target_include_directories(rp_objects SYSTEM PRIVATE ${HTTP_INCLUDE_DIRS})
 target_compile_definitions(rp_objects PRIVATE RP_VERSION="${PROJECT_VERSION}"
   RP_COLLECTOR_NAME="libridgepoint-collector.so" RP_COLLECTOR_FOLDER="${RP_BIN_TO_LIB}/ridgepoint")
 target_compile_options(rp_objects PRIVATE ${RP_WARNINGS})

@@ -18,16 +18,19 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "profile": {"base", "io", "metrics"},
     "catalog": {"base", "io", "capture", "metrics"},
     "collector": {"base"},
-    "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"},
+    "serve": {"base", "io", "report", "report/render", "workspace"},
+    "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog", "serve"},
 }
 FRONT_ENDS = {"cli", "collector"}
-EXCEPTIONS = {("collector", "io/sink.h")}  # The compression interface.
+# The compression interface, and the type of an embedded file.
+EXCEPTIONS = {("collector", "io/sink.h"), ("serve", "metrics/catalog.h")}
 
 # Each library sits behind one file.
 LIBRARY_OWNERS = {
     "isa-l/igzip_lib.h": ["io/gzip.c"],
     "zstd.h": ["io/zstd.c"],
     "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c", "io/sqlite_writer.c"],
+    "microhttpd.h": ["io/http.c"],
     "yaml.h": ["io/yaml.c"],
 }
 

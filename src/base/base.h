@@ -26,6 +26,7 @@ typedef enum {
     RP_ERROR_USAGE,   /* The request is wrong, whatever the files hold. */
     RP_ERROR_MEMORY,
     RP_ERROR_CANCELLED,
+    RP_ERROR_FORBIDDEN, /* A server's client named what it may not see. */
 } rp_error_kind;
 
 struct rp_error {

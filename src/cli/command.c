@@ -165,7 +165,7 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
     if (!paths->count && a->command == RP_REPORT)
         return rp_bad_usage("no capture is given; name some or their folder, as in `ridgepoint "
                             "report run.sqlite -o reports/mine`");
-    if (!paths->count && !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR)) &&
+    if (!paths->count && !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR | RP_SERVE)) &&
         inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",
@@ -246,7 +246,7 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     invocation->verbose = given[RP_FLAG_VERBOSE];
     invocation->nodes =
         (rp_nodes){given[RP_FLAG_NODES] || given[RP_FLAG_LIST_NODES] || given[RP_FLAG_SPATIAL],
-                   arguments->values[RP_FLAG_NODES]};
+                   .names = arguments->values[RP_FLAG_NODES]};
     inquiry->nodes = invocation->nodes;
     inquiry->across_devices = given[RP_FLAG_SPATIAL];
     RP_TRY(read_question(arguments, &inquiry->question));

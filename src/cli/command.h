@@ -88,6 +88,9 @@ rp_error *rp_check_damage(const rp_invocation *invocation, const rp_report *repo
 rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_inquiry inquiry,
                            rp_report *report);
 
+/* serve.c */
+rp_error *rp_run_serve(const rp_invocation *invocation, const rp_arguments *arguments);
+
 /* profile.c and doctor.c */
 rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arguments);

@@ -11,7 +11,8 @@ enum {
     ALL = ASK | RUNS,
     P = RP_PROFILE,
     C = RP_CATALOG,
-    ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG
+    S = RP_SERVE,
+    ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG | S
 };
 
 /* clang-format off */
@@ -102,31 +103,34 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_THRESHOLD, 0, "threshold", RP_TAKES_ONE, RUNS, "PERCENT",
      "a change counts if it is larger (default: 10)", NULL},
 
-    {RP_FLAG_DOMAIN, 0, "domain", RP_TAKES_ONE, A | RUNS, "NAME",
+    {RP_FLAG_DOMAIN, 0, "domain", RP_TAKES_ONE, A | RUNS | S, "NAME",
      "operators are the ranges of this domain", "Choose a timeline's window"},
-    {RP_FLAG_OPERATORS, 0, "operators", RP_TAKES_ONE, A | RUNS, "PATTERN",
+    {RP_FLAG_OPERATORS, 0, "operators", RP_TAKES_ONE, A | RUNS | S, "PATTERN",
      "operators are the ranges that a regular expression matches", NULL},
     {RP_FLAG_TIME_RANGE, 0, "time-range", RP_TAKES_ONE, A | RUNS, "FROM:TO",
      "seconds from the trace's start; either may be left out", NULL},
+
+    {RP_FLAG_PORT, 0, "port", RP_TAKES_ONE, S, "PORT", "0 for any that is free (default: 8050, if it is)", "Serve"},
+    {RP_FLAG_TIMEOUT, 0, "timeout", RP_TAKES_ONE, S, "SECONDS", "for each SQL query (default: 10)", NULL},
 
     {RP_FLAG_NORMAL_UNIT, 'n', "normal-unit", RP_TAKES_ONE, AE,
      "per_kernel|per_wave|per_cycle|per_second", "what counts are divided by", "Compute"},
     {RP_FLAG_AVERAGE, 0, "average", RP_TAKES_ONE, AE, "pooled|mean",
      "divide sums, or average each dispatch's ratio as 3.3 does", NULL},
-    {RP_FLAG_NO_ERRATA, 0, "no-errata", RP_TAKES_NONE, AE, NULL,
+    {RP_FLAG_NO_ERRATA, 0, "no-errata", RP_TAKES_NONE, AE | S, NULL,
      "use rocprof-compute 3.3's formulas, faults included", NULL},
-    {RP_FLAG_CORRECTION, 0, "specs-correction", RP_TAKES_ONE, ASK | RP_REPORT, "NAME:VALUE,..",
+    {RP_FLAG_CORRECTION, 0, "specs-correction", RP_TAKES_ONE, ASK | RP_REPORT | S, "NAME:VALUE,..",
      "override fields of sysinfo.csv", NULL},
     {RP_FLAG_SPATIAL, 0, "spatial-multiplexing", RP_TAKES_NONE, ASK, NULL,
      "pair launches across GPUs that recorded different passes", NULL},
     {RP_FLAG_ARCH, 0, "arch", RP_TAKES_ONE, RP_EXPLAIN, "ARCH",
      "the chip, without a workload (default: the newest)", NULL},
 
-    {RP_FLAG_RULES, 0, "rules", RP_TAKES_ONE, A | TR, "FILE", "your own rules for findings, or changes to ours", NULL},
+    {RP_FLAG_RULES, 0, "rules", RP_TAKES_ONE, A | TR | S, "FILE", "your own rules for findings, or changes to ours", NULL},
     {RP_FLAG_REPORT_DIFF, 0, "report-diff", RP_TAKES_MAYBE, A, "[PERCENT]",
      "with several -p, only metrics that changed this much (default: 5)", NULL},
 
-    {RP_FLAG_CEILINGS, 0, "ceilings", RP_TAKES_ONE, AE | RP_REPORT, "PATH",
+    {RP_FLAG_CEILINGS, 0, "ceilings", RP_TAKES_ONE, AE | RP_REPORT | S, "PATH",
      "another workload's, or a roofline.csv", "Roofline"},
     {RP_FLAG_DATA_TYPE, 'R', "roofline-data-type", RP_TAKES_MANY, A, "TYPE..",
      "FP4, FP6, FP8, FP16, BF16, FP32, FP64, I8, I32, I64 (default: those in use)", NULL},
@@ -134,7 +138,7 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_SORT, 0, "sort", RP_TAKES_ONE, A, "kernels|dispatches", "what a point is (default: a launch shape)", NULL},
     {RP_FLAG_NO_PLOT, 0, "no-plot", RP_TAKES_NONE, A, NULL, "do not write empirRoof_gpu-ID.html", NULL},
 
-    {RP_FLAG_CONFIG_DIR, 0, "config-dir", RP_TAKES_ONE, AE | RP_INFO | RP_REPORT | P | C, "DIR",
+    {RP_FLAG_CONFIG_DIR, 0, "config-dir", RP_TAKES_ONE, AE | RP_INFO | RP_REPORT | P | C | S, "DIR",
      "your own overlays and catalog files, or rocprof-compute's panel folders", "Catalog"},
     {RP_FLAG_CONFIG_DIR, 'p', "path", RP_TAKES_ONE, C, "DIR", NULL, NULL},
     {RP_FLAG_OUTPUT, 'o', "output", RP_TAKES_ONE, C, "PATH", "write the result here", NULL},
@@ -172,10 +176,11 @@ const rp_flag rp_flags[] = {
      "add each metric's meaning", NULL},
     {RP_FLAG_MAX_STAT_NUM, 0, "max-stat-num", RP_TAKES_ONE, A | RUNS, "N",
      "rows of each ranking (default: 10 or more)", NULL},
-    {RP_FLAG_KERNEL_VERBOSE, 0, "kernel-verbose", RP_TAKES_ONE, A | RUNS, "N",
+    {RP_FLAG_KERNEL_VERBOSE, 0, "kernel-verbose", RP_TAKES_ONE, A | RUNS | S, "N",
      "1 to 5: how deep names keep template arguments (default: 5)", NULL},
-    {RP_FLAG_RENAME, 0, "rename", RP_TAKES_MANY, A | RUNS, "PATTERN=LABEL..",
+    {RP_FLAG_RENAME, 0, "rename", RP_TAKES_MANY, A | RUNS | S, "PATTERN=LABEL..",
      "label the kernels that a regular expression matches", NULL},
+    {RP_FLAG_PORT, 0, "gui", RP_TAKES_MAYBE, A, "[PORT]", "in a browser, as `ridgepoint serve` does", NULL},
     {RP_FLAG_VIEW, 0, "view", RP_TAKES_ONE, A, "chart|table", "table leaves bars and pictures out", NULL},
 
     {RP_FLAG_FORMAT, 0, "output-format", RP_TAKES_ONE, A, "stdout|json|txt|markdown|html|csv|svg|db",
@@ -195,7 +200,7 @@ const rp_flag rp_flags[] = {
 
     {RP_FLAG_STRICT, 0, "strict", RP_TAKES_NONE, ALL, NULL,
      "fail if any data is damaged, missing or unmatched", "Run"},
-    {RP_FLAG_THREADS, 0, "threads", RP_TAKES_ONE, ALL, "N", "default: the usable cores, up to 16", NULL},
+    {RP_FLAG_THREADS, 0, "threads", RP_TAKES_ONE, ALL | S, "N", "default: the usable cores, up to 16", NULL},
     {RP_FLAG_NO_SIMD, 0, "no-simd", RP_TAKES_NONE, AE, NULL, "do not use AVX2; the values are the same", NULL},
     {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, ALL | P, NULL, "warn only of damaged data", NULL},
     {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, C, NULL, "tell faults, but give no warnings", NULL},
@@ -216,8 +221,7 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_NO_EFFECT, 0, "pc-sampling-sorting-type", RP_TAKES_ONE, A, "offset|count", NULL, NULL},
     {RP_FLAG_NO_EFFECT, 0, "pc-sampling-rows", RP_TAKES_ONE, A, "N", NULL, NULL},
     {RP_FLAG_NO_EFFECT, 0, "membw-analysis", RP_TAKES_NONE, A | P, NULL, NULL, NULL},
-    {RP_FLAG_NO_EFFECT, 0, "random-port", RP_TAKES_NONE, A, NULL, NULL, NULL},
-    {RP_FLAG_UNAVAILABLE, 0, "gui", RP_TAKES_MAYBE, A, "[PORT]", NULL, NULL},
+    {RP_FLAG_RANDOM_PORT, 0, "random-port", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_UNAVAILABLE, 0, "tui", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-torch-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-triton-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},

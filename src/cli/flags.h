@@ -15,7 +15,8 @@ typedef enum {
     RP_COMPARE = 64,
     RP_PROFILE = 128,
     RP_DOCTOR = 256,
-    RP_CATALOG = 512
+    RP_CATALOG = 512,
+    RP_SERVE = 1024
 } rp_command;
 
 typedef enum {
@@ -102,6 +103,8 @@ typedef enum {
     RP_FLAG_KERNEL_VERBOSE,
     RP_FLAG_RENAME,
     RP_FLAG_VIEW,
+    RP_FLAG_PORT,
+    RP_FLAG_RANDOM_PORT,
     RP_FLAG_DATA_TYPE,
     RP_FLAG_MEM_LEVEL,
     RP_FLAG_SORT,

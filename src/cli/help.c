@@ -16,6 +16,7 @@ static const char overview[] =
     "  ridgepoint trace -n NAME -- APP ARGS   record with nsys or rocprofv3, and time\n"
     "  ridgepoint report PATH.. -o DIR        a report in Markdown, HTML and JSON\n"
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
+    "  ridgepoint serve [PATH..]              explore captures in a browser\n"
     "  ridgepoint doctor                      what this machine can record\n"
     "  ridgepoint catalog ACTION .. [DIR]     check and change metrics and chips\n"
     "\n"
@@ -42,6 +43,13 @@ static const char analyze_help[] =
     "  ridgepoint analyze -p workloads/app/MI300X_A1 --output-format html\n"
     "  ridgepoint analyze --list-metrics gfx942\n"
     "  ridgepoint analyze run.sqlite -t ms\n";
+
+static const char serve_help[] =
+    "Usage: ridgepoint serve [PATH..] [FLAGS]\n"
+    "\n"
+    "Serves a page on this machine's loopback address, and prints how to reach it.\n"
+    "It opens the paths that are captures, and shows nothing outside the paths.\n"
+    "With none, it serves the current folder.\n";
 
 static const char info_help[] =
     "Usage: ridgepoint info PATH [FLAGS]\n"
@@ -163,9 +171,9 @@ static void put_description(rp_buf *out, size_t used, const char *text)
 
 void rp_help(rp_command command, rp_buf *out)
 {
-    static const char *const texts[] = {analyze_help, info_help,   explain_help, query_help,
-                                        trace_help,   report_help, compare_help, profile_help,
-                                        doctor_help,  catalog_help};
+    static const char *const texts[] = {analyze_help, info_help,    explain_help, query_help,
+                                        trace_help,   report_help,  compare_help, profile_help,
+                                        doctor_help,  catalog_help, serve_help};
     rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
     if (!command)
         return;

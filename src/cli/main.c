@@ -20,7 +20,9 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
     case RP_COMPARE:
         return rp_run_compare(invocation);
     default:
-        return rp_run_question(invocation, arguments);
+        return arguments->command == RP_SERVE || arguments->given[RP_FLAG_PORT]
+                   ? rp_run_serve(invocation, arguments)
+                   : rp_run_question(invocation, arguments);
     }
 }
 

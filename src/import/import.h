@@ -12,9 +12,13 @@
 #include "io/sqlite.h"
 #include "io/yaml.h"
 
+/* What a user chose of a capture that holds several things. All text is borrowed. */
 typedef struct {
     bool chosen;      /* Merge sub-folders that are named for nodes, not only for ranks. */
     rp_strings names; /* Only these; empty for all. */
+    const char *run;  /* One of several thread traces, or NULL. */
+    const char *sampling_method; /* "host-trap" or "stochastic", or NULL. */
+    rp_strings path_map;         /* "OLD=NEW" */
 } rp_nodes;
 
 typedef struct {
@@ -75,6 +79,9 @@ struct rp_importer {
     rp_error *(*read_timeline)(rp_trace_job *job);
     void (*close)(rp_input *input);
 };
+
+/* A damaged capture counts as one, so that it is reported and not passed over. */
+rp_error *rp_file_is_capture(const rp_file *file, bool *is);
 
 /* Appends the captures that `file` stands for: itself, those in a folder, or none. */
 rp_error *rp_captures_find(const rp_file *file, rp_arena *arena, rp_files *captures);

@@ -55,8 +55,7 @@ static rp_error *find_importer(const rp_file *file, rp_db *db, const rp_importer
     return NULL;
 }
 
-/* A damaged capture counts as one, so that it is reported and not passed over. */
-static rp_error *is_capture(const rp_file *file, bool *is)
+rp_error *rp_file_is_capture(const rp_file *file, bool *is)
 {
     RP_AUTO(rp_db_close) rp_db db = {0};
     const rp_importer *importer = NULL;
@@ -85,7 +84,7 @@ static rp_error *find_captures(const rp_file *file, int depth, rp_arena *arena, 
 {
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
     bool is;
-    RP_TRY(is_capture(file, &is));
+    RP_TRY(rp_file_is_capture(file, &is));
     RP_NEED(!is || rp_vec_push(captures, *file));
     if (is || !file->is_folder || depth > DEEPEST_FOLDER)
         return NULL;

@@ -3,6 +3,7 @@
 #define RP_JSON_WRITER_H
 
 #include "base/text.h"
+#include "base/vec.h"
 
 /* A string, or null for NULL. */
 void rp_json_put_text(rp_buf *out, const char *text);
@@ -18,6 +19,8 @@ typedef struct {
 void rp_json_begin(rp_json_writer *writer, const char *key, char bracket);
 void rp_json_finish(rp_json_writer *writer, char bracket);
 void rp_json_write_text(rp_json_writer *writer, const char *key, const char *text);
+void rp_json_write_texts(rp_json_writer *writer, const char *key, const rp_strings *texts);
+void rp_json_write_flag(rp_json_writer *writer, const char *key, bool value);
 void rp_json_write_number(rp_json_writer *writer, const char *key, double value);
 
 #endif

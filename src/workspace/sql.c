@@ -53,13 +53,16 @@ static rp_error *with_tables(rp_error *error)
     return fuller;
 }
 
-static rp_error *add_rows(rp_query *query, size_t most, rp_report *report, bool *more)
+static rp_error *add_rows(rp_query *query, size_t most, size_t most_bytes, rp_report *report,
+                          bool *more)
 {
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
     rp_report_add_section(report, "query", "Query");
     rp_report_add_table(report, "query", "Query");
     RP_TRY(add_columns(query, report));
-    for (size_t row = 0; row < most && !report->failed && (*more = rp_query_next(query)); row++)
+    for (size_t row = 0; row < most && !report->failed && report->arena.total < most_bytes &&
+                         (*more = rp_query_next(query));
+         row++)
         add_row(query, &text, report);
     return rp_report_check(report);
 }
@@ -70,14 +73,29 @@ rp_error *rp_sql_deliver(const rp_db *db, rp_query *query, const rp_row_stream *
     enum { PART_ROWS = 4096 };
     for (bool more = true, is_first = true; more; is_first = false) {
         RP_AUTO(rp_report_deinit) rp_report part = {0};
-        RP_TRY(add_rows(query, stream->take ? PART_ROWS : SIZE_MAX, stream->take ? &part : report,
-                        &more));
+        RP_TRY(add_rows(query, stream->take ? PART_ROWS : SIZE_MAX, SIZE_MAX,
+                        stream->take ? &part : report, &more));
         RP_TRY(query->error ? rp_query_failure(db) : NULL);
         RP_TRY(stream->take
                    ? stream->take(stream->context, rp_report_table(&part, 0), is_first, &more)
                    : NULL);
     }
     return NULL;
+}
+
+static rp_error *add_page(const rp_db *db, rp_query *query, rp_page page, rp_report *report)
+{
+    enum { LARGEST_PAGE = 64 << 20 };
+    bool more = true;
+    size_t skipped = 0;
+    while (skipped < page.first && (more = rp_query_next(query)))
+        skipped++;
+    RP_TRY(add_rows(query, more ? page.count : 0, LARGEST_PAGE, report, &more));
+    more = more && rp_query_next(query);
+    rp_table *table = rp_report_find_table(report, "query");
+    RP_NEED(table);
+    table->total_rows = skipped + table->rows.count + more;
+    return query->error ? rp_query_failure(db) : NULL;
 }
 
 rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, rp_report *report)
@@ -88,5 +106,6 @@ rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, 
     if (inquiry->patience.report)
         rp_db_bound(&db, &inquiry->patience);
     RP_TRY(with_tables(rp_query_start_typed(&query, &db, inquiry->sql)));
-    return rp_sql_deliver(&db, &query, &inquiry->rows, report);
+    return inquiry->page.count ? add_page(&db, &query, inquiry->page, report)
+                               : rp_sql_deliver(&db, &query, &inquiry->rows, report);
 }

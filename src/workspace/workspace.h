@@ -33,10 +33,16 @@ typedef struct {
     void *context;
 } rp_row_stream;
 
+/* A stretch of rows. A `count` of 0 is all of them. */
+typedef struct {
+    size_t first, count;
+} rp_page;
+
 typedef struct {
     rp_question question;
     rp_options options;
     const char *sql;
+    rp_page page; /* Of its answer. `total_rows` then counts one past it, if there are more. */
     rp_row_stream rows; /* If set, gets the answer to `sql`, which the report then lacks. */
     rp_nodes nodes;     /* That the workspace was opened with, for the commands in findings. */
     bool across_devices;

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "io/json_writer.h"
+#include "report/render/pictures.h"
 
 #include <math.h>
 
@@ -48,10 +49,48 @@ static void put_item(rp_buf *out, size_t depth)
     rp_buf_repeat(out, " ", depth);
 }
 
+static void put_table_hints(rp_buf *out, const rp_table *table)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf picture = {0};
+    if (table->plot || table->diagram)
+        rp_draw_picture_svg(table, false, &picture);
+    put_member(out, ", ", "note", table->note);
+    put_member(out, ", ", "hidden", table->hidden_because);
+    put_member(out, ", ", "picture", picture.size ? rp_buf_text(&picture) : NULL);
+    rp_buf_printf(out, ", \"show_ids\": %s", table->show_ids ? "true" : "false");
+    out->failed |= picture.failed;
+}
+
+static void put_flags(rp_buf *out, unsigned flags)
+{
+    /* In the order of their bits. */
+    static const char *const names[] = {"data_only", "on_request", "if_any",    "nanoseconds",
+                                        "measure",   "stand_in",   "same_unit", "change",
+                                        "page_only", "wide"};
+    const char *before = "";
+    rp_buf_put(out, ", \"flags\": [");
+    for (size_t bit = 0; bit < RP_COUNT(names); bit++)
+        if (flags >> bit & 1) {
+            rp_buf_printf(out, "%s\"%s\"", before, names[bit]);
+            before = ", ";
+        }
+    rp_buf_char(out, ']');
+}
+
+static bool is_asked_for(const rp_page_style *style, const char *id)
+{
+    RP_EACH (wanted, &style->only)
+        if (rp_equal(*wanted, id))
+            return true;
+    return !style->only.count;
+}
+
 static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *style)
 {
     put_member(out, "{", "id", table->id);
     put_member(out, ", ", "title", table->title);
+    if (style->hints)
+        put_table_hints(out, table);
     rp_buf_printf(out, ", \"total_rows\": %zu, \"columns\": [",
                   rp_max(table->total_rows, table->rows.count));
     const char *before = "{";
@@ -59,6 +98,8 @@ static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *s
         if (rp_column_is_wanted(column, style)) {
             put_member(out, before, "key", column->key);
             put_member(out, ", ", "title", column->title);
+            if (style->hints)
+                put_flags(out, column->flags);
             rp_buf_char(out, '}');
             before = ", {";
         }
@@ -73,8 +114,31 @@ static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *s
                 rp_buf_put(out, ": ");
                 put_value(out, row->cells[i]);
             }
+        if (style->hints && !isnan(row->percent))
+            put_number(out, "_bar", row->percent);
+        if (style->hints && row->doubtful)
+            rp_buf_put(out, ", \"_doubtful\": true");
         rp_buf_char(out, '}');
     }
+    rp_buf_put(out, "]}");
+}
+
+static void put_section(rp_buf *out, const rp_section *section, const rp_page_style *style)
+{
+    bool is_whole = is_asked_for(style, section->id), is_wanted = is_whole;
+    RP_EACH (table, &section->tables)
+        is_wanted |= is_asked_for(style, table->id);
+    if (!is_wanted)
+        return;
+    put_item(out, 2);
+    put_member(out, "{", "id", section->id);
+    put_member(out, ", ", "title", section->title);
+    rp_buf_put(out, ", \"tables\": [");
+    RP_EACH (table, &section->tables)
+        if (is_whole || is_asked_for(style, table->id)) {
+            put_item(out, 3);
+            put_table(out, table, style);
+        }
     rp_buf_put(out, "]}");
 }
 
@@ -141,25 +205,22 @@ void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf 
         rp_buf_char(out, '}');
     }
     rp_buf_put(out, "],\n \"sections\": [");
-    RP_EACH (section, &report->sections) {
+    RP_EACH (section, &report->sections)
+        put_section(out, section, style);
+    if (style->hints)
+        rp_buf_put(out, "],\n \"headlines\": [");
+    for (size_t i = 0; style->hints && i < report->headlines.count; i++) {
         put_item(out, 2);
-        put_member(out, "{", "id", section->id);
-        put_member(out, ", ", "title", section->title);
-        rp_buf_put(out, ", \"tables\": [");
-        RP_EACH (table, &section->tables) {
-            put_item(out, 3);
-            put_table(out, table, style);
-        }
-        rp_buf_put(out, "]}");
+        rp_json_put_text(out, report->headlines.at[i]);
     }
     rp_buf_put(out, "],\n \"across_passes\": [");
     put_across_passes(out, report);
     rp_buf_put(out, "],\n \"replay\": [");
     put_replay(out, report);
     rp_buf_put(out, "],\n \"findings\": [");
-    RP_EACH (finding, &report->findings) {
+    for (size_t i = 0; i < report->findings.count && is_asked_for(style, "findings"); i++) {
         put_item(out, 2);
-        put_finding(out, finding);
+        put_finding(out, &report->findings.at[i]);
     }
     rp_buf_put(out, "],\n \"warnings\": [");
     RP_EACH (warning, &report->warnings.list) {

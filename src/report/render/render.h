@@ -14,6 +14,8 @@ typedef struct {
     rp_strings on_request; /* Titles of the columns that are hidden unless asked for. */
     bool unicode, colour;
     bool bars;       /* And pictures. */
+    bool hints;      /* JSON also has what a page needs to draw it; docs/serve.md lists that. */
+    rp_strings only; /* The only sections or tables of JSON, or "findings"; empty for all. */
     bool full_names; /* It is a file, so it ends with the kernels' names in full. */
 } rp_page_style;
 

@@ -1,0 +1,46 @@
+/* One request in progress. docs/serve.md describes the routes. */
+#ifndef RP_CALL_H
+#define RP_CALL_H
+
+#include "io/http.h"
+#include "serve/serve.h"
+
+typedef struct {
+    rp_service *service;
+    const rp_http_request *request;
+    rp_http_response *response;
+} rp_call;
+
+/* parameters.c: the last value that is not empty, or NULL. */
+const char *rp_parameter(const rp_call *call, const char *name);
+
+/* parameters.c: every value of `lead` + `name`. They live as long as the response. */
+rp_error *rp_parameters(const rp_call *call, const char *lead, const char *name,
+                        rp_strings *values);
+
+/* parameters.c: leaves `value` as it is if there is none. */
+rp_error *rp_parameter_whole(const rp_call *call, const char *name, int64_t most, int64_t *value);
+
+/* parameters.c: the capture whose id that parameter gives, if it is ready. Release it. */
+rp_error *rp_call_take(const rp_call *call, const char *name, rp_volume **volume);
+
+/* parameters.c: what the flags of `analyze` would say. `*is_plain` if there are none. */
+rp_error *rp_call_options(const rp_call *call, rp_options *options, bool *is_plain);
+rp_error *rp_call_filter(const rp_call *call, const char *lead, rp_filter *filter);
+
+/* questions.c */
+rp_error *rp_route_report(const rp_call *call);
+rp_error *rp_route_blocks(const rp_call *call);
+rp_error *rp_route_info(const rp_call *call);
+rp_error *rp_route_explain(const rp_call *call);
+rp_error *rp_route_timeline(const rp_call *call);
+rp_error *rp_route_query(const rp_call *call);
+rp_error *rp_route_compare(const rp_call *call);
+
+/* captures.c */
+rp_error *rp_route_captures(const rp_call *call);
+rp_error *rp_route_open(const rp_call *call);
+rp_error *rp_route_close(const rp_call *call);
+rp_error *rp_route_browse(const rp_call *call);
+
+#endif

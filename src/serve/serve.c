@@ -1,0 +1,192 @@
+#include "serve/serve.h"
+
+#include "io/json_writer.h"
+#include "metrics/catalog.h"
+#include "report/render/render.h"
+#include "serve/call.h"
+#include "serve/guard.h"
+
+#include <stdio.h>
+#include <sys/random.h>
+
+enum { OK = 200, MOVED = 308, BAD = 400, FORBIDDEN = 403, NOT_FOUND = 404, BAD_METHOD = 405 };
+enum { TOO_SLOW = 408, UNREADABLE = 422, BROKEN = 500 };
+
+extern const rp_catalog_file rp_embedded_web[];
+
+static const rp_fact headers[] = {{"Content-Security-Policy",
+                                   "default-src 'none'; script-src 'self'; connect-src 'self'; "
+                                   "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+                                   "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+                                  {"Referrer-Policy", "same-origin"},
+                                  {"X-Content-Type-Options", "nosniff"},
+                                  {"Cross-Origin-Resource-Policy", "same-origin"},
+                                  {"Cache-Control", "no-store"},
+                                  {0}};
+
+static const struct {
+    const char *method, *path;
+    rp_error *(*answer)(const rp_call *call);
+} routes[] = {
+    {"GET", "api/captures", rp_route_captures}, {"POST", "api/open", rp_route_open},
+    {"POST", "api/close", rp_route_close},      {"GET", "api/browse", rp_route_browse},
+    {"GET", "api/report", rp_route_report},     {"GET", "api/blocks", rp_route_blocks},
+    {"GET", "api/info", rp_route_info},         {"GET", "api/explain", rp_route_explain},
+    {"GET", "api/timeline", rp_route_timeline}, {"POST", "api/query", rp_route_query},
+    {"GET", "api/compare", rp_route_compare},
+};
+
+bool rp_service_has_page(void)
+{
+    return rp_embedded_web->name;
+}
+
+static void refuse(rp_http_response *response, unsigned status, const char *why)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf sound = {0};
+    rp_json_writer json = {.out = &response->body};
+    rp_buf_deinit(&response->body);
+    response->status = status;
+    response->type = "application/json";
+    response->download_as = NULL;
+    rp_buf_add_utf8(&sound, rp_str_of(why));
+    rp_json_begin(&json, NULL, '{');
+    rp_json_write_text(&json, "error", rp_buf_text(&sound));
+    rp_json_finish(&json, '}');
+}
+
+static rp_error *show_report_instead(const rp_call *call)
+{
+    RP_AUTO(rp_volume_release) rp_volume *volume = NULL;
+    const char *why = "This is the plain report: the program was built without Node.js, which the "
+                      "interactive page needs. Install it, and build again.";
+    rp_report page = {0};
+    rp_error_free(rp_shelf_take(&call->service->shelf, 1, &volume));
+    if (volume)
+        rp_volume_wait(volume);
+    if (volume && volume->error)
+        return rp_bad_input("%s", volume->error->message);
+    page = volume ? volume->workspace->held->overview : page;
+    page.headlines = (rp_strings){&why, 1, 1};
+    call->response->type = "text/html; charset=utf-8";
+    rp_render_html(&page, volume ? volume->path : "Ridgepoint",
+                   &(rp_page_style){.decimals = 2, .bars = true}, &call->response->body);
+    return NULL;
+}
+
+static bool send_asset(const char *route, rp_http_response *response)
+{
+    for (const rp_catalog_file *file = rp_embedded_web; file->name; file++)
+        if (rp_equal(file->name, *route ? route : "index.html")) {
+            response->type = rp_ends_with(file->name, ".js")    ? "text/javascript; charset=utf-8"
+                             : rp_ends_with(file->name, ".css") ? "text/css; charset=utf-8"
+                                                                : "text/html; charset=utf-8";
+            rp_buf_add(&response->body, file->text, file->size);
+            return true;
+        }
+    return false;
+}
+
+static rp_error *dispatch(const rp_call *call, const char *route)
+{
+    const char *method = call->request->method;
+    for (size_t i = 0; i < RP_COUNT(routes); i++) {
+        if (!rp_equal(routes[i].path, route))
+            continue;
+        if (rp_equal(routes[i].method, method))
+            return routes[i].answer(call);
+        refuse(call->response, BAD_METHOD, "this route takes another method");
+        return NULL;
+    }
+    if (!*route && !rp_service_has_page())
+        return show_report_instead(call);
+    if (!rp_equal(method, "GET") || !send_asset(route, call->response))
+        refuse(call->response, NOT_FOUND, "there is no such route");
+    return NULL;
+}
+
+/* Without its slash, the page's relative addresses would lose the token. */
+static void add_slash(const rp_service *service, rp_http_response *response)
+{
+    rp_fact *moved = rp_arena_new(&response->arena, 2, sizeof *moved);
+    const char *path = rp_arena_printf(&response->arena, "/%s/", service->token);
+    response->body.failed = !moved || !path;
+    response->status = MOVED;
+    if (moved)
+        *moved = (rp_fact){"Location", path};
+    response->headers = moved;
+}
+
+static void handle(void *context, rp_http_request *request, rp_http_response *response)
+{
+    static const unsigned statuses[] = {
+        [RP_ERROR_INPUT] = UNREADABLE,   [RP_ERROR_CUT_OFF] = UNREADABLE,
+        [RP_ERROR_USAGE] = BAD,          [RP_ERROR_MEMORY] = BROKEN,
+        [RP_ERROR_CANCELLED] = TOO_SLOW, [RP_ERROR_FORBIDDEN] = FORBIDDEN};
+    rp_service *service = context;
+    const char *route = NULL, *why = rp_refuse_request(request, service->token, &route);
+    *response = (rp_http_response){OK, "application/json", .headers = headers};
+    if (why) {
+        refuse(response, FORBIDDEN, why);
+    } else if (!*route && !rp_ends_with(request->path, "/")) {
+        add_slash(service, response);
+    } else {
+        rp_error *error = dispatch(&(rp_call){service, request, response}, route);
+        error = !error && response->body.failed ? rp_error_memory() : error;
+        if (error)
+            refuse(response, statuses[error->kind], error->message);
+        rp_error_free(error);
+    }
+}
+
+bool rp_service_was_given(const rp_service *service, const char *path)
+{
+    RP_EACH (root, &service->places.roots)
+        if (rp_equal(*root, path))
+            return true;
+    return false;
+}
+
+/* A folder that is no capture is only there to browse. */
+static rp_error *open_given(rp_service *service, const char *path)
+{
+    RP_AUTO(rp_volume_release) rp_volume *volume = NULL;
+    bool is_capture = true;
+    rp_file file;
+    RP_TRY(rp_file_stat(path, &file));
+    RP_TRY(file.is_folder ? rp_file_is_capture(&file, &is_capture) : NULL);
+    return is_capture && service->shelf.count < RP_MOST_OPEN
+               ? rp_shelf_open(&service->shelf, path, service->inquiry.nodes, true, &volume)
+               : NULL;
+}
+
+rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
+{
+    uint8_t secret[(sizeof service->token - 1) / 2];
+    rp_shelf_init(&service->shelf, &service->places, &service->inquiry);
+    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
+        return rp_error_system("a random token", "make");
+    for (size_t i = 0; i < sizeof secret; i++)
+        snprintf(service->token + 2 * i, 3, "%02x", secret[i]);
+    RP_EACH (path, paths)
+        RP_TRY(rp_places_add(&service->places, *path));
+    RP_EACH (root, &service->places.roots)
+        RP_TRY(open_given(service, *root));
+    rp_error *error = rp_http_start(&service->port, handle, service, &service->http);
+    if (!error || !service->takes_other_port)
+        return error;
+    rp_error_free(error);
+    service->port = 0;
+    return rp_http_start(&service->port, handle, service, &service->http);
+}
+
+/* A request may wait for a capture, so those are cancelled first. */
+void rp_service_stop(rp_service *service)
+{
+    if (service->shelf.places)
+        rp_shelf_close_all(&service->shelf);
+    rp_http_stop(&service->http);
+    if (service->shelf.places)
+        rp_shelf_deinit(&service->shelf);
+    rp_places_deinit(&service->places);
+}

@@ -1,0 +1,31 @@
+/* The server behind the page. It holds captures, and passes questions on to them. */
+#ifndef RP_SERVE_H
+#define RP_SERVE_H
+
+#include "io/http.h"
+#include "serve/shelf.h"
+
+/* A zeroed one has not started. */
+typedef struct {
+    rp_inquiry inquiry; /* What every question starts from. It has no filter and no blocks. */
+    double query_seconds;
+    uint16_t port; /* 0 for any; once started, the one in use. */
+    bool takes_other_port;
+
+    char token[33];
+    rp_places places;
+    rp_shelf shelf;
+    rp_http_server *http;
+} rp_service;
+
+/* Starts to open those of `paths` that are captures. Stop it after a failure too. */
+rp_error *rp_service_start(rp_service *service, const rp_strings *paths);
+void rp_service_stop(rp_service *service);
+
+/* Whether `path` is one that it started with. */
+bool rp_service_was_given(const rp_service *service, const char *path);
+
+/* False for a program that was built without Node, which serves the HTML report instead. */
+bool rp_service_has_page(void);
+
+#endif
