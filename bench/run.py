@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import serving
 import traces
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,6 +31,8 @@ FEED_COLLECTOR = [
     ROOT / "build/libridgepoint-collector.so",
 ]
 COUNTERS_A_LAUNCH = 32
+SERVED_KERNELS = 4_500_000  # With their calls and ranges, over 10 million events.
+SERVED_DISPATCHES = 100_000
 
 Command = Sequence[object]
 
@@ -217,12 +220,30 @@ def bench_collector(board: Scoreboard, data: Path) -> None:
         board.at_least(f"collector, {what} a counter: CSV over file", shrinks, 5)
 
 
+def bench_serving(board: Scoreboard, data: Path) -> None:
+    data.mkdir(parents=True, exist_ok=True)
+    export = traces.nsys_export(data / "served.sqlite", SERVED_KERNELS)
+    with serving.serve(RIDGEPOINT, export) as client:
+        times = serving.window_times_ms(client)
+    detail = f"median {statistics.median(times):.1f} of {len(times)} windows"
+    board.at_most("serve: slowest timeline window, ms", max(times), 50, detail)
+    flags = "--layout", "native", "--gzip", "--dispatches", SERVED_DISPATCHES
+    workload = generate(data / "served", *flags)
+    (afresh,) = measure(1, analyze(workload, "-k", 0, "-b", 2))
+    with serving.serve(RIDGEPOINT, workload) as client:
+        views = serving.filter_times_ms(client, 6)
+    slowest = max(views, key=lambda view: views[view])
+    detail = f"panel {slowest}; median {statistics.median(views.values()):.0f}"
+    detail += f"; {1000 * afresh.wall_s:.0f} without the server"
+    board.at_most("serve: slowest change of kernel, ms", views[slowest], 200, detail)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--data", type=Path, default=ROOT / "build/bench", help="kept for later runs"
     )
-    parser.add_argument("--only", choices=["workloads", "timelines", "collector"])
+    parser.add_argument("--only", choices=["workloads", "timelines", "serving", "collector"])
     arguments = parser.parse_args()
     data: Path = arguments.data
     board = Scoreboard()
@@ -232,6 +253,8 @@ def main() -> int:
         bench_long(board, data)
     if arguments.only in (None, "timelines"):
         bench_timelines(board, data)
+    if arguments.only in (None, "serving"):
+        bench_serving(board, data)
     if arguments.only in (None, "collector"):
         bench_collector(board, data)
     return 1 if board.missed else 0

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { GATHERED = 256 };
+
 static void free_data(rp_capture *capture)
 {
     RP_EACH (sheet, &capture->sheets) {
@@ -126,6 +128,23 @@ static void fill_missing(double *out, size_t count)
     memset(out, 0xff, count * sizeof *out);
 }
 
+/* A filter leaves many short runs. Returns how many rows there are of those that lead from `*run`.
+ */
+static size_t list_short_runs(const rp_pass *pass, const rp_run **run, size_t end, uint32_t *rows)
+{
+    enum { SHORT = 8 };
+    const rp_run *first = *run, *next = first;
+    size_t count = 0;
+    for (; next <= rp_vec_last(&pass->runs) && next->count <= SHORT &&
+           next->sheet == first->sheet && next->first == first->first + count &&
+           next->first + next->count <= end && count + SHORT <= GATHERED;
+         next++)
+        for (uint32_t i = 0; i < next->count; i++)
+            rows[count++] = next->row + i;
+    *run = count ? next - 1 : first;
+    return count;
+}
+
 static void get_from_pass(const rp_capture *capture, const rp_pass *pass, uint32_t counter,
                           size_t first, size_t count, double *out)
 {
@@ -133,13 +152,17 @@ static void get_from_pass(const rp_capture *capture, const rp_pass *pass, uint32
     const rp_run *run = pass->runs.count ? find_run(pass, first) : NULL;
     for (; run && run <= rp_vec_last(&pass->runs) && run->first < end; run++) {
         const rp_sheet *sheet = &capture->sheets.at[run->sheet];
-        uint32_t cursor = 0;
+        uint32_t cursor = 0, rows[GATHERED];
         uint32_t column = rp_index_next(&sheet->column_of_counter, counter_hash(counter), &cursor);
         size_t from = rp_max(run->first, first), to = rp_min(run->first + run->count, end);
+        size_t listed = from == run->first ? list_short_runs(pass, &run, end, rows) : 0;
         fill_missing(out + (done - first), from - done);
-        rp_cells_get(&sheet->cells, column, run->row + (uint32_t)(from - run->first), to - from,
-                     out + (from - first));
-        done = to;
+        if (listed)
+            rp_cells_gather(&sheet->cells, column, rows, listed, out + (from - first));
+        else
+            rp_cells_get(&sheet->cells, column, run->row + (uint32_t)(from - run->first), to - from,
+                         out + (from - first));
+        done = listed ? from + listed : to;
     }
     fill_missing(out + (done - first), end - done);
 }

@@ -139,3 +139,18 @@ void rp_cells_get(const rp_cells *cells, uint32_t column, uint32_t row, size_t c
         count -= some;
     }
 }
+
+void rp_cells_gather(const rp_cells *cells, uint32_t column, const uint32_t *rows, size_t count,
+                     double *out)
+{
+    for (size_t i = 0; i < count;) {
+        place p = locate(rows[i]);
+        rp_block block = block_of(&cells->tiles.at[p.tile], column);
+        for (uint32_t first = rows[i] - p.at; i < count && rows[i] - first < p.tile_rows; i++) {
+            uint32_t at = rows[i] - first;
+            out[i] = block.reals                                      ? block.reals[at]
+                     : block.counts && block.counts[at] != UINT32_MAX ? (double)block.counts[at]
+                                                                      : NAN;
+        }
+    }
+}

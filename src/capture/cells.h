@@ -78,4 +78,8 @@ static inline bool rp_cells_add_count(rp_cells *cells, rp_cell_row row, uint32_t
 /* Copies `count` cells of a column, from `row` on. Missing ones become NaN. */
 void rp_cells_get(const rp_cells *cells, uint32_t column, uint32_t row, size_t count, double *out);
 
+/* The same for rows that lie apart. It is quickest where they rise. */
+void rp_cells_gather(const rp_cells *cells, uint32_t column, const uint32_t *rows, size_t count,
+                     double *out);
+
 #endif

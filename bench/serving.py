@@ -1,0 +1,81 @@
+"""Times requests to `ridgepoint serve` as a page makes them: over HTTP, to the answer's last byte."""
+
+import http.client
+import json
+import random
+import re
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+PIXELS = 1600
+ROUNDS = 3
+
+
+class Client:
+    def __init__(self, port: int, token: str) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port)
+        self.token = token
+
+    def get(self, route: str) -> bytes:
+        self.connection.request("GET", f"/{self.token}/api/{route}")
+        response = self.connection.getresponse()
+        text = response.read()
+        if response.status != 200:
+            raise RuntimeError(text.decode())
+        return text
+
+    def json(self, route: str) -> Any:
+        return json.loads(self.get(route))
+
+    def time_ms(self, route: str) -> float:
+        times = []
+        for _ in range(ROUNDS):
+            start = time.perf_counter()
+            self.get(route)
+            times.append(1000 * (time.perf_counter() - start))
+        return statistics.median(times)
+
+
+@contextmanager
+def serve(program: Path, capture: Path) -> Iterator[Client]:
+    command = [str(program), "serve", str(capture), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(
+                r":(\d+)/(\w+)/", process.stdout.readline() if process.stdout else ""
+            )
+            if not address:
+                raise RuntimeError("the server did not start")
+            client = Client(int(address[1]), address[2])
+            while client.json("captures")["captures"][0]["state"] == "opening":
+                time.sleep(0.1)
+            yield client
+        finally:
+            process.terminate()
+
+
+def window_times_ms(client: Client) -> list[float]:
+    """The whole, and then seeded windows of every size down to a few kernels."""
+    view = client.json("timeline?id=1&lanes=0")["sections"][0]["tables"][0]["rows"][0]
+    length, seeded, times = view["length"], random.Random(1), []
+    width = float(length)
+    while width > 50_000:
+        start = seeded.randrange(length - int(width) + 1)
+        route = f"timeline?id=1&pixels={PIXELS}&from={start}&to={start + int(width)}"
+        times.append(client.time_ms(route))
+        width /= 1.5
+    return times
+
+
+def filter_times_ms(client: Client, kernels: int) -> dict[str, float]:
+    """For the findings and each panel, the time of the kernel that takes longest."""
+    panels = [section["id"] for section in client.json("report?id=1")["sections"]]
+    return {
+        block: max(client.time_ms(f"report?id=1&kernel={k}&block={block}") for k in range(kernels))
+        for block in ["findings", *filter(str.isdigit, panels)]
+    }
