@@ -30,6 +30,7 @@ void rp_timeline_deinit(rp_timeline *t)
     free(t->counters.at);
     free(t->series.at);
     free(t->last_counter.at);
+    rp_code_deinit(&t->code);
     rp_facts_deinit(&t->facts);
     rp_warnings_deinit(&t->warnings);
     rp_buf_deinit(&t->scratch);
@@ -295,6 +296,7 @@ static void find_bounds(rp_timeline *t)
 rp_error *rp_timeline_finish(rp_timeline *t)
 {
     RP_NEED(!t->failed);
+    RP_TRY(rp_code_finish(&t->code, &t->warnings));
     RP_TRY(link_calls(t));
     RP_TRY(number_dispatches(&t->tracks[RP_DISPATCHES]));
     find_bounds(t);

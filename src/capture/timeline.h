@@ -10,6 +10,7 @@
 
 #include "base/facts.h"
 #include "base/warnings.h"
+#include "capture/code.h"
 #include "capture/dispatches.h"
 
 /* Where a record ran. Correlation ids mean something only within one `scope`. */
@@ -101,6 +102,8 @@ typedef struct {
     rp_spans tracks[RP_TRACKS];
     RP_VEC(rp_device) devices;
     rp_readings counters, series;
+    const char *series_clock; /* A literal such as "cycles", if the series are not timed in ns. */
+    rp_code code;
     rp_u32s last_counter; /* By name: its latest place in `counters`. */
     bool counters_repeat; /* Instances came apart, and are still to be summed. */
     rp_facts facts;  /* The tool's release, the host, the driver. Never the user's environment. */

@@ -1,0 +1,78 @@
+/*
+ * What one wave did, packed to under two bytes a step, so that the streams of a gigabyte of trace
+ * stay in memory. Times are shader cycles of the wave's own engine. A stream refers to nothing
+ * else, so threads may each fill their own.
+ */
+#ifndef RP_STREAM_H
+#define RP_STREAM_H
+
+#include "base/text.h"
+
+/* Numbered as AMD's decoder does. */
+typedef enum {
+    RP_STEP_OTHER,
+    RP_STEP_SMEM,
+    RP_STEP_SALU,
+    RP_STEP_VMEM,
+    RP_STEP_FLAT,
+    RP_STEP_LDS,
+    RP_STEP_VALU,
+    RP_STEP_JUMP,
+    RP_STEP_NO_JUMP,
+    RP_STEP_IMMEDIATE, /* Waits and no-ops. */
+    RP_STEP_CONTEXT,
+    RP_STEP_MESSAGE,
+    RP_STEP_BVH,
+    RP_STEP_CATEGORIES,
+} rp_step_category;
+
+typedef enum {
+    RP_WAVE_EMPTY,
+    RP_WAVE_IDLE,
+    RP_WAVE_EXEC,
+    RP_WAVE_WAIT,
+    RP_WAVE_STALL,
+    RP_WAVE_STATES,
+} rp_wave_state;
+
+/* Days of cycles. Sums over a stream whose times lie within it cannot overflow. */
+#define RP_LATEST_CYCLE ((int64_t)1 << 48)
+
+/* One execution of an instruction. It is first tried at `time`, and issues `stall` later. */
+typedef struct {
+    int64_t time, stall;
+    int64_t duration;     /* Includes the stall. */
+    uint32_t instruction; /* A row of the code's instructions, or RP_NONE. */
+    uint32_t category;
+} rp_wave_step;
+
+/* A zeroed one is empty. When memory runs out, a buffer's `failed` is set. */
+typedef struct {
+    rp_buf steps, states;
+    size_t count;
+    size_t refused; /* Steps and states with impossible times, which were left out. */
+    rp_wave_step last;
+    int64_t state_cycles[RP_WAVE_STATES];
+} rp_stream;
+
+void rp_stream_deinit(rp_stream *stream);
+
+/* Both in the wave's order. States follow each other from the wave's start. */
+void rp_stream_add(rp_stream *stream, const rp_wave_step *step);
+void rp_stream_add_state(rp_stream *stream, int64_t state, int64_t cycles);
+
+/* Gives back the spare room of a stream that is complete. */
+void rp_stream_trim(rp_stream *stream);
+
+/* Reads a stream again. Start with (rp_stream_cursor){0}; one cursor reads steps or states. */
+typedef struct {
+    size_t at;
+    rp_wave_step step;
+} rp_stream_cursor;
+
+/* False at the end. The step is in the cursor. */
+bool rp_stream_next(const rp_stream *stream, rp_stream_cursor *cursor);
+bool rp_stream_next_state(const rp_stream *stream, rp_stream_cursor *cursor, rp_wave_state *state,
+                          int64_t *cycles);
+
+#endif
