@@ -33,9 +33,10 @@ rp_sample_state rp_stall_reason(rp_str name)
 void rp_code_deinit(rp_code *code)
 {
     rp_intern *sets[] = {&code->texts, &code->dependencies, &code->launches, &code->seats};
-    void *arrays[] = {code->instructions.at, code->labels.at,  code->waves.at,
-                      code->stays.at,        code->samples.at, code->sample_times_ns.at,
-                      code->clock.at,        code->sources.at, code->open_stays.at};
+    void *arrays[] = {code->instructions.at, code->labels.at,     code->waves.at,
+                      code->stays.at,        code->samples.at,    code->sample_times_ns.at,
+                      code->clock.at,        code->sources.at,    code->open_stays.at,
+                      code->launch_rows.at,  code->sample_ends.at};
     RP_EACH (wave, &code->waves)
         rp_stream_deinit(&wave->stream);
     for (size_t i = 0; i < RP_COUNT(sets); i++)
@@ -186,6 +187,9 @@ rp_error *rp_code_finish(rp_code *code, rp_warnings *warnings)
     RP_NEED(!code->failed);
     RP_EACH (sample, &code->samples)
         code->sample_count += sample->count;
+    for (size_t i = 0, sum = 0; code->sample_count > code->samples.count && i < code->samples.count;
+         i++)
+        RP_NEED(rp_vec_push(&code->sample_ends, sum += code->samples.at[i].count));
     RP_EACH (wave, &code->waves) {
         refused += wave->stream.refused;
         code->has_streams |= wave->stream.count > 0;

@@ -96,7 +96,7 @@ typedef struct {
     uint8_t lanes, waves; /* Active in the wave, and resident on its CU; or RP_NO_COUNT. */
 } rp_pc_sample;
 
-/* The dispatch that a sample fell in, as the capture numbers it. */
+/* The dispatch that a sample fell in, as the capture numbers it within a process or a run. */
 typedef struct {
     int64_t process, dispatch;
 } rp_launch_id;
@@ -122,11 +122,14 @@ typedef struct {
     RP_VEC(rp_pc_sample) samples;
     RP_VEC(int64_t) sample_times_ns; /* By sample, or empty. */
     rp_intern launches;              /* Of rp_launch_id. */
+    rp_u32s launch_rows; /* By launch: its row of the timeline's dispatches or RP_NONE; or empty. */
     RP_VEC(rp_clock_pair) clock;
     int64_t reference_hz; /* 0 if it is unknown. */
     RP_VEC(rp_source_text) sources;
 
     const char *sampling; /* A literal: "host-trap" or "stochastic". NULL if it is not known. */
+    int64_t gfx_major;    /* 9 for gfx942. Not over 0 if it is unknown. */
+    bool is_expected;     /* The capture is of code, so to have none needs explaining. */
     bool is_listing;      /* It has all instructions of its kernels, and in order. */
     bool is_unranked;     /* Most costs are missing, so no instruction may be called hot. */
     bool skips_times;     /* The request needs no time of a sample. */
@@ -136,6 +139,7 @@ typedef struct {
     int64_t simd_cycles,
         dead_cycles; /* With a traced wave resident; of those, with none issuing. */
     uint64_t sample_count;
+    RP_VEC(uint64_t) sample_ends; /* By sample, the running count; empty if each counts 1. */
 
     rp_intern seats;
     rp_u32s open_stays; /* By seat. */

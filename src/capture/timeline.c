@@ -21,7 +21,8 @@ const rp_shape rp_no_shape = {{RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN},
 
 void rp_timeline_deinit(rp_timeline *t)
 {
-    rp_intern *sets[] = {&t->kernels, &t->families, &t->names, &t->places, &t->shapes, &t->routes};
+    rp_intern *sets[] = {&t->kernels, &t->families, &t->names,  &t->places,
+                         &t->shapes,  &t->routes,   &t->origins};
     for (size_t i = 0; i < RP_COUNT(sets); i++)
         rp_intern_deinit(sets[i]);
     for (size_t i = 0; i < RP_TRACKS; i++)
@@ -29,6 +30,7 @@ void rp_timeline_deinit(rp_timeline *t)
     free(t->devices.at);
     free(t->counters.at);
     free(t->series.at);
+    free(t->point_origins.at);
     free(t->last_counter.at);
     rp_code_deinit(&t->code);
     rp_facts_deinit(&t->facts);
@@ -142,6 +144,41 @@ void rp_timeline_count(rp_timeline *t, int64_t row, uint32_t name, double value)
     last->at[name] = (uint32_t)t->counters.count;
     t->failed =
         t->counters.count >= RP_NONE || !rp_vec_push(&t->counters, (rp_reading){row, value, name});
+}
+
+uint32_t rp_timeline_origin(rp_timeline *t, int64_t device, int64_t dispatch, rp_str instance)
+{
+    rp_point_origin origin = {device, dispatch, rp_timeline_name(t, instance)};
+    return number_of(t, &t->origins, &origin, sizeof origin);
+}
+
+void rp_timeline_add_point(rp_timeline *t, rp_reading point, uint32_t origin)
+{
+    while (!t->failed && t->point_origins.count < t->series.count)
+        t->failed = !rp_vec_push(&t->point_origins, RP_NONE);
+    t->failed =
+        t->failed || !rp_vec_push(&t->series, point) || !rp_vec_push(&t->point_origins, origin);
+}
+
+rp_point_origin rp_origin_of_point(const rp_timeline *t, size_t point)
+{
+    if (point >= t->point_origins.count || t->point_origins.at[point] == RP_NONE)
+        return (rp_point_origin){RP_UNKNOWN, RP_UNKNOWN, RP_NONE};
+    return *(const rp_point_origin *)rp_intern_key(&t->origins, t->point_origins.at[point]);
+}
+
+const rp_span *rp_sampled_dispatch(const rp_timeline *t, uint32_t launch)
+{
+    uint32_t row = launch < t->code.launch_rows.count ? t->code.launch_rows.at[launch] : RP_NONE;
+    return row == RP_NONE ? NULL : &t->tracks[RP_DISPATCHES].at[row];
+}
+
+int64_t rp_sampled_dispatch_id(const rp_timeline *t, uint32_t launch)
+{
+    const rp_span *span = rp_sampled_dispatch(t, launch);
+    if (span || launch == RP_NONE)
+        return span ? span->number : RP_UNKNOWN;
+    return ((const rp_launch_id *)rp_intern_key(&t->code.launches, launch))->dispatch;
 }
 
 const rp_device *rp_timeline_find_device(const rp_timeline *t, int64_t id)

@@ -94,6 +94,11 @@ typedef struct {
 
 typedef RP_VEC(rp_reading) rp_readings;
 
+/* Where a point of a series was taken. `instance` is a part of the chip, in `names`, or RP_NONE. */
+typedef struct {
+    int64_t device, dispatch, instance;
+} rp_point_origin;
+
 /* A zeroed one is empty. */
 typedef struct {
     rp_intern kernels;  /* Names as recorded, in valid UTF-8. */
@@ -103,6 +108,8 @@ typedef struct {
     RP_VEC(rp_device) devices;
     rp_readings counters, series;
     const char *series_clock; /* A literal such as "cycles", if the series are not timed in ns. */
+    rp_intern origins;        /* Of rp_point_origin. */
+    rp_u32s point_origins;    /* By point, as far as any has one; RP_NONE for those without. */
     rp_code code;
     rp_u32s last_counter; /* By name: its latest place in `counters`. */
     bool counters_repeat; /* Instances came apart, and are still to be summed. */
@@ -138,6 +145,15 @@ void rp_timeline_add_untimed(rp_timeline *timeline, rp_track track, rp_span span
 
 /* Adds a counter's value for the dispatch in `row`, to that of any other instance. */
 void rp_timeline_count(rp_timeline *timeline, int64_t row, uint32_t name, double value);
+
+uint32_t rp_timeline_origin(rp_timeline *timeline, int64_t device, int64_t dispatch,
+                            rp_str instance);
+void rp_timeline_add_point(rp_timeline *timeline, rp_reading point, uint32_t origin);
+rp_point_origin rp_origin_of_point(const rp_timeline *timeline, size_t point);
+
+/* The dispatch that a sample's launch is; NULL if the timeline lacks it. Both take RP_NONE. */
+const rp_span *rp_sampled_dispatch(const rp_timeline *timeline, uint32_t launch);
+int64_t rp_sampled_dispatch_id(const rp_timeline *timeline, uint32_t launch);
 
 /* The device with this id, added with no facts if it is new. Valid until the next; NULL on failure.
  */

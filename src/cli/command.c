@@ -82,6 +82,25 @@ static rp_error *read_options(const rp_arguments *a, rp_arena *arena, rp_options
                            arena, &options->blocks);
 }
 
+static rp_error *read_code_flags(const rp_arguments *a, rp_nodes *choices, rp_options *options)
+{
+    const char *method = rp_argument(a, RP_FLAG_SAMPLE_KIND, NULL);
+    int64_t rows = -1;
+    RP_TRY(rp_argument_whole(a, RP_FLAG_CODE_ROWS, 0, INT32_MAX, &rows));
+    options->code_rows = rows < 0 ? 0 : rows ? (size_t)rows : SIZE_MAX;
+    options->code_by_address = rp_equal(rp_argument(a, RP_FLAG_CODE_ORDER, ""), "offset");
+    choices->run = rp_argument(a, RP_FLAG_RUN, NULL);
+    choices->sampling_method = method && *method == 'h' ? "host-trap" : method;
+    choices->path_map = a->values[RP_FLAG_PATH_MAP];
+    RP_EACH (rule, &choices->path_map)
+        if (!strchr(*rule, '=') || rp_ends_with(*rule, "="))
+            return rp_bad_usage(
+                "--path-map takes the folder in the capture and the one here, as in "
+                "/build/src=./src, not \"%s\"",
+                *rule);
+    return NULL;
+}
+
 static rp_error *read_style(const rp_arguments *a, rp_page_style *style)
 {
     int64_t decimals = 2, column;
@@ -247,13 +266,14 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
     invocation->nodes =
         (rp_nodes){given[RP_FLAG_NODES] || given[RP_FLAG_LIST_NODES] || given[RP_FLAG_SPATIAL],
                    .names = arguments->values[RP_FLAG_NODES]};
-    inquiry->nodes = invocation->nodes;
     inquiry->across_devices = given[RP_FLAG_SPATIAL];
     RP_TRY(read_question(arguments, &inquiry->question));
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
     RP_TRY(rp_config_read(&invocation->config, rp_argument(arguments, RP_FLAG_CONFIG_DIR, NULL)));
     inquiry->options.catalog = invocation->config.files;
     inquiry->options.catalog_path = invocation->config.path;
+    RP_TRY(read_code_flags(arguments, &invocation->nodes, &inquiry->options));
+    inquiry->nodes = invocation->nodes;
     RP_TRY(read_style(arguments, &invocation->style));
     RP_TRY(read_path(arguments, invocation));
     RP_TRY(read_comparison(arguments, invocation));

@@ -27,6 +27,7 @@ typedef struct {
     bool across_devices; /* Passes ran on different GPUs, so pair launches regardless of the GPU. */
     size_t threads;
     rp_progress progress;
+    bool skips_sources, skips_sample_times;
 } rp_import_request;
 
 typedef struct rp_importer rp_importer;
@@ -45,6 +46,7 @@ typedef struct {
     const rp_yaml *recording;   /* Its profiling_config.yaml, or NULL. */
     rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
     rp_strings ranks;
+    rp_nodes choices;          /* That it was opened with. */
     rp_db database;            /* Where the capture is one. Holding it keeps any private copy. */
     const char *export_folder; /* Holds what `nsys export` made of the capture. */
     rp_warnings warnings;

@@ -1,6 +1,7 @@
 /* Picks the importer for a path. A new format is one more line in the table. */
 #include "import/import.h"
 
+#include "import/code/sources.h"
 #include "import/timeline/nsys_report.h"
 #include "import/timeline/vocabulary.h"
 
@@ -9,12 +10,14 @@
 extern const rp_importer rp_importer_workload, rp_importer_nsys, rp_importer_rocpd, rp_importer_rpd,
     rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv,
     rp_importer_rocprof_folder;
+extern const rp_importer rp_importer_decoded, rp_importer_trace_stats;
 
 /* A workload's files are also rocprof's, so it comes before those. */
 static const rp_importer *const importers[] = {
-    &rp_importer_nsys,         &rp_importer_rocpd,       &rp_importer_rpd,
-    &rp_importer_rocprof_json, &rp_importer_chrome,      &rp_importer_workload,
-    &rp_importer_ncu,          &rp_importer_rocprof_csv, &rp_importer_rocprof_folder,
+    &rp_importer_nsys,         &rp_importer_rocpd,          &rp_importer_rpd,
+    &rp_importer_rocprof_json, &rp_importer_chrome,         &rp_importer_workload,
+    &rp_importer_decoded,      &rp_importer_trace_stats,    &rp_importer_ncu,
+    &rp_importer_rocprof_csv,  &rp_importer_rocprof_folder,
 };
 
 enum { DEEPEST_FOLDER = 2 };
@@ -156,6 +159,7 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
     rp_file file;
     RP_NEED(input->path = rp_arena_printf(&input->arena, "%s", path));
     RP_TRY(rp_file_stat(input->path, &file));
+    input->choices = *nodes;
     RP_TRY(open_capture(input, &file, nodes));
     RP_NEED(!input->warnings.failed);
     return NULL;
@@ -206,8 +210,10 @@ rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request 
                         .watch = {.progress = request->progress}};
     RP_EACH (file, &input->files)
         job.watch.total += file->size;
+    timeline->code.skips_times = request->skips_sample_times;
     RP_TRY(input->importer->read_timeline(&job));
-    RP_NEED(!timeline->failed);
+    RP_NEED(!timeline->failed && !timeline->code.failed);
+    RP_TRY(request->skips_sources ? NULL : rp_find_sources(input, timeline));
     if (input->importer->is_rocm)
         rp_mend_halved_registers(timeline);
     return rp_timeline_finish(timeline);

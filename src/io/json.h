@@ -50,6 +50,12 @@ void rp_json_end(rp_json *json);
 /* Adds to `out` the scalar under `key`, if `document` is an object that has one. */
 void rp_json_member(rp_str document, const char *key, rp_buf *out);
 
+/* json_integers.c: the next value as a whole number. Anything else is skipped, and INT64_MIN. */
+int64_t rp_json_integer(rp_json *json);
+
+/* The same for the first `most` items of an array; absent ones are INT64_MIN. Gives their count. */
+size_t rp_json_integers(rp_json *json, int64_t *values, size_t most);
+
 /* json_record.c: reads the wanted members of an object, at any depth, into a flat array. */
 typedef enum {
     RP_JSON_INTEGER,

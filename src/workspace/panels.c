@@ -34,7 +34,7 @@ rp_error *rp_task_read_capture(rp_task_state *t, bool values)
     }
     rp_import_request request = {inquiry->counter_table ? NULL : &counters, inquiry->options.filter,
                                  inquiry->across_devices, inquiry->options.threads,
-                                 inquiry->progress};
+                                 .progress = inquiry->progress};
     RP_TRY(read_capture(t, &request));
     rp_warnings_append(&t->report->warnings, &t->capture.warnings);
     return inquiry->counter_table ? rp_write_counter_table(&t->capture, inquiry->counter_table)

@@ -1,22 +1,5 @@
 /* The neutral tables. Columns may be added at the end; none is ever removed or renamed. */
-#include "workspace/sql.h"
-
-#include <math.h>
-
-static rp_value integer(int64_t value)
-{
-    return (rp_value){value == RP_UNKNOWN ? RP_VALUE_MISSING : RP_VALUE_INTEGER, .integer = value};
-}
-
-static rp_value number(double value)
-{
-    return (rp_value){isnan(value) ? RP_VALUE_MISSING : RP_VALUE_NUMBER, .number = value};
-}
-
-static rp_value text(const char *value)
-{
-    return (rp_value){value ? RP_VALUE_TEXT : RP_VALUE_MISSING, .text = value};
-}
+#include "workspace/sql_cells.h"
 
 /* The columns start_ns, end_ns and duration_ns. */
 static rp_value time_cell(const rp_span *span, int column)
@@ -120,8 +103,14 @@ static rp_value series_cell(const void *data, size_t row, int column)
 {
     const rp_timeline *t = data;
     const rp_reading *point = &t->series.at[row];
-    rp_value cells[] = {text(rp_timeline_text(t, point->name)), integer(point->at),
-                        number(point->value)};
+    rp_point_origin origin = rp_origin_of_point(t, row);
+    rp_value cells[] = {text(rp_timeline_text(t, point->name)),
+                        integer(point->at),
+                        number(point->value),
+                        text(t->series_clock ? t->series_clock : "ns"),
+                        text(rp_timeline_text(t, origin.instance)),
+                        integer(origin.device),
+                        integer(origin.dispatch)};
     return cells[column];
 }
 
@@ -139,8 +128,13 @@ COUNTER(copies, tracks[RP_COPIES])
 COUNTER(calls, tracks[RP_CALLS])
 COUNTER(ranges, tracks[RP_RANGES])
 COUNTER(series, series)
+COUNTER(instructions, code.instructions)
+COUNTER(waves, code.waves)
+COUNTER(stays, code.stays)
+COUNTER(dependencies, code.dependencies.keys)
 
 #define TIMES "start_ns INTEGER, end_ns INTEGER, duration_ns INTEGER"
+#define SEAT "se INTEGER, cu INTEGER, simd INTEGER, slot INTEGER, start INTEGER, \"end\" INTEGER"
 #define HOST "name TEXT, process INTEGER, thread INTEGER, " TIMES
 
 const rp_view rp_sql_tables[] = {
@@ -158,10 +152,23 @@ const rp_view rp_sql_tables[] = {
      copies, copy_cell},
     {"calls", "id INTEGER, " HOST, calls, call_cell},
     {"ranges", HOST ", domain TEXT", ranges, range_cell},
-    {"series", "name TEXT, time INTEGER, value REAL", series, series_cell},
-    {"samples", "dispatch_id, instruction, stall_reason", NULL, NULL},
-    {"instructions", "address, text, source, hits, latency, stall, idle", NULL, NULL},
-    {"waves", "se, cu, simd, slot, start, \"end\"", NULL, NULL},
+    {"series",
+     "name TEXT, time INTEGER, value REAL, clock TEXT, instance TEXT, device INTEGER, dispatch_id "
+     "INTEGER",
+     series, series_cell},
+    {"samples",
+     "dispatch_id INTEGER, instruction TEXT, stall_reason TEXT, issued INTEGER, instruction_id "
+     "INTEGER, address INTEGER, source TEXT, kernel TEXT, time_ns INTEGER, lanes INTEGER, waves "
+     "INTEGER",
+     rp_sample_rows, rp_sample_cell},
+    {"instructions",
+     "address INTEGER, text TEXT, source TEXT, hits INTEGER, latency INTEGER, stall INTEGER, idle "
+     "INTEGER, \"hidden\" INTEGER, exposed INTEGER, id INTEGER, code_object INTEGER, kernel TEXT",
+     instructions, rp_instruction_cell},
+    {"waves", SEAT ", steps INTEGER, idle INTEGER, exec INTEGER, wait INTEGER, stall INTEGER",
+     waves, rp_wave_cell},
+    {"occupancy", SEAT ", kernel TEXT", stays, rp_stay_cell},
+    {"waits", "wait_id INTEGER, access_id INTEGER", dependencies, rp_dependency_cell},
     {"compile_facts", "kernel, name, value", NULL, NULL},
     {0},
 };

@@ -1,0 +1,80 @@
+/*
+ * The files of a decoded thread trace, as rocprofv3 writes them for AMD's viewer. Each reader takes
+ * an rp_json that stands before its document, so any source will do, and leaves a fault in
+ * `json->error`. An empty list or object may be null in all of them.
+ */
+#ifndef RP_DECODED_H
+#define RP_DECODED_H
+
+#include "import/import.h"
+#include "io/json.h"
+
+/* listing.c: code.json. `rows` gets each instruction's row, by the index that waves know it by. */
+void rp_read_listing(rp_json *json, rp_code *code, rp_u32s *rows);
+
+/* listing.c: a row of a listing. One that starts with ";" names a kernel, and gives RP_NONE. */
+uint32_t rp_add_listed(rp_code *code, int64_t object, int64_t address, rp_str text, rp_str source,
+                       rp_cycles cycles);
+
+typedef struct {
+    rp_wave wave;
+    rp_intern dependencies; /* Of rp_dependency. */
+    bool is_partial;        /* The decoder could not place all of its steps. */
+} rp_wave_file;
+
+/*
+ * wave_file.c: fills in what the file has, and leaves the rest of `file->wave` as it was. With no
+ * `rows`, an index is a row. It touches nothing else, so several may run at once.
+ */
+void rp_read_wave_file(rp_json *json, const rp_u32s *rows, rp_wave_file *file);
+
+/* wave_file.c: hands the wave and its dependencies to `code`, and empties `file`. */
+void rp_add_wave_file(rp_code *code, rp_wave_file *file);
+void rp_wave_file_deinit(rp_wave_file *file);
+
+/* side_files.c: the 2 of "SE2", "se2_perfcounter" or "2"; else RP_UNKNOWN. */
+int64_t rp_engine_named(rp_str name);
+
+/* side_files.c: occupancy.json and realtime.json. */
+void rp_read_occupancy(rp_json *json, rp_code *code);
+void rp_read_realtime(rp_json *json, rp_code *code);
+
+/* side_files.c: se<engine>_perfcounter.json. `names` are into the timeline's. */
+void rp_read_engine_counters(rp_json *json, int64_t engine, const rp_u32s *names,
+                             rp_timeline *timeline);
+
+/* side_files.c: snapshots.json, and the copies that it names in `folder`. */
+void rp_read_snapshots(rp_json *json, const char *folder, rp_code *code);
+
+typedef enum {
+    RP_DECODED_INDEX,
+    RP_DECODED_LISTING,
+    RP_DECODED_OCCUPANCY,
+    RP_DECODED_REALTIME,
+    RP_DECODED_SNAPSHOTS,
+    RP_DECODED_WAVE, /* One that is opened alone. */
+    RP_DECODED_ROLES,
+} rp_decoded_role;
+
+/* The state of an input. A role that no file has is NULL. */
+typedef struct {
+    const char *folder;
+    const char *paths[RP_DECODED_ROLES];
+} rp_decoded;
+
+/* decoded.c */
+rp_error *rp_read_decoded(rp_trace_job *job);
+
+/* decoded_folder.c: appends the decoded folders that rocprofv3 wrote into `folder`. */
+rp_error *rp_decoded_runs(const char *folder, rp_arena *arena, rp_files *runs);
+
+/* decoded_folder.c: keeps the one that --run names. */
+rp_error *rp_choose_decoded_run(rp_files *runs, const char *run);
+
+/* A file's name without any ending. */
+static inline rp_str rp_name_stem(const char *name)
+{
+    return (rp_str){name, strcspn(name, ".")};
+}
+
+#endif

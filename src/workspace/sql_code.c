@@ -1,0 +1,110 @@
+/* The cells of the tables of samples, instructions and waves. sql_tables.c names their columns. */
+#include "workspace/sql_cells.h"
+
+static const rp_code *code_of(const void *timeline)
+{
+    return &((const rp_timeline *)timeline)->code;
+}
+
+size_t rp_sample_rows(const void *timeline)
+{
+    return code_of(timeline)->sample_count;
+}
+
+static size_t sample_at(const rp_code *code, size_t row)
+{
+    size_t low = 0, high = code->sample_ends.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (code->sample_ends.at[middle] <= row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return code->sample_ends.count ? low : row;
+}
+
+static rp_value small_count(uint8_t count)
+{
+    return integer(count == RP_NO_COUNT ? RP_UNKNOWN : count);
+}
+
+rp_value rp_sample_cell(const void *timeline, size_t row, int column)
+{
+    static const rp_instruction unresolved = {RP_UNKNOWN, RP_UNKNOWN, RP_NONE, RP_NONE,
+                                              .kernel = RP_NONE};
+    const rp_code *code = code_of(timeline);
+    size_t place = sample_at(code, row);
+    const rp_pc_sample *s = &code->samples.at[place];
+    const rp_instruction *at =
+        s->instruction == RP_NONE ? &unresolved : &code->instructions.at[s->instruction];
+    const rp_span *dispatch = rp_sampled_dispatch(timeline, s->launch);
+    const rp_timeline *t = timeline;
+    rp_value cells[] = {
+        integer(rp_sampled_dispatch_id(timeline, s->launch)),
+        text(rp_code_text(code, at->text)),
+        text(s->state < RP_STALL_UNNAMED ? rp_stall_names[s->state] : NULL),
+        integer(s->state == RP_SAMPLE_UNTOLD ? RP_UNKNOWN : s->state == RP_SAMPLE_ISSUED),
+        integer(s->instruction == RP_NONE ? RP_UNKNOWN : s->instruction),
+        integer(at->address),
+        text(rp_code_text(code, at->source)),
+        text(dispatch ? rp_intern_text(&t->kernels, rp_span_shape(t, dispatch)->kernel)
+                      : rp_code_kernel(code, at->kernel)),
+        integer(place < code->sample_times_ns.count ? code->sample_times_ns.at[place] : RP_UNKNOWN),
+        small_count(s->lanes),
+        small_count(s->waves)};
+    return cells[column];
+}
+
+rp_value rp_instruction_cell(const void *timeline, size_t row, int column)
+{
+    const rp_code *code = code_of(timeline);
+    const rp_instruction *at = &code->instructions.at[row];
+    rp_value cells[] = {integer(at->address),
+                        text(rp_code_text(code, at->text)),
+                        text(rp_code_text(code, at->source)),
+                        integer(at->cycles.hits),
+                        integer(at->cycles.latency),
+                        integer(at->cycles.stall),
+                        integer(at->cycles.idle),
+                        integer(at->waiting == RP_UNKNOWN ? RP_UNKNOWN : at->waiting - at->exposed),
+                        integer(at->exposed),
+                        integer((int64_t)row),
+                        integer(at->object),
+                        text(rp_code_kernel(code, at->kernel))};
+    return cells[column];
+}
+
+enum { SEAT_AND_TIMES = 6 };
+
+static rp_value seat_cell(const rp_seat *seat, int64_t start, int64_t end, int column)
+{
+    int64_t cells[SEAT_AND_TIMES] = {seat->se, seat->cu, seat->simd, seat->slot, start, end};
+    return integer(cells[column]);
+}
+
+rp_value rp_wave_cell(const void *timeline, size_t row, int column)
+{
+    const rp_wave *wave = &code_of(timeline)->waves.at[row];
+    const rp_stream *stream = &wave->stream;
+    if (column < SEAT_AND_TIMES)
+        return seat_cell(&wave->seat, wave->start, wave->end, column);
+    if (column == SEAT_AND_TIMES)
+        return integer(stream->count ? (int64_t)stream->count : RP_UNKNOWN);
+    return integer(stream->states.size ? stream->state_cycles[column - SEAT_AND_TIMES]
+                                       : RP_UNKNOWN);
+}
+
+rp_value rp_stay_cell(const void *timeline, size_t row, int column)
+{
+    const rp_code *code = code_of(timeline);
+    const rp_stay *stay = &code->stays.at[row];
+    return column < SEAT_AND_TIMES ? seat_cell(&stay->seat, stay->start, stay->end, column)
+                                   : text(rp_code_text(code, stay->kernel));
+}
+
+rp_value rp_dependency_cell(const void *timeline, size_t row, int column)
+{
+    const rp_dependency *pair = rp_intern_key(&code_of(timeline)->dependencies, row);
+    return integer(column ? pair->cause : pair->wait);
+}
