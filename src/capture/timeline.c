@@ -206,7 +206,7 @@ rp_device *rp_timeline_device(rp_timeline *t, int64_t id)
 
 size_t rp_timeline_records(const rp_timeline *t)
 {
-    size_t records = 0;
+    size_t records = t->series.count + t->code.samples.count;
     for (size_t i = 0; i < RP_TRACKS; i++)
         records += t->tracks[i].count;
     return records;

@@ -13,7 +13,6 @@ NVIDIA = SHARED / "corpus" / "nvidia"
 class Queries(Case):
     def test_every_expected_answer(self):
         rows = read_tsv(SHARED / "expected/nsys.tsv") + read_tsv(SHARED / "expected/rocm.tsv")
-        rows = [row for row in rows if "pc_sampling" not in row["file"]]  # No importer reads it.
         self.assertGreater(len(rows), 150)
         for row in rows:
             with self.subTest(file=row["file"], sql=row["sql"]):

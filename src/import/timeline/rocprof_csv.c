@@ -5,6 +5,7 @@
 #include "import/import.h"
 
 #include "base/number.h"
+#include "import/code/sampler.h"
 #include "import/timeline/rocprof_table.h"
 #include "import/timeline/vocabulary.h"
 
@@ -239,10 +240,10 @@ static void take_row(reader *r, bool counters_follow)
 }
 
 /* "1234_kernel_trace.csv" is of the run "1234". A file that is named otherwise is a run alone. */
-static rp_error *start_file(reader *r, const rp_file *file)
+static rp_error *find_run(reader *r, const rp_file *file)
 {
     static const char *const kinds[] = {"kernel_trace", "counter_collection", "memory_copy_trace",
-                                        "agent_info", "_api_trace"};
+                                        "agent_info",   "pc_sampling_",       "_api_trace"};
     size_t size = strlen(file->name);
     for (size_t i = 0; i < RP_COUNT(kinds); i++) {
         const char *at = strstr(file->name, kinds[i]);
@@ -252,6 +253,12 @@ static rp_error *start_file(reader *r, const rp_file *file)
     }
     RP_NEED((r->run = rp_intern_add(&r->runs, file->path,
                                     (size_t)(file->name - file->path) + size)) != RP_NONE);
+    return NULL;
+}
+
+static rp_error *start_file(reader *r, const rp_file *file)
+{
+    RP_TRY(find_run(r, file));
     r->other_names.count = 0;
     r->gpus_listed = 0;
     RP_EACH (column, &r->file->others) {
@@ -321,6 +328,20 @@ static rp_error *read_file(reader *r, const rp_file *file, rp_watch *watch, bool
     return error;
 }
 
+/* The files of no other kind are of samples. */
+static rp_error *read_samples(reader *r, rp_trace_job *job, const rp_u32s *kinds)
+{
+    RP_AUTO(rp_sampler_deinit) rp_sampler sampler = {.job = job};
+    for (size_t i = 0; i < kinds->count; i++) {
+        const rp_file *file = &job->input->files.at[i];
+        if (kinds->at[i] != KINDS)
+            continue;
+        RP_TRY(find_run(r, file));
+        RP_TRY(rp_excuse_file(job, rp_sample_csv_read(&sampler, file, scope_of(r, RP_UNKNOWN))));
+    }
+    return rp_sampler_finish(&sampler);
+}
+
 static rp_error *read_rocprof_csv(rp_trace_job *job)
 {
     const rp_input *input = job->input;
@@ -338,7 +359,7 @@ static rp_error *read_rocprof_csv(rp_trace_job *job)
             if (kinds.at[i] == wanted)
                 RP_TRY(rp_excuse_file(
                     job, read_file(&r, &input->files.at[i], &job->watch, counters_follow)));
-    return NULL;
+    return read_samples(&r, job, &kinds);
 }
 
 static rp_error *sniff_rocprof_csv(const rp_file *file, bool *ours)
@@ -346,7 +367,7 @@ static rp_error *sniff_rocprof_csv(const rp_file *file, bool *ours)
     kind found;
     RP_TRY(kind_of_file(file, &found));
     *ours = found != KINDS;
-    return NULL;
+    return *ours ? NULL : rp_sample_csv_sniff(file, ours);
 }
 
 const rp_importer rp_importer_rocprof_csv = {

@@ -5,6 +5,8 @@
 #include "import/timeline/json_file.h"
 
 #include "base/number.h"
+#include "import/code/sampler.h"
+#include "import/code/spm.h"
 #include "import/timeline/vocabulary.h"
 
 #include <stdlib.h>
@@ -52,16 +54,21 @@ typedef struct {
     rp_json_record entry, record;
     int64_t scope;           /* The process's place in the files. */
     int64_t kind, operation; /* Places in the list of names being read. */
-    rp_lookup pids, gpus, kernels, counter_names, operations, markers, rows, deferred;
+    rp_lookup pids, gpus, kernels, operations, markers, rows, deferred;
+    rp_counter_list counters;
+    rp_sampler sampler;
+    const char *path;
     RP_VEC(rp_reading) values; /* Of the dispatch being read. */
 } reader;
 
 static void reader_deinit(reader *r)
 {
-    rp_lookup *all[] = {&r->pids,       &r->gpus,    &r->kernels, &r->counter_names,
-                        &r->operations, &r->markers, &r->rows,    &r->deferred};
+    rp_lookup *all[] = {&r->pids,    &r->gpus, &r->kernels, &r->operations,
+                        &r->markers, &r->rows, &r->deferred};
     for (size_t i = 0; i < RP_COUNT(all); i++)
         rp_lookup_deinit(all[i]);
+    rp_counter_list_deinit(&r->counters);
+    rp_sampler_deinit(&r->sampler);
     rp_json_deinit(&r->json);
     rp_json_record_deinit(&r->entry);
     rp_json_record_deinit(&r->record);
@@ -119,12 +126,6 @@ static void take_symbol(reader *r)
                       sizeof s);
 }
 
-static void take_counter_name(reader *r)
-{
-    rp_lookup_set_text(&r->counter_names, r->timeline, r->scope,
-                       rp_json_number(&r->entry, ID_HANDLE), rp_json_text(&r->entry, NAME));
-}
-
 static void take_marker_text(reader *r)
 {
     rp_lookup_set_text(&r->markers, r->timeline, r->scope, rp_json_number(&r->entry, KEY),
@@ -158,7 +159,7 @@ static void read_strings(reader *r)
             for_each(r, &r->entry, end_kind);
         else if (rp_str_is(key, "marker_api"))
             for_each(r, &r->entry, take_marker_text);
-        else
+        else if (!rp_sample_json_strings(&r->sampler, &r->json, key, r->scope))
             rp_json_skip(&r->json);
 }
 
@@ -202,7 +203,7 @@ static void take_dispatch(reader *r)
     shape.scalar_registers = s ? s->scalar_registers : RP_UNKNOWN;
     shape.shared_bytes = field(r, LDS);
     shape.local_bytes = field(r, SCRATCH);
-    if (r->counter_names.count)
+    if (r->counters.names.count)
         note(r, &r->rows, field(r, DISPATCH), (int64_t)t->tracks[RP_DISPATCHES].count);
     add_span(r, RP_DISPATCHES, field(r, DISPATCH), rp_timeline_shape(t, &shape),
              noted(r, &r->gpus, field(r, AGENT_HANDLE)));
@@ -232,7 +233,7 @@ static void take_marker(reader *r)
 static void take_value(reader *r)
 {
     rp_str name =
-        rp_lookup_text(&r->counter_names, r->scope, rp_json_number(&r->entry, COUNTER_HANDLE));
+        rp_lookup_text(&r->counters.names, r->scope, rp_json_number(&r->entry, COUNTER_HANDLE));
     rp_reading value = {.name = rp_timeline_name(r->timeline, name)};
     if (rp_parse_double(rp_json_text(&r->entry, VALUE), &value.value))
         r->timeline->failed |= !rp_vec_push(&r->values, value);
@@ -261,6 +262,7 @@ static void read_counted_dispatch(reader *r)
 
 static void read_records(reader *r, bool buffered)
 {
+    rp_sampled_process process = {r->path, r->scope, noted(r, &r->pids, 0)};
     rp_str key;
     for (bool in = rp_json_enter(&r->json, '{'); in && rp_json_key(&r->json, &key);) {
         bool is_api = key.size > 4 && !memcmp(key.at + key.size - 4, "_api", 4);
@@ -270,6 +272,10 @@ static void read_records(reader *r, bool buffered)
             for_each(r, &r->record, take_copy);
         else if (buffered && is_api)
             for_each(r, &r->record, rp_str_is(key, "marker_api") ? take_marker : take_call);
+        else if (rp_str_is(key, "spm_counter_collection"))
+            rp_spm_read(&r->counters, &r->json, r->timeline, r->scope, &r->gpus);
+        else if (rp_sample_json_records(&r->sampler, &r->json, key, &process))
+            continue;
         else if (!rp_str_is(key, "counter_collection"))
             rp_json_skip(&r->json);
         else if (rp_json_enter(&r->json, '['))
@@ -288,7 +294,7 @@ static bool read_list(reader *r, rp_str key)
     } else if (rp_str_is(key, "agents")) {
         for_each(r, &r->entry, take_agent);
     } else if (rp_str_is(key, "counters")) {
-        for_each(r, &r->entry, take_counter_name);
+        rp_counter_list_read(&r->counters, &r->json, r->timeline, r->scope);
     } else if (rp_str_is(key, "kernel_symbols")) {
         for_each(r, &r->entry, take_symbol);
     } else if (rp_str_is(key, "strings")) {
@@ -340,6 +346,7 @@ static rp_error *read_file(reader *r, const char *path, rp_watch *watch)
 {
     int64_t first = r->scope;
     size_t records = rp_timeline_records(r->timeline), deferred = r->deferred.count;
+    r->path = path;
     RP_TRY(read_document(r, path, watch, false));
     if (r->deferred.count > deferred) {
         r->scope = first;
@@ -351,7 +358,7 @@ static rp_error *read_file(reader *r, const char *path, rp_watch *watch)
 static rp_error *read_rocprof_json(rp_trace_job *job)
 {
     RP_AUTO(reader_deinit)
-    reader r = {job->timeline,
+    reader r = {job->timeline, .sampler = {.job = job},
                 .entry = {r.fields, RP_COUNT(r.fields), take_operation, .context = &r},
                 .record = {record_fields, .count = RP_COUNT(record_fields)}};
     memcpy(r.fields, entry_fields, sizeof entry_fields);
@@ -360,7 +367,7 @@ static rp_error *read_rocprof_json(rp_trace_job *job)
                                                  strlen(rp_topology_names[i])};
     RP_EACH (file, &job->input->files)
         RP_TRY(rp_excuse_file(job, read_file(&r, file->path, &job->watch)));
-    return NULL;
+    return rp_sampler_finish(&r.sampler);
 }
 
 static rp_error *sniff_rocprof_json(const rp_file *file, bool *ours)
