@@ -70,6 +70,19 @@ measures:
   hot: {title: Hot, unit: ns, value: Hot, table: cases}
   init_pinning: {title: Pinning before the window, unit: ns, value: Init_Pinning, table: outside}
 
+  # Of a kernel's code. Shares are of its latency or samples; exposed ones, of its SIMDs' time.
+  code_samples: {title: Samples, value: Samples, table: code.kernels}
+  has_enough: {value: "FIRST(Samples, 50) >= 50"}
+  hottest_pct: {title: At the hottest instruction, unit: pct, value: Hottest_Pct, table: code.instructions}
+  at_waits: {title: At waits for memory, unit: pct, value: Wait_Pct, table: code.classes}
+  waits_exposed: {title: SIMD time lost to them, unit: pct, value: Wait_Exposed_Pct, table: code.waits}
+  at_barriers: {title: At barriers, unit: pct, value: Barrier_Pct, table: code.classes}
+  barriers_exposed: {title: SIMD time lost to them, unit: pct, value: Barrier_Exposed_Pct, table: code.classes}
+  at_scratch: {title: At scratch accesses and their waits, unit: pct, value: Scratch_Pct, table: code.accesses}
+  at_narrow: {title: At narrow loads and their waits, unit: pct, value: Narrow_Pct, table: code.accesses}
+  fetch_pct: {title: Stalled for an instruction, unit: pct, value: Fetch_Pct, table: code.stalls}
+  operand_pct: {title: Stalled for an operand, unit: pct, value: Operand_Pct, table: code.stalls}
+
 # Of two with one gain, the earlier ranks first.
 rules:
   ceiling:
@@ -292,6 +305,80 @@ rules:
     evidence: [init_pinning]
     cause: Host memory is pinned for {$init_pinning:ns} before the window. Each process pays that once.
     advice: Pin a smaller pool, or keep the process alive between jobs.
+
+  # The gain of a rule about code is a percentage of its kernel's time.
+  exposed_waits:
+    title: Waves stall on memory
+    about: code
+    when: [$has_enough, $at_waits >= 20]
+    gain: FIRST($waits_exposed, $at_waits)
+    evidence: [at_waits, waits_exposed, code_samples]
+    cause:
+      - Its waves spend {$at_waits:pct} of their time waiting for loads and stores.
+      - For {$waits_exposed:pct} of the SIMDs' time no other wave hides that.
+      - A costly wait is {wait}.
+      - It is for {access}.
+      - {if: "FIRST($waits_exposed, -1) < 0", say: "Other waves may hide much of it, which only a thread trace's waves tell."}
+    advice:
+      - {if: 1 - Waits_For_Lds - Waits_For_Scalar, say: "Issue loads well before their use: prefetch the next iteration's data, or double-buffer."}
+      - {if: Waits_For_Lds, say: "Read the next LDS tile into registers while computing on this one, with wide reads and no bank conflicts."}
+      - {if: Waits_For_Scalar, say: "Load arguments and other uniform values once and early, and give each wave more work for them."}
+      - More waves on a SIMD hide more.
+
+  barriers:
+    title: Waves stall at barriers
+    about: code
+    when: [$has_enough, $at_barriers >= 15]
+    gain: FIRST($barriers_exposed, $at_barriers)
+    evidence: [at_barriers, barriers_exposed, code_samples]
+    cause: Its waves spend {$at_barriers:pct} of their time waiting for their workgroup, most at {barrier}.
+    advice: Even out the work before the barrier, double-buffer so that fewer are needed, or use smaller workgroups.
+
+  scratch_stalls:
+    title: Waves stall on scratch memory
+    about: code
+    when: [$has_enough, $at_scratch >= 5]
+    gain: FIRST(Scratch_Exposed_Pct, $at_scratch)
+    frees: [hbm, cache]
+    evidence: [at_scratch, code_samples]
+    cause: Spills and private arrays take {$at_scratch:pct} of its waves' time, as with {scratch}.
+    advice: Keep fewer values live at once there, and avoid private arrays with variable indexes.
+
+  narrow_loads:
+    title: Narrow loads in a hot loop
+    about: code
+    when: [$has_enough, $at_narrow >= 15]
+    gain: 0.75 * FIRST(Narrow_Exposed_Pct, $at_narrow)
+    evidence: [at_narrow, code_samples]
+    cause: Loads of 32 bits or less in loops take {$at_narrow:pct} of its waves' time, as with {narrow}.
+    advice: Let each thread load 128 bits at once (float4), which takes a quarter of the instructions.
+
+  fetch_stalls:
+    title: Waves wait for their instructions
+    about: code
+    when: [$has_enough, $fetch_pct >= 15]
+    gain: $fetch_pct
+    evidence: [fetch_pct, code_samples]
+    cause: In {$fetch_pct:pct} of its samples the next instruction was not yet fetched.
+    advice: Unroll and inline less so that the hot loop fits the instruction cache, and take fewer branches in it.
+
+  operand_stalls:
+    title: Each instruction waits for the last
+    about: code
+    when: [$has_enough, $operand_pct >= 25]
+    gain: $operand_pct
+    evidence: [operand_pct, code_samples]
+    cause: In {$operand_pct:pct} of its samples an earlier result was not ready.
+    advice: Interleave independent chains, as with several accumulators or more elements a thread.
+
+  hot_spot:
+    title: No one stall dominates
+    about: code
+    when: [$has_enough, 1 - Is_Timed]
+    unless: [exposed_waits, barriers, scratch_stalls, narrow_loads, fetch_stalls, operand_stalls]
+    evidence: [hottest_pct, at_waits, at_barriers, code_samples]
+    cause: The costliest instruction is {hottest}, with {$hottest_pct:pct} of its waves' time.
+    advice: Gains now come from running fewer instructions, so start with the hottest lines and loops.
 
   # For the kernel with most time, where no other rule fires.
   summary:

@@ -172,7 +172,7 @@ void rp_code_add_wave(rp_code *code, rp_wave *wave);
 void rp_code_note_occupancy(rp_code *code, rp_seat seat, int64_t time, bool is_launch,
                             uint32_t kernel);
 
-/* Repeats are dropped. Where an importer gives none, they are worked out from the instructions. */
+/* Repeats are dropped. Where an importer gives none, analysis works them out. */
 void rp_code_add_dependency(rp_code *code, uint32_t wait, uint32_t cause);
 
 uint32_t rp_code_launch(rp_code *code, int64_t process, int64_t dispatch);

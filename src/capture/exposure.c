@@ -74,7 +74,7 @@ static inline void take_step(sweep *s, runner *r)
     total *t =
         &s->totals[step->instruction < s->instructions ? step->instruction : s->instructions];
     int64_t idle = later(step->time - r->reached, 0), end = step->time + step->duration;
-    int64_t waiting = idle + cycles_before_work(step), exposed = s->dead - r->dead;
+    int64_t waiting = later(issue_time(step) - r->reached, 0), exposed = s->dead - r->dead;
     t->cycles.hits++;
     add(&t->cycles.latency, step->duration);
     add(&t->cycles.stall, step->stall);

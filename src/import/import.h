@@ -33,7 +33,7 @@ typedef struct {
 typedef struct rp_importer rp_importer;
 
 /* An opened capture. It does not change afterwards, so several threads may read through it. */
-typedef struct {
+typedef struct rp_input {
     const rp_importer *importer;
     const char *path;
     const char *folder;      /* The capture owns all under it. NULL for a single file. */
@@ -46,7 +46,8 @@ typedef struct {
     const rp_yaml *recording;   /* Its profiling_config.yaml, or NULL. */
     rp_strings recorded_blocks; /* The metric ids that recording was limited to. */
     rp_strings ranks;
-    rp_nodes choices;          /* That it was opened with. */
+    RP_VEC(struct rp_input) parts; /* A workload's PC samples and thread traces. */
+    rp_nodes choices;              /* That it was opened with. */
     rp_db database;            /* Where the capture is one. Holding it keeps any private copy. */
     const char *export_folder; /* Holds what `nsys export` made of the capture. */
     rp_warnings warnings;

@@ -10,14 +10,14 @@
 extern const rp_importer rp_importer_workload, rp_importer_nsys, rp_importer_rocpd, rp_importer_rpd,
     rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv,
     rp_importer_rocprof_folder;
-extern const rp_importer rp_importer_decoded, rp_importer_trace_stats;
+extern const rp_importer rp_importer_decoded, rp_importer_trace_stats, rp_importer_uncounted;
 
 /* A workload's files are also rocprof's, so it comes before those. */
 static const rp_importer *const importers[] = {
-    &rp_importer_nsys,         &rp_importer_rocpd,          &rp_importer_rpd,
-    &rp_importer_rocprof_json, &rp_importer_chrome,         &rp_importer_workload,
-    &rp_importer_decoded,      &rp_importer_trace_stats,    &rp_importer_ncu,
-    &rp_importer_rocprof_csv,  &rp_importer_rocprof_folder,
+    &rp_importer_nsys,         &rp_importer_rocpd,       &rp_importer_rpd,
+    &rp_importer_rocprof_json, &rp_importer_chrome,      &rp_importer_uncounted,
+    &rp_importer_workload,     &rp_importer_decoded,     &rp_importer_trace_stats,
+    &rp_importer_ncu,          &rp_importer_rocprof_csv, &rp_importer_rocprof_folder,
 };
 
 enum { DEEPEST_FOLDER = 2 };
@@ -117,7 +117,8 @@ static rp_error *refuse(const char *path, const rp_files *captures)
                             captures->count, rp_buf_text(&list),
                             captures->count > MOST_NAMES ? ", ..." : "");
     for (size_t i = 0; i < RP_COUNT(importers); i++)
-        rp_buf_join(&list, "; or ", importers[i]->looks_like);
+        if (importers[i]->looks_like)
+            rp_buf_join(&list, "; or ", importers[i]->looks_like);
     return rp_bad_input("%s: not a capture that Ridgepoint knows; give %s", path,
                         rp_buf_text(&list));
 }
@@ -169,6 +170,9 @@ void rp_input_deinit(rp_input *input)
 {
     if (input->importer && input->importer->close)
         input->importer->close(input);
+    RP_EACH (part, &input->parts)
+        rp_input_deinit(part);
+    free(input->parts.at);
     rp_db_close(&input->database);
     rp_folder_discard(input->export_folder);
     free(input->files.at);

@@ -2,14 +2,17 @@
 #include "workspace/held.h"
 
 #include "analysis/baseline/baseline.h"
+#include "analysis/code/sections.h"
 
 rp_error *rp_compare_panels(const rp_contender *runs, size_t count, const rp_inquiry *inquiry,
                             double least_change_pct, rp_report *report)
 {
     RP_AUTO(rp_docket_deinit) rp_docket docket = {.report = report};
+    RP_AUTO(rp_code_gists_deinit) rp_code_gists gists = {0};
     rp_inquiry one = *inquiry;
     one.question = RP_ASK_PANELS;
     one.docket = &docket;
+    one.gists = &gists;
     one.is_compared = true;
     for (size_t i = 0; i < count; i++) {
         if (i) {
@@ -26,5 +29,6 @@ rp_error *rp_compare_panels(const rp_contender *runs, size_t count, const rp_inq
     }
     RP_TRY(rp_merge_metric_tables(report, count, least_change_pct));
     RP_TRY(rp_section_baseline(&docket, &inquiry->options));
+    RP_TRY(rp_section_code_changes(&gists, &inquiry->options, report));
     return rp_docket_rank(&docket, &inquiry->options);
 }

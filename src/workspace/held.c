@@ -1,5 +1,6 @@
 #include "workspace/held.h"
 
+#include "analysis/code/sections.h"
 #include "analysis/suite/sections.h"
 
 #include <stdlib.h>
@@ -71,17 +72,22 @@ rp_error *rp_workspace_compare(const rp_contender runs[2], const rp_inquiry *inq
 {
     RP_AUTO(rp_suite_deinit) rp_suite base = {0};
     RP_AUTO(rp_suite_deinit) rp_suite new = {0};
+    RP_AUTO(rp_code_gists_deinit) rp_code_gists gists = {0};
+    rp_inquiry one = *inquiry;
     rp_gate gate;
+    one.gists = &gists;
     if (runs[RP_BASE].workspace->input.importer->read &&
         runs[RP_NEW].workspace->input.importer->read)
         return rp_compare_panels(runs, RP_SIDES, inquiry, least_change_pct, report);
-    RP_TRY(note_gist(runs[RP_BASE].workspace, *inquiry, &base, report));
-    RP_TRY(note_gist(runs[RP_NEW].workspace, *inquiry, &new, report));
+    RP_TRY(note_gist(runs[RP_BASE].workspace, one, &base, report));
+    RP_TRY(note_gist(runs[RP_NEW].workspace, one, &new, report));
+    if (gists.list.count == RP_SIDES && !base.cases.at->has_items)
+        return rp_section_code_changes(&gists, &inquiry->options, report);
     RP_TRY(rp_sections_of_comparison(&(rp_comparison){{&base, &new},
                                                       .threshold_pct = least_change_pct > 0
                                                                            ? least_change_pct
                                                                            : RP_USUAL_THRESHOLD_PCT,
                                                       &inquiry->options},
                                      &gate, report));
-    return rp_report_check(report);
+    return rp_section_code_changes(&gists, &inquiry->options, report);
 }

@@ -131,6 +131,7 @@ static rp_error *answer_query(rp_task_state *t)
     RP_TRY(read_capture(t, &request));
     rp_warnings_append(&t->report->warnings, &t->capture.warnings);
     RP_TRY(rp_timeline_from_capture(&timeline, &t->capture, t->system, true));
+    RP_TRY(rp_task_lend_code(t, &timeline));
     return rp_sql_answer(&timeline, &t->inquiry, t->report);
 }
 

@@ -1,5 +1,6 @@
 #include "workspace/study.h"
 
+#include "analysis/code/sections.h"
 #include "analysis/findings/docket.h"
 #include "base/choice.h"
 #include "workspace/held.h"
@@ -163,9 +164,11 @@ static rp_error *list_stored_inputs(const rp_study *study, const rp_inquiry *inq
 rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report *report)
 {
     RP_AUTO(rp_docket_deinit) rp_docket docket = {.report = report};
+    RP_AUTO(rp_code_gists_deinit) rp_code_gists gists = {0};
     rp_suite *suite = &study->suite;
     rp_inquiry one = *inquiry;
     one.docket = &docket;
+    one.gists = suite->cases.count > 1 && inquiry->question == RP_ASK_PANELS ? &gists : NULL;
     one.suite = suite;
     one.is_of_several = true;
     for (size_t i = 0; i < suite->cases.count; i++) {
@@ -185,6 +188,7 @@ rp_error *rp_study_analyze(rp_study *study, const rp_inquiry *inquiry, rp_report
     RP_NEED(!suite->failed);
     RP_TRY(list_stored_inputs(study, inquiry, report));
     RP_TRY(rp_docket_join(&docket, &inquiry->options));
+    RP_TRY(rp_section_code_changes(&gists, &inquiry->options, report));
     return rp_docket_rank(&docket, &inquiry->options);
 }
 

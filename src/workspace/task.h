@@ -19,6 +19,9 @@ typedef struct {
     rp_rulebook book;
     rp_facts borrowed_ceilings;
     rp_buf rules;
+    rp_strings blocks;
+    size_t heard; /* The docket's hearings that are not of this capture's dispatches. */
+    bool wants_code, has_gist;
 } rp_task_state;
 
 /* panels.c: any question about counters, as of a workload. */
@@ -39,6 +42,28 @@ void rp_task_spell_flags(const rp_task_state *task, rp_buf *out);
 
 /* store.c: adds the evaluated panels to the inquiry's database. */
 rp_error *rp_task_store(rp_task_state *task);
+
+/* code.c: whether nothing that is asked needs counters; and whether -b leaves instructions in. */
+bool rp_code_can_answer(const rp_inquiry *inquiry);
+bool rp_wants_code(const rp_options *options);
+
+/* code.c: comes before any answer, and keeps the blocks of instructions from a workload's panels.
+ */
+rp_error *rp_task_set_code_aside(rp_task_state *task);
+
+/* code.c: the sections and findings on a timeline's code and series; with `only`, of those kernels.
+ */
+rp_error *rp_task_add_code(rp_task_state *task, const rp_timeline *timeline, const rp_intern *only);
+
+/* code.c: the same for a workload's parts; and for a query, gives `timeline` the code of the first.
+ */
+rp_error *rp_task_add_parts(rp_task_state *task);
+rp_error *rp_task_lend_code(rp_task_state *task, rp_timeline *timeline);
+
+static inline bool rp_has_code(const rp_timeline *timeline)
+{
+    return timeline->code.is_expected || !rp_code_is_empty(&timeline->code);
+}
 
 /* timeline.c */
 rp_error *rp_answer_from_timeline(rp_task_state *task);

@@ -96,6 +96,31 @@ static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline, doubl
     return NULL;
 }
 
+/* With no records there is no timeline to describe, and filters do not apply to one. */
+static bool asks_for_code_alone(const rp_inquiry *inquiry, const rp_timeline *timeline)
+{
+    size_t spans = 0;
+    for (size_t track = 0; track < RP_TRACKS; track++)
+        spans += timeline->tracks[track].count;
+    if (!asks_for_metrics(inquiry))
+        return !spans && (rp_has_code(timeline) || timeline->series.count);
+    return rp_has_code(timeline) && rp_code_can_answer(inquiry) &&
+           (!timeline->counters.count ||
+            (inquiry->options.blocks.count && rp_wants_code(&inquiry->options)));
+}
+
+static rp_error *answer_code(rp_task_state *t, const rp_timeline *timeline)
+{
+    const rp_options *options = &t->inquiry.options;
+    if (options->domain || options->operators || options->to_ns)
+        rp_warn(&t->report->warnings, "no_effect",
+                "--domain, --operators and --time-range have no effect on instructions");
+    if (t->inquiry.question == RP_ASK_INFO)
+        rp_section_timeline_info(timeline, t->input->importer->name, t->input->files.count,
+                                 t->report);
+    return rp_task_add_code(t, timeline, NULL);
+}
+
 static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
 {
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
@@ -104,6 +129,8 @@ static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
     rp_warnings_append(&t->report->warnings, &timeline->warnings);
     if (inquiry->question == RP_ASK_QUERY)
         return rp_sql_answer(timeline, inquiry, t->report);
+    if (asks_for_code_alone(inquiry, timeline))
+        return answer_code(t, timeline);
     if (input->importer->is_rocm && timeline->counters.count) {
         RP_TRY(rp_system_from_timeline(&system, timeline));
         t->timeline = timeline;
@@ -118,22 +145,26 @@ static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
     }
     double unseen_pct = rp_warn_of_gaps_in_record(timeline, input->files.count, t->report);
     if (inquiry->question != RP_ASK_INFO)
-        return answer_run(t, timeline, unseen_pct);
-    rp_section_timeline_info(timeline, input->importer->name, input->files.count, t->report);
-    return NULL;
+        RP_TRY(answer_run(t, timeline, unseen_pct));
+    else
+        rp_section_timeline_info(timeline, input->importer->name, input->files.count, t->report);
+    return rp_task_add_code(t, timeline, NULL);
 }
 
 rp_error *rp_answer_from_timeline(rp_task_state *t)
 {
     RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
     const rp_inquiry *inquiry = &t->inquiry;
-    if (asks_for_metrics(inquiry) && !t->input->importer->is_rocm)
+    if (asks_for_metrics(inquiry) && !t->input->importer->is_rocm && !rp_code_can_answer(inquiry))
         return lacks_metrics(t->input);
     if (t->held)
         return answer(t, &t->held->timeline);
     RP_TRY(rp_input_read_timeline(
         t->input,
-        &(rp_import_request){.threads = inquiry->options.threads, .progress = inquiry->progress},
+        &(rp_import_request){.threads = inquiry->options.threads,
+                             .progress = inquiry->progress,
+                             .skips_sources = inquiry->question != RP_ASK_PANELS,
+                             .skips_sample_times = inquiry->question != RP_ASK_QUERY},
         &timeline));
     return answer(t, &timeline);
 }

@@ -46,6 +46,7 @@ static void task_deinit(rp_task_state *t)
     rp_kernel_view_deinit(&t->view);
     rp_facts_deinit(&t->borrowed_ceilings);
     rp_buf_deinit(&t->rules);
+    free((void *)t->blocks.at);
     rp_metric_set_deinit(&t->set);
     rp_capture_deinit(&t->capture);
 }
@@ -98,8 +99,10 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
     }
     t.inquiry.docket = inquiry->docket ? inquiry->docket : &own;
     RP_TRY(rp_task_read_settings(&t));
+    RP_TRY(rp_task_set_code_aside(&t));
     rp_error *error = workspace && t.input->importer->read_timeline ? rp_answer_from_timeline(&t)
                                                                     : rp_answer_from_counters(&t);
+    error = error ? error : rp_task_add_parts(&t);
     name_case_in_warnings(report, earlier_warnings);
     RP_TRY(error);
     return rp_docket_rank(&own, &inquiry->options);

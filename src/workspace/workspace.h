@@ -52,10 +52,11 @@ typedef struct {
         patience;    /* If set, it is asked often while SQL runs, and values have a size limit. */
     rp_suite *suite; /* If set, `run` is the case of it that this capture is, and gets its gist. */
     rp_case *run;
-    bool is_of_several;       /* The caller adds the table of cases. */
-    struct rp_docket *docket; /* If set, gets the findings, and the caller ranks them. */
-    bool is_compared;         /* The docket gets its kernels even if findings are not wanted. */
-    rp_db *store;             /* If set, the analysis database, to which the panels are added. */
+    bool is_of_several;          /* The caller adds the table of cases. */
+    struct rp_docket *docket;    /* If set, gets the findings, and the caller ranks them. */
+    struct rp_code_gists *gists; /* If set, gets what comparing instructions needs. */
+    bool is_compared;            /* The docket gets its kernels even if findings are not wanted. */
+    rp_db *store;                /* If set, the analysis database, to which the panels are added. */
     rp_sink
         *counter_table; /* If set, gets the selected dispatches with all their counters as CSV. */
 } rp_inquiry;

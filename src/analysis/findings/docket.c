@@ -86,12 +86,12 @@ static rp_error *add_finding(const rp_docket *docket, const verdict *v)
         finding.label =
             rp_report_printf(report, "%s", rp_intern_text(&docket->names, subject->label));
     }
-    if (v->count > 1 && !v->largest->is_summary)
+    if (v->count > 1 && !v->largest->is_summary && !v->largest->is_of_code)
         finding.cause = rp_report_printf(
             report, "%s The rule holds for %zu launch shapes; these figures are of the costliest.",
             finding.cause, v->count);
     finding.case_name = hearing->case_name;
-    finding.gain_ns = round(v->gain_ns);
+    finding.gain_ns = hearing->is_timeless ? NAN : round(v->gain_ns);
     finding.gain_pct = 100 * v->gain_ns / hearing->whole_ns;
     finding.gain_of = hearing->has_window ? "the window" : "kernel time";
     RP_NEED(rp_vec_push(&report->findings, finding));

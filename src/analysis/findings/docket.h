@@ -20,6 +20,7 @@ typedef struct {
     const char *chip; /* Of a workload. */
     bool has_counters;
     bool has_window;   /* Else its whole is the time of its kernels. */
+    bool is_timeless;  /* No clock tells its time, so only shares mean anything. */
     bool is_silent;    /* Its findings are left out. */
     double kernel_ns;  /* Of its subjects. */
     double whole_ns;   /* What gains are a share of. */
@@ -44,7 +45,7 @@ typedef struct {
     uint32_t hearing, subject; /* The subject is RP_NONE for the run. */
     uint32_t rule;
     double share; /* Of the subject's time, that it can give. */
-    bool is_summary, needs_no_gain;
+    bool is_summary, needs_no_gain, is_of_code;
 } rp_claim;
 
 /* A zeroed one, with a report, is empty. */

@@ -146,7 +146,7 @@ static rp_error *add_claim(const rp_judge *judge, const rp_rule *rule, double sh
                         (rp_claim){finding, (uint32_t)docket->hearings.count - 1,
                                    facts ? (uint32_t)docket->subjects.count - 1 : RP_NONE,
                                    (uint32_t)(rule - judge->book->rules.at), share,
-                                   rule->is_summary, rule->is_at_ceiling}));
+                                   rule->is_summary, rule->is_at_ceiling, rule->is_about_code}));
     return NULL;
 }
 
@@ -183,13 +183,14 @@ static bool yields(const rp_judge *judge, const rp_rule *rule, const ruling *rul
 }
 
 /* `facts` is NULL for the run. */
-static rp_error *add_claims(const rp_judge *judge, const rp_launch_facts *facts, double time_ns)
+static rp_error *add_claims(const rp_judge *judge, const rp_launch_facts *facts, double time_ns,
+                            bool of_code)
 {
     const rp_rulebook *book = judge->book;
     RP_AUTO(rp_free_at) ruling *rulings = rp_array_new(book->rules.count, sizeof *rulings);
     RP_NEED(rulings);
     RP_EACH (rule, &book->rules) {
-        if (rule->is_about_run != !facts)
+        if (rule->is_about_run != !facts || rule->is_about_code != of_code)
             continue;
         rulings[rule - book->rules.at] = rule_on(judge, rule, time_ns);
         RP_NEED(!rule->own || isnan(rp_gauge_value(judge->gauge, rule->when)) ||
@@ -208,11 +209,17 @@ rp_error *rp_judge_launch(rp_judge *judge, const rp_launch_facts *facts)
     rp_subject *subject = rp_vec_last(&judge->docket->subjects);
     subject->ceiling = keep(judge, judge->words[RP_WORD_CEILING]);
     subject->ceiling_pct = rp_ceiling_pct(nearest(judge, RP_ALL_CEILING_KINDS), judge->gauge);
-    return add_claims(judge, facts, facts->sum_ns / facts->count);
+    return add_claims(judge, facts, facts->sum_ns / facts->count, false);
+}
+
+rp_error *rp_judge_code(rp_judge *judge)
+{
+    rp_gauge_run(judge->gauge);
+    return add_claims(judge, &(rp_launch_facts){.shape = RP_NONE}, 100, true);
 }
 
 rp_error *rp_judge_run(rp_judge *judge)
 {
     rp_gauge_run(judge->gauge);
-    return add_claims(judge, NULL, hearing_of(judge)->whole_ns);
+    return add_claims(judge, NULL, hearing_of(judge)->whole_ns, false);
 }

@@ -39,6 +39,12 @@ void rp_judge_weigh(rp_judge *judge, const rp_launch_facts *facts);
 /* Lists and weighs a subject, and adds its claims. */
 rp_error *rp_judge_launch(rp_judge *judge, const rp_launch_facts *facts);
 
+/* Adds the claims about the last subject's code, whose figures the gauge has. */
+rp_error *rp_judge_code(rp_judge *judge);
+
+/* timeline.c: starts a gauge for rules that need no chip. `catalog` starts zeroed. */
+rp_error *rp_gauge_without_chip(rp_gauge *gauge, rp_catalog *catalog, const rp_options *options);
+
 /* Adds the claims about the run, whose figures the gauge has. */
 rp_error *rp_judge_run(rp_judge *judge);
 

@@ -4,8 +4,18 @@
 
 #include "analysis/kernels/gauge.h"
 
-/* What a sentence may name that is no number: "{ceiling}" and "{operator}". */
-typedef enum { RP_WORD_CEILING, RP_WORD_OPERATOR, RP_WORDS } rp_word;
+/* What a sentence may name that is no number: "{ceiling}", "{operator}", and instructions. */
+typedef enum {
+    RP_WORD_CEILING,
+    RP_WORD_OPERATOR,
+    RP_WORD_HOTTEST,
+    RP_WORD_WAIT,
+    RP_WORD_ACCESS,
+    RP_WORD_BARRIER,
+    RP_WORD_SCRATCH,
+    RP_WORD_NARROW,
+    RP_WORDS
+} rp_word;
 
 /* Its parts live in the gauge's arena. NULL is empty. */
 typedef struct rp_sentence rp_sentence;

@@ -213,13 +213,15 @@ static rp_error *add_rule(const reader *r, const rp_yaml *first, layers entry)
                     entry.of[USER],
                     field(entry, "unless"),
                     .is_about_run = rp_equal(about, "run"),
+                    .is_about_code = rp_equal(about, "code"),
                     .is_summary = rp_equal(first->key, "summary")};
     bool enabled = true;
     RP_TRY(check_keys(entry, keys));
     RP_TRY(read_flag(entry, "enabled", &enabled));
     RP_TRY(read_flag(entry, "at_ceiling", &rule.is_at_ceiling));
-    if (!rule.is_about_run && !rp_equal(about, "kernel"))
-        return rp_yaml_error(field(entry, "about"), "a rule is about a kernel or a run");
+    if (!rule.is_about_run && !rule.is_about_code && !rp_equal(about, "kernel"))
+        return rp_yaml_error(field(entry, "about"),
+                             "a rule is about a kernel or a run, or about code");
     if (!*rule.title || !field(entry, "advice") || !(rule.is_summary || field(entry, "when")))
         return rp_yaml_error(first, "the rule \"%s\" needs a title, when and advice", first->key);
     if (!enabled)

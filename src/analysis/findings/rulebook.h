@@ -16,7 +16,7 @@ typedef struct {
     const char *name, *title;
     const rp_yaml *own; /* Its entry in the user's file, or NULL. */
     const rp_yaml *unless;
-    bool is_about_run, is_at_ceiling, is_summary;
+    bool is_about_run, is_about_code, is_at_ceiling, is_summary;
     unsigned frees; /* Bits of the kinds of ceiling whose load its remedy cuts. */
     uint32_t when, gain;
     const rp_sentence *cause, *advice;

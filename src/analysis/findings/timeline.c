@@ -42,16 +42,21 @@ static void hearer_deinit(hearer *h)
 }
 
 /* A user's rules may name a chip's terms, which must then compile although nothing feeds them. */
-static rp_error *compile(hearer *h)
+rp_error *rp_gauge_without_chip(rp_gauge *gauge, rp_catalog *catalog, const rp_options *options)
 {
     static const rp_facts no_machine;
-    const rp_options *options = h->survey->options;
-    h->catalog.files = options->catalog ? options->catalog : rp_embedded_catalog;
-    if (options->rules_path || rp_catalog_find(h->catalog.files, "rules.yaml")->path) {
-        RP_TRY(rp_catalog_init(&h->catalog, options->catalog));
-        RP_TRY(rp_catalog_load(&h->catalog, NULL, true));
+    catalog->files = options->catalog ? options->catalog : rp_embedded_catalog;
+    if (options->rules_path || rp_catalog_find(catalog->files, "rules.yaml")->path) {
+        RP_TRY(rp_catalog_init(catalog, options->catalog));
+        RP_TRY(rp_catalog_load(catalog, NULL, true));
     }
-    RP_TRY(rp_gauge_init(&h->gauge, &h->catalog, &no_machine, NULL));
+    return rp_gauge_init(gauge, catalog, &no_machine, NULL);
+}
+
+static rp_error *compile(hearer *h)
+{
+    const rp_options *options = h->survey->options;
+    RP_TRY(rp_gauge_without_chip(&h->gauge, &h->catalog, options));
     if (h->survey->timeline->counters.count)
         RP_TRY(rp_catalog_parse(&h->catalog, "nvidia.yaml", &h->vendor));
     RP_TRY(rp_ceilings_add(&h->ceilings, &h->gauge, rp_yaml_get(h->vendor, "ceilings")));

@@ -15,6 +15,22 @@ void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t f
     RP_EACH (fact, &t->facts.list)
         rp_add_property(report, fact->name, fact->name, fact->value);
     rp_add_count(report, "files", "Files", files);
+    const rp_code *code = &t->code;
+    const struct {
+        const char *key, *title;
+        size_t count;
+    } others[] = {{"instructions", "Instructions", code->instructions.count},
+                  {"waves", "Traced waves", code->waves.count},
+                  {"samples", "PC samples", code->sample_count},
+                  {"series", "Points of sampled counters", t->series.count}};
+    size_t spans = 0, more = 0;
+    for (size_t i = 0; i < RP_COUNT(others); more += others[i++].count)
+        if (others[i].count)
+            rp_add_count(report, others[i].key, others[i].title, others[i].count);
+    for (size_t i = 0; i < RP_TRACKS; i++)
+        spans += t->tracks[i].count;
+    if (more && !spans)
+        return;
     rp_add_count(report, "devices", "GPUs", t->devices.count);
     rp_add_count(report, "kernels", "Kernels", rp_intern_count(&t->kernels));
     for (size_t i = 0; i < RP_TRACKS; i++)

@@ -2,6 +2,7 @@
 #include "import/workload/workload.h"
 
 #include "import/ceilings.h"
+#include "import/code/parts.h"
 #include "io/source.h"
 
 #include <stdlib.h>
@@ -230,7 +231,7 @@ static rp_error *open_workload(rp_input *input, const rp_file *file, const rp_no
     }
     workload->from_3_3 &= workload->layout == RP_LAYOUT_ROCPD;
     input->layout = layout_names[workload->layout];
-    return NULL;
+    return rp_open_parts(input, workload->folder);
 }
 
 static void close_workload(rp_input *input)

@@ -6,16 +6,17 @@
 
 void rp_spell_gain(rp_buf *out, const rp_finding *finding, const rp_page_style *style)
 {
-    if (isnan(finding->gain_ns)) {
+    if (isnan(finding->gain_ns) && isnan(finding->gain_pct)) {
         rp_buf_put(out, rp_equal(finding->rule, "summary") ? "" : "no bound on the gain");
         return;
     }
     rp_buf_put(out, "up to ");
-    rp_spell_measure(out, finding->gain_ns, "ns", style->time_unit);
+    if (!isnan(finding->gain_ns))
+        rp_spell_measure(out, finding->gain_ns, "ns", style->time_unit);
     if (isnan(finding->gain_pct))
         return;
     double percent = finding->gain_pct;
-    rp_buf_put(out, ", ");
+    rp_buf_put(out, isnan(finding->gain_ns) ? "" : ", ");
     rp_spell_measure(out, percent >= 10 && percent < 99 ? round(percent) : percent, "pct", NULL);
     if (finding->gain_of)
         rp_buf_printf(out, " of %s", finding->gain_of);

@@ -279,7 +279,8 @@ static void draw_findings(page *p, const rp_report *report)
     draw_heading(p, "findings", true, "Findings");
     for (size_t i = 0; i < count; i++) {
         p->pen->finding(report, i, p->style, p->out);
-        any_gain |= !isnan(report->findings.at[i].gain_ns);
+        any_gain |=
+            !isnan(report->findings.at[i].gain_ns) || !isnan(report->findings.at[i].gain_pct);
     }
     if (count < total)
         rp_buf_printf(&p->text, "%zu of %zu findings; --max-stat-num shows more.", count, total);

@@ -1,0 +1,127 @@
+/*
+ * Charges each wait to the accesses behind it, in equal parts. Where the capture does not name
+ * them, a walk backwards from the wait counts the accesses of its queue: it is for those that are
+ * too old to be left outstanding, unless an earlier wait has seen to them.
+ */
+#include "analysis/code/ledger.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_QUEUE = 64, LONGEST_WALK = 20000 };
+
+typedef struct {
+    uint32_t row;
+    uint8_t newer; /* Accesses between it and the wait. */
+    uint8_t done;  /* With so many newer ones, an access has been waited for. */
+} place;
+
+typedef struct {
+    uint32_t walk;
+    uint64_t depths; /* A bit for each count of newer accesses that it was reached with. */
+} mark;
+
+typedef struct {
+    rp_ledger *ledger;
+    const rp_flow *flow;
+    rp_queuing *queuing;
+    mark *marks;
+    uint32_t walk;
+    RP_VEC(place) todo;
+} tracer;
+
+static void tracer_deinit(tracer *t)
+{
+    free(t->queuing);
+    free(t->marks);
+    free(t->todo.at);
+}
+
+static rp_error *step_back(tracer *t, place from)
+{
+    const rp_groups *entering = &t->flow->entering;
+    for (size_t i = 0; from.newer < from.done && i < rp_group_size(entering, from.row); i++) {
+        place before = {t->flow->from.at[rp_group_items(entering, from.row)[i]], from.newer,
+                        from.done};
+        mark *m = &t->marks[before.row];
+        if (m->walk != t->walk)
+            *m = (mark){t->walk, 0};
+        RP_NEED(m->depths >> before.newer & 1 || rp_vec_push(&t->todo, before));
+        m->depths |= (uint64_t)1 << before.newer;
+    }
+    return NULL;
+}
+
+static rp_error *trace(tracer *t, uint32_t wait, rp_queue queue)
+{
+    t->walk++;
+    t->todo.count = 0;
+    RP_TRY(step_back(t, (place){wait, 0, DEEPEST_QUEUE}));
+    for (size_t i = 0; i < t->todo.count && i < LONGEST_WALK; i++) {
+        place at = t->todo.at[i];
+        const rp_queuing *q = &t->queuing[at.row];
+        if (q->joins >> queue & 1 && at.newer++ >= t->queuing[wait].leaves[queue])
+            RP_NEED(rp_vec_push(&t->ledger->dependencies, (rp_dependency){wait, at.row}));
+        at.done = (uint8_t)rp_min(at.done, (size_t)at.newer + q->leaves[queue]);
+        RP_TRY(step_back(t, at));
+    }
+    return NULL;
+}
+
+static rp_error *derive(rp_ledger *l, const rp_flow *flow)
+{
+    RP_AUTO(tracer_deinit)
+    tracer t = {l, flow, rp_array_new(l->count, sizeof *t.queuing),
+                .marks = rp_array_new(l->count, sizeof *t.marks)};
+    int64_t major = l->code->gfx_major;
+    RP_NEED(t.queuing && t.marks);
+    for (uint32_t row = 0; l->code->gfx_major <= 0 && row < l->count; row++) {
+        int64_t least = rp_gfx_major_of(rp_ledger_text(l, row));
+        major = least > major ? least : major;
+    }
+    for (uint32_t row = 0; row < l->count; row++)
+        t.queuing[row] = rp_queuing_of(rp_ledger_text(l, row), major);
+    RP_EACH (row, &l->ranked)
+        for (rp_queue queue = 0; queue < RP_QUEUES; queue++)
+            RP_TRY(t.queuing[*row].leaves[queue] == RP_NO_LIMIT ? NULL : trace(&t, *row, queue));
+    l->derives_waits = true;
+    return NULL;
+}
+
+/* By wait, then from the farthest before it to the nearest. One after it is of the last iteration.
+ */
+static int compare_dependencies(const void *a, const void *b, void *unused)
+{
+    const rp_dependency *left = a, *right = b;
+    (void)unused;
+    return left->wait != right->wait
+               ? RP_ORDER(left->wait, right->wait)
+               : RP_ORDER(left->cause - left->wait, right->cause - right->wait);
+}
+
+rp_error *rp_ledger_blame(rp_ledger *l, const rp_flow *flow)
+{
+    RP_AUTO(rp_vec_deinit) rp_u32s waits = {0};
+    RP_EACH (key, &l->code->dependencies.keys)
+        RP_NEED(rp_vec_push(&l->dependencies, *(const rp_dependency *)key->at));
+    RP_TRY(!l->dependencies.count && flow->from.count ? derive(l, flow) : NULL);
+    rp_sort(l->dependencies.at, l->dependencies.count, sizeof(rp_dependency), compare_dependencies,
+            NULL);
+    RP_EACH (pair, &l->dependencies) {
+        if (waits.count && !compare_dependencies(pair, &l->dependencies.at[waits.count - 1], NULL))
+            continue;
+        l->dependencies.at[waits.count] = *pair;
+        RP_NEED(rp_vec_push(&waits, pair->wait));
+    }
+    l->dependencies.count = waits.count;
+    RP_NEED(rp_groups_init(&l->causes, waits.at, waits.count, l->count));
+    RP_EACH (pair, &l->dependencies)
+        l->entries[pair->cause].account.caused +=
+            l->entries[pair->wait].account.cost / rp_group_size(&l->causes, pair->wait);
+    return NULL;
+}
+
+uint32_t rp_last_cause(const rp_ledger *l, uint32_t wait)
+{
+    uint32_t count = wait < l->count ? rp_group_size(&l->causes, wait) : 0;
+    return count ? l->dependencies.at[rp_group_items(&l->causes, wait)[count - 1]].cause : RP_NONE;
+}

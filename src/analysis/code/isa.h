@@ -1,0 +1,53 @@
+/* What the text of an AMD GPU instruction tells, from gfx9 to gfx12. */
+#ifndef RP_ISA_H
+#define RP_ISA_H
+
+#include "base/base.h"
+
+typedef enum {
+    RP_ISA_OTHER,
+    RP_ISA_VECTOR,
+    RP_ISA_MATRIX,
+    RP_ISA_SCALAR,
+    RP_ISA_BRANCH,
+    RP_ISA_WAIT,
+    RP_ISA_BARRIER,
+    RP_ISA_GLOBAL,
+    RP_ISA_SCRATCH,
+    RP_ISA_LDS,
+    RP_ISA_CONSTANT,
+    RP_ISA_CLASSES,
+} rp_isa_class;
+
+extern const char *const rp_class_keys[RP_ISA_CLASSES], *const rp_class_titles[RP_ISA_CLASSES];
+
+/* Each of these takes NULL. */
+rp_isa_class rp_class_of(const char *text);
+
+/* Of 32 bits or less a lane, from global memory. */
+bool rp_is_narrow_load(const char *text);
+
+typedef struct {
+    bool falls_through, jumps;
+    int64_t distance; /* In bytes, from the instruction's own address. */
+} rp_exits;
+
+rp_exits rp_exits_of(const char *text);
+
+/* The hardware counts outstanding accesses in queues, and a wait names how many may remain. */
+typedef enum { RP_LOADS, RP_STORES, RP_LOCAL, RP_CONSTANTS, RP_IMAGES, RP_QUEUES } rp_queue;
+
+enum { RP_NO_LIMIT = UINT8_MAX };
+
+typedef struct {
+    uint8_t joins; /* A bit for each queue. */
+    uint8_t leaves[RP_QUEUES];
+} rp_queuing;
+
+/* Before gfx10 stores queue with the loads, and before gfx12 constants with LDS. */
+rp_queuing rp_queuing_of(const char *text, int64_t gfx_major);
+
+/* The least major version that has this instruction, as far as waits go. */
+int64_t rp_gfx_major_of(const char *text);
+
+#endif

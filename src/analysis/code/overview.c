@@ -1,0 +1,263 @@
+/* The section on instructions, and its opening: what was covered, and what the waves were doing. */
+#include "analysis/code/sections.h"
+
+#include "analysis/labels.h"
+#include "analysis/timeline/tally.h"
+
+static void add_amount(rp_report *report, const char *id, const char *title, double value,
+                       const char *unit)
+{
+    rp_report_add_row(report, id);
+    rp_report_text(report, title);
+    rp_report_amount(report, value);
+    rp_report_text(report, unit);
+}
+
+static void add_sample_figures(const rp_ledger *l)
+{
+    rp_report *report = l->report;
+    const char *method = l->code->sampling;
+    rp_start_figures(report, "code.summary", "PC samples")->note =
+        l->has_reasons
+            ? NULL
+            : "Host-trap samples tell where waves were, not whether or why they stalled, "
+              "and may land an instruction or two late.";
+    add_amount(report, "samples",
+               method ? rp_report_printf(report, "Samples, %s", method) : "Samples", l->all.cost,
+               NULL);
+    add_amount(report, "unresolved", "With no instruction", l->entries[l->count].account.cost,
+               NULL);
+    add_amount(report, "instructions", "Instructions hit", (double)l->ranked.count, NULL);
+    add_amount(report, "stalled_pct", "Stalled",
+               l->has_reasons ? rp_ledger_pct(l, rp_stalled(&l->all)) : NAN, "pct");
+    add_amount(report, "lanes", "Mean active lanes", l->lanes, NULL);
+    add_amount(report, "resident", "Mean waves on the CU", l->resident, NULL);
+}
+
+static const char *spell_coverage(const rp_ledger *l)
+{
+    enum { MOST_UNITS = 8 };
+    RP_AUTO(rp_intern_deinit) rp_intern units = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
+    RP_EACH (wave, &l->code->waves) {
+        uint32_t known = rp_intern_count(&units);
+        if (wave->seat.se < 0 || wave->seat.cu < 0 || known > MOST_UNITS)
+            continue;
+        uint32_t number = rp_intern_add(&units, &wave->seat, offsetof(rp_seat, simd));
+        list.failed |= number == RP_NONE;
+        if (number == known && known == MOST_UNITS)
+            rp_buf_put(&list, ", and more");
+        else if (number == known)
+            rp_buf_printf(&list, "%sSE %lld CU %lld", known ? ", " : "Instructions were traced on ",
+                          (long long)wave->seat.se, (long long)wave->seat.cu);
+    }
+    rp_buf_repeat(&list, ". ", list.size > 0);
+    rp_buf_put(&list, "Cycles are of the shader clock, summed over waves.");
+    if (l->code->has_streams)
+        rp_buf_put(&list, " A wave's stalled and idle cycles are hidden while another wave of its "
+                          "SIMD issues, and else exposed.");
+    const char *text = rp_report_printf(l->report, "%s", rp_buf_text(&list));
+    l->report->failed |= list.failed;
+    return text;
+}
+
+static void add_trace_figures(const rp_ledger *l, const rp_residence *r)
+{
+    rp_report *report = l->report;
+    const rp_code *code = l->code;
+    const rp_account *all = &l->all;
+    double known = l->count && !code->is_unranked ? 1 : NAN;
+    rp_start_figures(report, "code.summary", "Thread trace")->note = spell_coverage(l);
+    add_amount(report, "waves", "Waves traced",
+               code->waves.count || !l->ranked.count ? (double)code->waves.count : NAN, NULL);
+    add_amount(report, "waves_seen", "Waves seen on all CUs",
+               code->stays.count ? (double)code->stays.count : NAN, NULL);
+    add_amount(report, "span_cycles", "First wave to last", r->span_cycles, "cycles");
+    add_amount(report, "span_ns", "By the reference clock", round(r->span_ns), "ns");
+    add_amount(report, "hits", "Instructions run", known * all->hits, NULL);
+    add_amount(report, "latency", "Latency", known * all->cost, "cycles");
+    add_amount(report, "stall", "Of that stalled", known * all->stall, "cycles");
+    add_amount(report, "idle", "Idle between instructions", known * all->idle, "cycles");
+    add_amount(report, "hidden", "Hidden by other waves", known * (all->waiting - all->exposed),
+               "cycles");
+    add_amount(report, "exposed", "Exposed", known * all->exposed, "cycles");
+    add_amount(report, "dead_pct", "SIMD time with no wave issuing",
+               code->is_unranked || !code->simd_cycles
+                   ? NAN
+                   : rp_percent(code->dead_cycles, code->simd_cycles),
+               "pct");
+}
+
+static rp_error *add_kernels(const rp_ledger *l, bool is_asked_for)
+{
+    rp_report *report = l->report;
+    uint32_t count = rp_intern_count(&l->names);
+    RP_AUTO(rp_free_at) uint32_t *by_rank = rp_indexes_new(count);
+    bool is_joined = false;
+    RP_NEED(by_rank);
+    for (uint32_t i = 0; i < count; i++)
+        if (l->kernels[i].account.cost > 0)
+            by_rank[l->kernels[i].rank] = i;
+    rp_table *table = rp_start_code_table(l, "code.kernels", "Kernels", NULL);
+    RP_ADD_COLUMNS(report, {"rank", "#", 0}, {"metric", "Recorded name", RP_DATA_ONLY},
+                   {"label", "Kernel", 0}, {"time", "Time", RP_NANOSECONDS | RP_IF_ANY},
+                   {"ceiling", "Nearest ceiling", RP_IF_ANY},
+                   {"ceiling_pct", "Pct of it", RP_IF_ANY});
+    rp_add_cost_columns(l, false);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t i = by_rank[rank];
+        if (i == RP_NONE)
+            continue;
+        const rp_code_kernel_total *kernel = &l->kernels[i];
+        rp_add_code_row(l, NULL, kernel->account.cost);
+        rp_report_count(report, rank);
+        rp_report_text(report, rp_intern_text(&l->names, i));
+        rp_report_text(report, rp_intern_text(&l->labels, i));
+        rp_report_amount(report, kernel->time_ns);
+        rp_report_text(report, kernel->ceiling);
+        rp_report_number(report, kernel->ceiling_pct);
+        rp_add_cost_cells(l, &kernel->account);
+        rp_report_add_name(report, rp_intern_text(&l->labels, i), rp_intern_text(&l->names, i));
+        is_joined |= kernel->ceiling != NULL;
+    }
+    table->page_rows = is_asked_for ? 0 : table->page_rows;
+    table->note =
+        is_joined ? "Time and ceiling are from the counters of the kernel of that name." : NULL;
+    return NULL;
+}
+
+static void add_state(const rp_ledger *l, const char *const *words, double cost, double whole)
+{
+    if (!(cost > 0))
+        return;
+    rp_add_code_row(l, words[0], cost)->percent = 100 * cost / whole;
+    rp_report_text(l->report, words[1]);
+    rp_report_text(l->report, words[2]);
+    rp_report_amount(l->report, cost);
+    rp_report_number(l->report, 100 * cost / whole);
+}
+
+static void add_reasons(const rp_ledger *l)
+{
+    static const char *const meanings[RP_STALL_REASONS] = {
+        "Stalled, with no reason",        "The next instruction is not fetched",
+        "An earlier result is not ready", "Waits for a load or store",
+        "In a no-op or the like",         "Waits for its workgroup",
+        "Another wave was issued",        "Its unit is busy",
+        "Waits for something else",       "In s_sleep",
+        "The reason is not recorded"};
+    double left[RP_STALL_REASONS], whole = rp_stalled(&l->all) + l->all.states[RP_SAMPLE_ISSUED];
+    memcpy(left, l->all.states, sizeof left);
+    rp_start_code_table(l, "code.stalls", "Stall reasons", NULL)->page_rows = 0;
+    RP_ADD_COLUMNS(l->report, {"reason", "Stall", 0}, {"meaning", "Meaning", 0},
+                   {"samples", "Samples", 0}, {"pct", "Pct", 0});
+    for (size_t n = 0; n < RP_STALL_REASONS; n++) {
+        size_t most = 0;
+        for (size_t i = 1; i < RP_STALL_REASONS; i++)
+            most = left[i] > left[most] ? i : most;
+        add_state(l, (const char *[]){rp_stall_names[most], rp_stall_words[most], meanings[most]},
+                  left[most], whole);
+        left[most] = 0;
+    }
+    add_state(l, (const char *[]){"issued", "issued", "Not stalled"},
+              l->all.states[RP_SAMPLE_ISSUED], whole);
+}
+
+static void add_wave_states(const rp_ledger *l)
+{
+    static const char *const words[RP_WAVE_STATES][3] = {
+        [RP_WAVE_IDLE] = {"idle", "idle", "Has no instruction to issue"},
+        [RP_WAVE_EXEC] = {"exec", "exec", "Issues"},
+        [RP_WAVE_WAIT] = {"wait", "wait", "In a wait, a barrier or a no-op"},
+        [RP_WAVE_STALL] = {"stall", "stall", "Its unit is busy"}};
+    double cycles[RP_WAVE_STATES] = {0}, whole = 0;
+    RP_EACH (wave, &l->code->waves)
+        for (size_t i = RP_WAVE_IDLE; i < RP_WAVE_STATES; i++) {
+            cycles[i] += (double)wave->stream.state_cycles[i];
+            whole += (double)wave->stream.state_cycles[i];
+        }
+    rp_start_code_table(l, "code.states", "States of all traced waves", NULL)->page_rows = 0;
+    RP_ADD_COLUMNS(l->report, {"state", "State", 0}, {"meaning", "Meaning", 0},
+                   {"cycles", "Cycles", 0}, {"pct", "Pct", 0});
+    for (size_t i = RP_WAVE_IDLE; i < RP_WAVE_STATES; i++)
+        add_state(l, words[i], cycles[i], whole);
+}
+
+static void add_classes(const rp_ledger *l)
+{
+    rp_account sums[RP_ISA_CLASSES] = {0};
+    RP_EACH (row, &l->listed)
+        rp_account_add(&sums[l->entries[*row].is], &l->entries[*row].account);
+    rp_start_code_table(l, "code.classes", "Kinds of instruction", NULL)->page_rows = 0;
+    rp_report_add_column(l->report, "kind", "Kind", 0);
+    rp_add_cost_columns(l, false);
+    for (;;) {
+        size_t most = 0;
+        for (size_t i = 1; i < RP_ISA_CLASSES; i++)
+            most = sums[i].cost > sums[most].cost ? i : most;
+        if (!(sums[most].cost > 0))
+            return;
+        rp_add_code_row(l, rp_class_keys[most], sums[most].cost);
+        rp_report_text(l->report, rp_class_titles[most]);
+        rp_add_cost_cells(l, &sums[most]);
+        sums[most].cost = 0;
+    }
+}
+
+static rp_error *add_rankings(const rp_ledger *l)
+{
+    add_classes(l);
+    rp_table_of_instructions(l);
+    RP_TRY(rp_table_of_lines(l));
+    rp_table_of_loops(l);
+    RP_TRY(rp_tables_of_waits(l));
+    rp_table_of_listing(l);
+    return NULL;
+}
+
+rp_error *rp_section_code(rp_ledger *l, rp_code_detail detail)
+{
+    rp_report *report = l->report;
+    bool fitted = report->fits_units, ranks = l->ranked.count && !l->code->is_unranked;
+    rp_residence residence;
+    RP_TRY(rp_residence_of(l->code, &residence));
+    l->span_cycles = residence.span_cycles;
+    l->span_ns = residence.span_ns;
+    report->fits_units = true;
+    rp_report_add_section(report, "code", "Instructions");
+    if (l->is_sampled)
+        add_sample_figures(l);
+    else
+        add_trace_figures(l, &residence);
+    RP_TRY(ranks ? add_kernels(l, detail == RP_CODE_KERNELS) : NULL);
+    if (detail != RP_CODE_KERNELS && l->has_reasons)
+        add_reasons(l);
+    if (detail != RP_CODE_KERNELS && l->code->waves.count)
+        add_wave_states(l);
+    RP_TRY(detail == RP_CODE_ALL && ranks ? add_rankings(l) : NULL);
+    if (detail == RP_CODE_ALL && residence.count)
+        rp_table_of_residence(&residence, report);
+    report->fits_units = fitted;
+    return rp_report_check(report);
+}
+
+void rp_warn_of_gaps_in_code(const rp_code *code, rp_warnings *warnings)
+{
+    enum { FEW_SAMPLES = 1000 };
+    bool has_cost = code->samples.count || code->waves.count;
+    RP_EACH (row, &code->instructions)
+        has_cost |= row->cycles.hits > 0;
+    if (!has_cost)
+        rp_warn(
+            warnings, "no_instructions",
+            "no instruction was traced or sampled. A trace needs a wave on its CU, so try another "
+            "--att-target-cu or more engines; sampling needs a longer run or a shorter "
+            "--pc-sampling-interval");
+    if (code->sample_count && code->sample_count < FEW_SAMPLES)
+        rp_warn(
+            warnings, "few_samples",
+            "with only %llu sample%s a share may be off by %.0f points; record a longer run, or "
+            "with a shorter --pc-sampling-interval",
+            (unsigned long long)code->sample_count, rp_plural(code->sample_count),
+            100 / sqrt((double)code->sample_count));
+}

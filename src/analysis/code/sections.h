@@ -1,0 +1,76 @@
+/* The report on instructions, whether they were traced or sampled. */
+#ifndef RP_CODE_SECTIONS_H
+#define RP_CODE_SECTIONS_H
+
+#include "analysis/code/ledger.h"
+
+typedef enum { RP_CODE_SUMMARY, RP_CODE_KERNELS, RP_CODE_ALL } rp_code_detail;
+
+/* overview.c: the section "code". */
+rp_error *rp_section_code(rp_ledger *ledger, rp_code_detail detail);
+
+/* overview.c: says why a capture that should have costs has none. */
+void rp_warn_of_gaps_in_code(const rp_code *code, rp_warnings *warnings);
+
+/* The parts of that. hot.c: */
+void rp_table_of_instructions(const rp_ledger *ledger);
+rp_error *rp_table_of_lines(const rp_ledger *ledger);
+void rp_table_of_loops(const rp_ledger *ledger);
+void rp_table_of_listing(const rp_ledger *ledger);
+
+/* waits.c */
+rp_error *rp_tables_of_waits(const rp_ledger *ledger);
+
+enum { RP_SLICES = 16 };
+
+/* Waves over time: in ns where all engines are tied to one clock, else in each engine's cycles. */
+typedef struct {
+    double span_cycles, span_ns;
+    double waves[RP_SLICES]; /* Means. */
+    size_t count, engines, simds;
+} rp_residence;
+
+/* residence.c */
+rp_error *rp_residence_of(const rp_code *code, rp_residence *residence);
+void rp_table_of_residence(const rp_residence *residence, rp_report *report);
+
+/* series.c: the section "series", if the timeline has any. */
+rp_error *rp_section_series(const rp_timeline *timeline, const rp_options *options,
+                            rp_report *report);
+
+/* rows.c: a table that a page shows the first rows of, or leaves out if it has none. */
+rp_table *rp_start_code_table(const rp_ledger *ledger, const char *id, const char *title,
+                              const char *note);
+
+/* `cost` sets its bar. With NaN it has none, which leaves a narrow page room for text. */
+rp_row *rp_add_code_row(const rp_ledger *ledger, const char *name, double cost);
+size_t rp_code_page_rows(const rp_options *options, size_t fallback);
+
+/* rows.c: groups of columns, and a row's cells under them. */
+void rp_add_instruction_columns(const rp_ledger *ledger);
+void rp_add_instruction_cells(const rp_ledger *ledger, uint32_t row);
+void rp_add_cost_columns(const rp_ledger *ledger, bool is_brief);
+void rp_add_cost_cells(const rp_ledger *ledger, const rp_account *account);
+
+const char *rp_spell_address(const rp_ledger *ledger, uint32_t row);
+
+/* What a page calls each reason. */
+extern const char *const rp_stall_words[RP_STALL_REASONS];
+
+/* What comparing needs of each capture. A zeroed one is empty. */
+typedef struct rp_code_gists {
+    rp_intern keys;
+    RP_VEC(struct rp_gist_item) items; /* By key. */
+    RP_VEC(struct rp_code_gist) list;
+    rp_arena arena;
+} rp_code_gists;
+
+/* changes.c */
+rp_error *rp_code_gists_add(rp_code_gists *gists, const rp_ledger *ledger, const char *name);
+void rp_code_gists_deinit(rp_code_gists *gists);
+
+/* changes.c: sets each capture against the first, at the front of the report. */
+rp_error *rp_section_code_changes(const rp_code_gists *gists, const rp_options *options,
+                                  rp_report *report);
+
+#endif

@@ -1,0 +1,164 @@
+/* The requests that instructions answer: those of a timeline, or of the parts of a workload. */
+#include "workspace/task.h"
+
+#include "analysis/code/sections.h"
+#include "analysis/findings/code.h"
+#include "base/demangle.h"
+
+/* 21 is rocprof-compute's panel of PC samples. */
+static bool is_code_block(const char *block)
+{
+    return rp_equal(block, "code") || rp_equal(block, "21") || rp_equal(block, "21.1") ||
+           rp_equal(block, "pc_sampling");
+}
+
+bool rp_code_can_answer(const rp_inquiry *inquiry)
+{
+    RP_EACH (block, &inquiry->options.blocks)
+        if (!is_code_block(*block) && !rp_equal(*block, RP_FINDINGS_BLOCK))
+            return false;
+    return inquiry->question <= RP_ASK_STATS && !inquiry->counter_table;
+}
+
+bool rp_wants_code(const rp_options *options)
+{
+    RP_EACH (block, &options->blocks)
+        if (is_code_block(*block))
+            return true;
+    return !options->blocks.count;
+}
+
+rp_error *rp_task_set_code_aside(rp_task_state *t)
+{
+    rp_strings *blocks = &t->inquiry.options.blocks;
+    t->wants_code = rp_wants_code(&t->inquiry.options);
+    t->heard = t->inquiry.docket->hearings.count;
+    if (!t->input || !t->input->parts.count || t->input->importer->read_timeline)
+        return NULL;
+    RP_EACH (block, blocks)
+        RP_NEED(rp_vec_push(&t->blocks, is_code_block(*block) ? "0.1" : *block));
+    *blocks = t->blocks;
+    return NULL;
+}
+
+rp_error *rp_task_add_code(rp_task_state *t, const rp_timeline *timeline, const rp_intern *only)
+{
+    const rp_inquiry *inquiry = &t->inquiry;
+    RP_AUTO(rp_report_deinit) rp_report unused = {0};
+    RP_AUTO(rp_vec_deinit) rp_u32s kernel_of = {0};
+    RP_AUTO(rp_ledger_deinit)
+    rp_ledger ledger = {timeline, &timeline->code, &inquiry->options,
+                        .report = t->wants_code ? t->report : &unused};
+    rp_question question = inquiry->question;
+    bool is_timed = inquiry->docket->hearings.count > t->heard;
+    if (question == RP_ASK_GIST && !inquiry->gists)
+        return NULL;
+    RP_TRY(rp_section_series(timeline, &inquiry->options, ledger.report));
+    if (!rp_has_code(timeline))
+        return NULL;
+    rp_warn_of_gaps_in_code(&timeline->code, &t->report->warnings);
+    if (rp_code_is_empty(&timeline->code))
+        return NULL;
+    RP_TRY(rp_ledger_fill(&ledger, only));
+    if (only && !ledger.ranked.count)
+        return NULL;
+    RP_TRY(is_timed ? rp_join_kernels(&ledger, inquiry->docket, &kernel_of) : NULL);
+    RP_TRY(rp_section_code(&ledger, question == RP_ASK_INFO    ? RP_CODE_SUMMARY
+                                    : question == RP_ASK_STATS ? RP_CODE_KERNELS
+                                                               : RP_CODE_ALL));
+    if (inquiry->gists && t->wants_code && !t->has_gist) {
+        t->has_gist = true;
+        RP_TRY(rp_code_gists_add(inquiry->gists, &ledger, t->input->path));
+    }
+    if (question != RP_ASK_PANELS || !rp_wants_findings(&inquiry->options))
+        return NULL;
+    RP_TRY(
+        rp_hear_code(inquiry->docket, &ledger, is_timed ? &kernel_of : NULL, t->report->case_name));
+    t->heard = is_timed ? t->heard : inquiry->docket->hearings.count;
+    return NULL;
+}
+
+static rp_error *read_part(rp_task_state *t, const rp_input *part, rp_timeline *timeline)
+{
+    bool is_query = t->inquiry.question == RP_ASK_QUERY;
+    rp_import_request request = {.threads = t->inquiry.options.threads,
+                                 .progress = t->inquiry.progress,
+                                 .skips_sources = is_query,
+                                 .skips_sample_times = !is_query};
+    rp_error *error = rp_input_read_timeline(part, &request, timeline);
+    if (error) {
+        rp_timeline_deinit(timeline);
+        if (error->kind <= RP_ERROR_CUT_OFF)
+            rp_warn_damage(&t->report->warnings, "unreadable_file",
+                           "%s. The workload is read without these instructions", error->message);
+        return rp_error_forgive(error);
+    }
+    rp_warnings_append(&t->report->warnings, &timeline->warnings);
+    timeline->code.is_expected = true;
+    return NULL;
+}
+
+/* The parts are runs of their own, so only the kernels that a filter leaves carry over to them. */
+static rp_error *list_chosen(const rp_capture *capture, rp_intern *names)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf name = {0};
+    RP_EACH (total, &capture->selection.kernels.ranked) {
+        const rp_launch *launch = rp_intern_key(&capture->dispatches.launches, total->launch);
+        name.size = 0;
+        rp_demangle(&name, rp_intern_text(&capture->dispatches.kernels, launch->kernel));
+        RP_NEED(!total->selected_count || rp_intern_add_text(names, rp_buf_text(&name)) != RP_NONE);
+    }
+    RP_NEED(!name.failed);
+    return NULL;
+}
+
+static rp_error *add_part(rp_task_state *t, size_t place, const rp_intern *only)
+{
+    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+    const rp_input *part = &t->input->parts.at[place];
+    rp_report *report = t->report;
+    const char *id = report->case_id, *name = report->case_name;
+    RP_TRY(read_part(t, part, &timeline));
+    if (place) {
+        const char *slash = strrchr(part->path, '/');
+        report->case_id =
+            rp_report_printf(report, "%s%spart%zu", id ? id : "", id ? "." : "", place + 1);
+        report->case_name = rp_report_printf(report, "%s%s%s", name ? name : "", name ? ": " : "",
+                                             slash ? slash + 1 : part->path);
+    }
+    rp_error *error = rp_task_add_code(t, &timeline, only);
+    report->case_id = id;
+    report->case_name = name;
+    return error;
+}
+
+rp_error *rp_task_add_parts(rp_task_state *t)
+{
+    RP_AUTO(rp_intern_deinit) rp_intern chosen = {0};
+    const rp_options *options = &t->inquiry.options;
+    rp_question question = t->inquiry.question;
+    if (!t->input || (question != RP_ASK_PANELS && question != RP_ASK_INFO) ||
+        !(t->wants_code || rp_wants_findings(options)))
+        return NULL;
+    bool first_is_read = t->input->importer->read_timeline;
+    bool is_filtered = !rp_filter_is_empty(&options->filter);
+    if (first_is_read && is_filtered) /* Its numbers were those of the first. */
+        return NULL;
+    RP_TRY(is_filtered && t->input->parts.count ? list_chosen(&t->capture, &chosen) : NULL);
+    for (size_t i = first_is_read; i < t->input->parts.count; i++)
+        RP_TRY(add_part(t, i, is_filtered ? &chosen : NULL));
+    return NULL;
+}
+
+rp_error *rp_task_lend_code(rp_task_state *t, rp_timeline *timeline)
+{
+    RP_AUTO(rp_timeline_deinit) rp_timeline part = {0};
+    if (!t->input->parts.count)
+        return NULL;
+    RP_TRY(read_part(t, t->input->parts.at, &part));
+    rp_code own = timeline->code;
+    timeline->code = part.code;
+    timeline->code.launch_rows.count = 0; /* They were rows of the part's own dispatches. */
+    part.code = own;
+    return NULL;
+}
