@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import instructions
 import serving
 import traces
 
@@ -26,6 +27,7 @@ LONG_ROWS = 20_000_000
 STEP_TABLES = ROOT / "build" / "ridgepoint-step-tables"
 TRACE_KERNELS = 2_000_000
 TRACE_BYTES = 10**9
+PC_SAMPLES = 10**7
 FEED_COLLECTOR = [
     ROOT / "build/ridgepoint-feed-collector",
     ROOT / "build/libridgepoint-collector.so",
@@ -206,6 +208,21 @@ def bench_timelines(board: Scoreboard, data: Path) -> None:
     board.at_least("trace JSON: MB a CPU second", rate, 400, f"in {ours.peak_mb:.0f} MB")
 
 
+def bench_instructions(board: Scoreboard, data: Path) -> None:
+    inputs = {
+        "host-trap CSV": instructions.sample_csv(data / "host_trap.csv", PC_SAMPLES, False),
+        "stochastic CSV": instructions.sample_csv(data / "stochastic.csv", PC_SAMPLES, True),
+        "stochastic JSON": instructions.sample_json(data / "samples.json", PC_SAMPLES // 10),
+        "decoded trace": instructions.decoded_trace(data / "ui_output", TRACE_BYTES),
+    }
+    for what, path in inputs.items():
+        size_mb = sum(f.stat().st_size for f in (path.iterdir() if path.is_dir() else [path])) / 1e6
+        (ours,) = measure(3, analyze(path))
+        detail = f"{size_mb:.0f} MB in {ours.cpu_s:.2f} s"
+        board.at_least(f"{what}: MB a CPU second", size_mb / ours.cpu_s, 300, detail)
+        board.at_most(f"{what}: peak MB", ours.peak_mb, size_mb / 2)
+
+
 def bench_collector(board: Scoreboard, data: Path) -> None:
     data.mkdir(parents=True, exist_ok=True)
     for what, launches, instances in (("a record", 300_000, 1), ("32 records", 100_000, 32)):
@@ -243,7 +260,7 @@ def main() -> int:
     parser.add_argument(
         "--data", type=Path, default=ROOT / "build/bench", help="kept for later runs"
     )
-    parser.add_argument("--only", choices=["workloads", "timelines", "serving", "collector"])
+    parser.add_argument("--only", choices=["workloads", "timelines", "serving", "instructions", "collector"])
     arguments = parser.parse_args()
     data: Path = arguments.data
     board = Scoreboard()
@@ -255,6 +272,8 @@ def main() -> int:
         bench_timelines(board, data)
     if arguments.only in (None, "serving"):
         bench_serving(board, data)
+    if arguments.only in (None, "instructions"):
+        bench_instructions(board, data)
     if arguments.only in (None, "collector"):
         bench_collector(board, data)
     return 1 if board.missed else 0

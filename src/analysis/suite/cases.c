@@ -32,6 +32,15 @@ static void add_failures(const rp_suite *suite, rp_report *report)
     table->hidden_because = table->rows.count ? NULL : "";
 }
 
+/* As with thread traces, which have no window. */
+static bool says_nothing(const rp_suite *suite)
+{
+    RP_EACH (run, &suite->cases)
+        if (run->failure || run->has_items || rp_case_timing(run) || !run->path)
+            return false;
+    return true;
+}
+
 void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *report)
 {
     enum { TIME = RP_NANOSECONDS | RP_IF_ANY };
@@ -40,7 +49,7 @@ void rp_section_cases(const rp_suite *suite, bool is_lone_capture, rp_report *re
     report->fits_units = true;
     rp_report_add_section(report, "cases", "Cases");
     rp_table *table = rp_report_add_table(report, "cases", "Cases");
-    table->hidden_because = is_lone_capture && !all.timing ? "" : NULL;
+    table->hidden_because = (is_lone_capture && !all.timing) || says_nothing(suite) ? "" : NULL;
     table->note = "All but cold and hot is of the window of a profiled run.";
     RP_ADD_COLUMNS(report, {"case", "Case", RP_IF_ANY},
                    {"engine", "Engine", rp_suite_has_engines(suite) ? RP_IF_ANY : RP_DATA_ONLY},
