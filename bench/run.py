@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -209,13 +210,15 @@ def bench_timelines(board: Scoreboard, data: Path) -> None:
 
 
 def bench_instructions(board: Scoreboard, data: Path) -> None:
-    inputs = {
-        "host-trap CSV": instructions.sample_csv(data / "host_trap.csv", PC_SAMPLES, False),
-        "stochastic CSV": instructions.sample_csv(data / "stochastic.csv", PC_SAMPLES, True),
-        "stochastic JSON": instructions.sample_json(data / "samples.json", PC_SAMPLES // 10),
-        "decoded trace": instructions.decoded_trace(data / "ui_output", TRACE_BYTES),
-    }
-    for what, path in inputs.items():
+    with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at that of its parent.
+        inputs = {
+            "host-trap CSV": pool.submit(instructions.sample_csv, data / "host_trap.csv", PC_SAMPLES, False),
+            "stochastic CSV": pool.submit(instructions.sample_csv, data / "stochastic.csv", PC_SAMPLES, True),
+            "stochastic JSON": pool.submit(instructions.sample_json, data / "samples.json", PC_SAMPLES // 10),
+            "decoded trace": pool.submit(instructions.decoded_trace, data / "ui_output", TRACE_BYTES),
+        }
+    for what, made in inputs.items():
+        path = made.result()
         size_mb = sum(f.stat().st_size for f in (path.iterdir() if path.is_dir() else [path])) / 1e6
         (ours,) = measure(3, analyze(path))
         detail = f"{size_mb:.0f} MB in {ours.cpu_s:.2f} s"

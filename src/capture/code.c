@@ -32,7 +32,8 @@ rp_sample_state rp_stall_reason(rp_str name)
 
 void rp_code_deinit(rp_code *code)
 {
-    rp_intern *sets[] = {&code->texts, &code->dependencies, &code->launches, &code->seats};
+    rp_intern *sets[] = {&code->texts, &code->dependencies, &code->launches, &code->seats,
+                         &code->edges};
     void *arrays[] = {code->instructions.at, code->labels.at,     code->waves.at,
                       code->stays.at,        code->samples.at,    code->sample_times_ns.at,
                       code->clock.at,        code->sources.at,    code->open_stays.at,

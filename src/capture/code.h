@@ -138,6 +138,7 @@ typedef struct {
     bool has_streams;
     int64_t simd_cycles,
         dead_cycles; /* With a traced wave resident; of those, with none issuing. */
+    rp_intern edges; /* Pairs of rows, of which some wave ran the second just after the first. */
     uint64_t sample_count;
     RP_VEC(uint64_t) sample_ends; /* By sample, the running count; empty if each counts 1. */
 

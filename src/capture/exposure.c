@@ -13,24 +13,27 @@ typedef struct {
     int64_t reached; /* The latest end of a step so far. */
     int64_t dead;    /* The sweep's two counts when the last step issued. */
     double lost;
+    uint32_t last; /* The row of the last step. */
 } runner;
 
-typedef struct {
-    int64_t issue;
-    runner *runner;
-} turn;
+/* A turn is a time of issue above a runner's place. A SIMD has at most 32 waves. */
+enum { PLACE_BITS = 8, MOST_RESIDENT = 1 << PLACE_BITS };
+static const uint64_t no_turn = UINT64_MAX;
 
 typedef struct {
     rp_cycles cycles;
     int64_t waiting, exposed;
     double lost;
+    uint32_t after; /* One more than the row that last came before it, which spares most hashing. */
 } total;
 
 typedef struct {
+    rp_code *code;
     total *totals; /* By instruction, and one more for steps that have none. */
     uint32_t instructions;
-    turn *heap;
-    size_t resident;
+    runner runners[MOST_RESIDENT];
+    uint64_t turns[2 * MOST_RESIDENT]; /* A tournament: each is the lesser of its two children. */
+    size_t places, resident;           /* The first is the count of leaves, a power of two. */
     int64_t now, busy_until, dead, cycles;
     double lost;
 } sweep;
@@ -75,6 +78,13 @@ static inline void take_step(sweep *s, runner *r)
         &s->totals[step->instruction < s->instructions ? step->instruction : s->instructions];
     int64_t idle = later(step->time - r->reached, 0), end = step->time + step->duration;
     int64_t waiting = later(issue_time(step) - r->reached, 0), exposed = s->dead - r->dead;
+    if (t->after != r->last + 1 && r->last < s->instructions &&
+        step->instruction < s->instructions) {
+        uint32_t edge[] = {r->last, step->instruction};
+        s->code->failed |= rp_intern_add(&s->code->edges, edge, sizeof edge) == RP_NONE;
+        t->after = r->last + 1;
+    }
+    r->last = step->instruction;
     t->cycles.hits++;
     add(&t->cycles.latency, step->duration);
     add(&t->cycles.stall, step->stall);
@@ -88,52 +98,69 @@ static inline void take_step(sweep *s, runner *r)
     s->busy_until = later(s->busy_until, end);
 }
 
-static inline void replace_first(sweep *s, turn next)
+/* Who comes next is a toss-up, and a tournament finds out with no branch; a heap would take three.
+ */
+static inline void set_turn(sweep *s, size_t place, uint64_t turn)
 {
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < s->resident; at = child) {
-        child += child + 1 < s->resident && s->heap[child + 1].issue < s->heap[child].issue;
-        if (next.issue <= s->heap[child].issue)
-            break;
-        s->heap[at] = s->heap[child];
+    size_t at = s->places + place;
+    for (; at > 1; at /= 2) {
+        s->turns[at] = turn;
+        turn = s->turns[at ^ 1] < turn ? s->turns[at ^ 1] : turn;
     }
-    s->heap[at] = next;
+    s->turns[1] = turn;
 }
 
-static void run_until(sweep *s, int64_t time)
+static inline uint64_t turn_of(const sweep *s, size_t place)
 {
-    while (s->resident && s->heap->issue <= time) {
-        runner *r = s->heap->runner;
-        advance(s, s->heap->issue);
+    return (uint64_t)issue_time(&s->runners[place].cursor.step) << PLACE_BITS | place;
+}
+
+/* It goes past `time` while more than `most` waves are resident. */
+static void run_until(sweep *s, int64_t time, size_t most)
+{
+    while (s->resident && ((int64_t)(s->turns[1] >> PLACE_BITS) <= time || s->resident > most)) {
+        size_t place = s->turns[1] % MOST_RESIDENT;
+        runner *r = &s->runners[place];
+        advance(s, (int64_t)(s->turns[1] >> PLACE_BITS));
         take_step(s, r);
-        if (rp_stream_next(r->stream, &r->cursor)) {
-            replace_first(s, (turn){issue_time(&r->cursor.step), r});
-            continue;
-        }
-        if (s->resident == 1)
+        bool goes_on = rp_stream_next(r->stream, &r->cursor);
+        set_turn(s, place, goes_on ? turn_of(s, place) : no_turn);
+        if (!goes_on && s->resident == 1)
             advance(s, s->busy_until);
-        s->resident--;
-        replace_first(s, s->heap[s->resident]);
+        s->resident -= !goes_on;
     }
 }
 
-static void admit(sweep *s, runner *r, const rp_wave *wave)
+static size_t free_place(sweep *s)
 {
-    *r = (runner){.stream = &wave->stream};
-    if (!rp_stream_next(r->stream, &r->cursor))
+    size_t place = 0;
+    if (s->resident == s->places) {
+        s->places = rp_max(2 * s->places, 1);
+        memset(s->turns, 0xff, 2 * s->places * sizeof *s->turns);
+        for (size_t i = 0; i < s->resident; i++)
+            set_turn(s, i, turn_of(s, i));
+    }
+    while (s->turns[s->places + place] != no_turn)
+        place++;
+    return place;
+}
+
+static void admit(sweep *s, const rp_wave *wave)
+{
+    runner r = {.stream = &wave->stream, .last = RP_NONE};
+    if (!rp_stream_next(r.stream, &r.cursor))
         return;
-    r->reached = wave->start == RP_UNKNOWN ? r->cursor.step.time : wave->start;
-    run_until(s, r->reached);
+    r.reached = wave->start == RP_UNKNOWN ? r.cursor.step.time : wave->start;
+    run_until(s, r.reached, MOST_RESIDENT - 1);
     if (s->resident)
-        advance(s, r->reached);
-    s->now = later(s->now, r->reached);
-    r->dead = s->dead;
-    r->lost = s->lost;
-    turn next = {issue_time(&r->cursor.step), r};
-    size_t at = s->resident++;
-    for (; at && next.issue < s->heap[(at - 1) / 2].issue; at = (at - 1) / 2)
-        s->heap[at] = s->heap[(at - 1) / 2];
-    s->heap[at] = next;
+        advance(s, r.reached);
+    s->now = later(s->now, r.reached);
+    r.dead = s->dead;
+    r.lost = s->lost;
+    size_t place = free_place(s);
+    s->runners[place] = r;
+    s->resident++;
+    set_turn(s, place, turn_of(s, place));
 }
 
 static int compare_simds(const rp_seat *a, const rp_seat *b)
@@ -156,16 +183,14 @@ static int compare_waves(const void *a, const void *b, void *unused)
 rp_error *rp_code_total_streams(rp_code *code)
 {
     RP_AUTO(rp_free_at) total *totals = rp_array_new(code->instructions.count + 1, sizeof *totals);
-    RP_AUTO(rp_free_at) runner *runners = rp_array_new(code->waves.count, sizeof *runners);
-    RP_AUTO(rp_free_at) turn *heap = rp_array_new(code->waves.count, sizeof *heap);
-    sweep s = {totals, (uint32_t)code->instructions.count, .heap = heap};
-    RP_NEED(totals && runners && heap);
+    sweep s = {code, totals, .instructions = (uint32_t)code->instructions.count};
+    RP_NEED(totals);
     rp_sort(code->waves.at, code->waves.count, sizeof(rp_wave), compare_waves, NULL);
     for (size_t i = 0; i < code->waves.count; i++) {
         const rp_wave *wave = &code->waves.at[i];
-        admit(&s, &runners[i], wave);
+        admit(&s, wave);
         if (i + 1 == code->waves.count || compare_simds(&wave->seat, &wave[1].seat)) {
-            run_until(&s, INT64_MAX);
+            run_until(&s, INT64_MAX, 0);
             s.now = s.busy_until = 0;
         }
     }

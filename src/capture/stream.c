@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { GAP = 16, STALL = 32, ISSUE = 64, JUMP = 128, LONGEST_STEP = 48, STATE_BITS = 3 };
+enum { LONGEST_STEP = 48, STATE_BITS = 3 };
 
 void rp_stream_deinit(rp_stream *stream)
 {
@@ -16,24 +16,14 @@ void rp_stream_deinit(rp_stream *stream)
     *stream = (rp_stream){0};
 }
 
-static inline uint8_t *put(uint8_t *at, int64_t value)
+/* Which numbers a step has is hard to predict, so neither writing nor reading branches on that. */
+static inline uint8_t *put(uint8_t *at, int64_t value, bool is_there)
 {
-    uint64_t bits = (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
+    uint64_t bits = ((uint64_t)value << 1 ^ (uint64_t)(value >> 63)) & -(uint64_t)is_there;
     for (; bits > 127; bits >>= 7)
         *at++ = (uint8_t)(bits | 128);
     *at = (uint8_t)bits;
-    return at + 1;
-}
-
-static inline int64_t get(const uint8_t **cursor)
-{
-    uint64_t bits = 0;
-    for (int shift = 0;; shift += 7) {
-        uint8_t byte = *(*cursor)++;
-        bits |= (uint64_t)(byte & 127) << shift;
-        if (byte < 128)
-            return (int64_t)(bits >> 1 ^ -(bits & 1));
-    }
+    return at + is_there;
 }
 
 static inline uint8_t *room_in(rp_buf *buf)
@@ -59,19 +49,21 @@ void rp_stream_add(rp_stream *stream, const rp_wave_step *step)
     uint8_t *start = room_in(&stream->steps);
     if (!start)
         return;
-    int64_t gap = step->time - last->time - last->duration, issue = step->duration - step->stall;
+    int64_t gap = step->time - last->time - last->duration, stall = step->stall;
+    int64_t issue = step->duration - stall - (last->duration - last->stall);
     int32_t jump = (int32_t)(step->instruction - last->instruction - 1);
-    bool issue_differs = issue != last->duration - last->stall;
-    uint8_t *at = start + 1;
-    *start = (uint8_t)((step->category < RP_STEP_CATEGORIES ? step->category : RP_STEP_OTHER) |
-                       (gap ? GAP : 0) | (step->stall ? STALL : 0) | (issue_differs ? ISSUE : 0) |
-                       (jump ? JUMP : 0));
-    at = gap ? put(at, gap) : at;
-    at = step->stall ? put(at, step->stall) : at;
-    at = issue_differs ? put(at, issue) : at;
-    at = jump ? put(at, jump) : at;
+    *start = (uint8_t)((step->category < RP_STEP_CATEGORIES ? (int)step->category : RP_STEP_OTHER) |
+                       (gap != 0) * RP_HAS_GAP | (stall != 0) * RP_HAS_STALL |
+                       (issue != 0) * RP_HAS_ISSUE | (jump != 0) * RP_HAS_JUMP);
+    uint8_t *at = put(start + 1, gap, gap);
+    at = put(at, stall, stall);
+    at = put(at, issue, issue);
+    at = put(at, jump, jump);
     stream->steps.size += (size_t)(at - start);
-    stream->last = *step;
+    stream->last.time = step->time; /* A wider copy would wait for the caller's stores. */
+    stream->last.stall = stall;
+    stream->last.duration = step->duration;
+    stream->last.instruction = step->instruction;
     stream->count++;
 }
 
@@ -83,7 +75,7 @@ void rp_stream_add_state(rp_stream *stream, int64_t state, int64_t cycles)
     }
     uint8_t *start = room_in(&stream->states);
     if (start)
-        stream->states.size += (size_t)(put(start, cycles << STATE_BITS | state) - start);
+        stream->states.size += (size_t)(put(start, cycles << STATE_BITS | state, true) - start);
     stream->state_cycles[state] += cycles;
 }
 
@@ -102,30 +94,13 @@ void rp_stream_trim(rp_stream *stream)
     trim(&stream->states);
 }
 
-bool rp_stream_next(const rp_stream *stream, rp_stream_cursor *cursor)
-{
-    if (cursor->at == stream->steps.size)
-        return false;
-    const uint8_t *start = (const uint8_t *)stream->steps.at + cursor->at, *at = start + 1;
-    rp_wave_step *step = &cursor->step;
-    int64_t issue = step->duration - step->stall;
-    uint8_t flags = *start;
-    step->category = flags % GAP;
-    step->time += step->duration + (flags & GAP ? get(&at) : 0);
-    step->stall = flags & STALL ? get(&at) : 0;
-    step->duration = step->stall + (flags & ISSUE ? get(&at) : issue);
-    step->instruction += 1 + (flags & JUMP ? (uint32_t)get(&at) : 0);
-    cursor->at += (size_t)(at - start);
-    return true;
-}
-
 bool rp_stream_next_state(const rp_stream *stream, rp_stream_cursor *cursor, rp_wave_state *state,
                           int64_t *cycles)
 {
     if (cursor->at == stream->states.size)
         return false;
     const uint8_t *start = (const uint8_t *)stream->states.at + cursor->at, *at = start;
-    int64_t both = get(&at);
+    int64_t both = rp_stream_number(&at, true);
     *state = (rp_wave_state)(both & ((1 << STATE_BITS) - 1));
     *cycles = both >> STATE_BITS;
     cursor->at += (size_t)(at - start);

@@ -1,5 +1,5 @@
 /*
- * What one wave did, packed to under two bytes a step, so that the streams of a gigabyte of trace
+ * What one wave did, packed to about two bytes a step, so that the streams of a gigabyte of trace
  * stay in memory. Times are shader cycles of the wave's own engine. A stream refers to nothing
  * else, so threads may each fill their own.
  */
@@ -70,8 +70,39 @@ typedef struct {
     rp_wave_step step;
 } rp_stream_cursor;
 
-/* False at the end. The step is in the cursor. */
-bool rp_stream_next(const rp_stream *stream, rp_stream_cursor *cursor);
+/* stream.c describes the packing. */
+enum { RP_HAS_GAP = 16, RP_HAS_STALL = 32, RP_HAS_ISSUE = 64, RP_HAS_JUMP = 128 };
+
+/* It looks at one byte even for a number that is not there, which gives 0. */
+static inline int64_t rp_stream_number(const uint8_t **cursor, bool is_there)
+{
+    uint64_t byte = **cursor & -(uint64_t)is_there, bits = byte & 127;
+    *cursor += is_there;
+    for (int shift = 7; byte > 127; shift += 7) {
+        byte = *(*cursor)++;
+        bits |= (byte & 127) << shift;
+    }
+    return (int64_t)(bits >> 1 ^ -(bits & 1));
+}
+
+/* Both give false at the end. The step is in the cursor. */
+static inline bool rp_stream_next(const rp_stream *stream, rp_stream_cursor *cursor)
+{
+    if (cursor->at == stream->steps.size)
+        return false;
+    const uint8_t *start = (const uint8_t *)stream->steps.at + cursor->at, *at = start + 1;
+    rp_wave_step *step = &cursor->step;
+    int64_t issue = step->duration - step->stall;
+    uint8_t flags = *start;
+    step->category = flags % RP_HAS_GAP;
+    step->time += step->duration + rp_stream_number(&at, flags & RP_HAS_GAP);
+    step->stall = rp_stream_number(&at, flags & RP_HAS_STALL);
+    step->duration = step->stall + issue + rp_stream_number(&at, flags & RP_HAS_ISSUE);
+    step->instruction += 1 + (uint32_t)rp_stream_number(&at, flags & RP_HAS_JUMP);
+    cursor->at += (size_t)(at - start);
+    return true;
+}
+
 bool rp_stream_next_state(const rp_stream *stream, rp_stream_cursor *cursor, rp_wave_state *state,
                           int64_t *cycles);
 

@@ -56,6 +56,9 @@ int64_t rp_json_integer(rp_json *json);
 /* The same for the first `most` items of an array; absent ones are INT64_MIN. Gives their count. */
 size_t rp_json_integers(rp_json *json, int64_t *values, size_t most);
 
+/* Within an array of such arrays, reads the next few, at most `most`. Gives 0 once past its end. */
+size_t rp_json_integer_rows(rp_json *json, int64_t *values, size_t width, size_t most);
+
 /* json_record.c: reads the wanted members of an object, at any depth, into a flat array. */
 typedef enum {
     RP_JSON_INTEGER,

@@ -17,24 +17,11 @@ static rp_error *add_edge(rp_flow *flow, uint32_t from, uint32_t to)
     return NULL;
 }
 
-/* Most instructions have one successor, so remembering the last spares nearly all hashing. */
 static rp_error *follow_waves(rp_flow *flow, const rp_ledger *l)
 {
-    RP_AUTO(rp_intern_deinit) rp_intern edges = {0};
-    RP_AUTO(rp_free_at) uint32_t *last = rp_indexes_new(l->count);
-    RP_NEED(last);
-    RP_EACH (wave, &l->code->waves) {
-        uint32_t from = RP_NONE;
-        for (rp_stream_cursor at = {0}; rp_stream_next(&wave->stream, &at);) {
-            uint32_t to = at.step.instruction;
-            if (from < l->count && to < l->count && last[from] != to) {
-                uint32_t number = rp_intern_add(&edges, (uint32_t[]){from, to}, 2 * sizeof to);
-                RP_NEED(number != RP_NONE);
-                RP_TRY(number == flow->from.count ? add_edge(flow, from, to) : NULL);
-                last[from] = to;
-            }
-            from = to;
-        }
+    for (size_t i = 0; i < rp_intern_count(&l->code->edges); i++) {
+        const uint32_t *rows = rp_intern_key(&l->code->edges, i);
+        RP_TRY(add_edge(flow, rows[0], rows[1]));
     }
     return NULL;
 }

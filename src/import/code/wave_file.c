@@ -14,12 +14,15 @@ static inline uint32_t row_of(const rp_u32s *rows, int64_t index)
     return rows ? rows->at[index] : (uint32_t)index;
 }
 
+enum { BATCH = 64 };
+
 static void read_steps(rp_json *json, const rp_u32s *rows, rp_stream *stream)
 {
     enum { TIME, CATEGORY, STALL, DURATION, INDEX, CELLS };
-    int64_t cells[CELLS];
-    for (bool in = rp_json_enter(json, '['); in && rp_json_item(json);)
-        if (rp_json_integers(json, cells, CELLS))
+    int64_t batch[BATCH * CELLS];
+    size_t count = rp_json_enter(json, '[');
+    while (count && (count = rp_json_integer_rows(json, batch, CELLS, BATCH)))
+        for (const int64_t *cells = batch; cells < batch + count * CELLS; cells += CELLS)
             rp_stream_add(stream,
                           &(rp_wave_step){cells[TIME], cells[STALL], cells[DURATION],
                                           row_of(rows, cells[INDEX]), (uint32_t)cells[CATEGORY]});
@@ -27,10 +30,11 @@ static void read_steps(rp_json *json, const rp_u32s *rows, rp_stream *stream)
 
 static void read_states(rp_json *json, rp_stream *stream)
 {
-    int64_t cells[2];
-    for (bool in = rp_json_enter(json, '['); in && rp_json_item(json);)
-        if (rp_json_integers(json, cells, RP_COUNT(cells)))
-            rp_stream_add_state(stream, cells[0], cells[1]);
+    int64_t batch[BATCH * 2];
+    size_t count = rp_json_enter(json, '[');
+    while (count && (count = rp_json_integer_rows(json, batch, 2, BATCH)))
+        for (size_t i = 0; i < count; i++)
+            rp_stream_add_state(stream, batch[2 * i], batch[2 * i + 1]);
 }
 
 static void read_wait(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
