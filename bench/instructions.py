@@ -37,7 +37,9 @@ def kernel(draw: random.Random) -> list[Instruction]:
     drawn = draw.choices(shapes, [shape[0] for shape in shapes], k=KERNEL_SIZE - 1)
     drawn.append((0, f"s_cbranch_scc1 {65536 - KERNEL_SIZE + LOOP_START}", JUMP))
     return [
-        Instruction(text.format(*draw.sample(range(100), 3)), f"/synthetic/k.hip:{i // 9 + 1}", kind)
+        Instruction(
+            text.format(*draw.sample(range(100), 3)), f"/synthetic/k.hip:{i // 9 + 1}", kind
+        )
         for i, (_, text, kind) in enumerate(drawn)
     ]
 
@@ -92,8 +94,10 @@ def sample_json(path: Path, count: int) -> Path:
     draw = random.Random(SEED)
     code = kernel(draw)
     places = "chiplet wave_id simd_id pipe_id cu_or_wgp_id shader_array_id shader_engine_id vm_id"
-    units = "valu matrix lds lds_direct scalar vmem_tex flat exp misc brmsg".split()
-    arbiter = {f"arb_state_{what}_{unit}": 0 for what in ("issue", "stall") for unit in units}
+    units = "valu matrix lds lds_direct scalar vmem_tex flat exp misc brmsg"
+    arbiter = {
+        f"arb_state_{what}_{unit}": 0 for what in ("issue", "stall") for unit in units.split()
+    }
     records = []
     for n, (i, issued, reason) in enumerate(draw_samples(draw, code)):
         record = {
@@ -175,7 +179,9 @@ def decoded_trace(folder: Path, size_bytes: int) -> Path:
             events.setdefault(engine, []).extend(both)
     rows: list[object] = [["; synthetic", 0, 0, "", 2, 4096, 0, 0, 0, 0]]
     for i, one in enumerate(code):
-        rows.append([one.text, 0, i + 1, one.source, 2, 4096 + 4 * i, *(simds * t for t in totals[i])])
+        rows.append(
+            [one.text, 0, i + 1, one.source, 2, 4096 + 4 * i, *(simds * t for t in totals[i])]
+        )
     (folder / "code.json").write_text(compact({"code": rows}))
     (folder / "occupancy.json").write_text(compact(events))
     (folder / "filenames.json").write_text(compact({"gfxip": 9, "wave_filenames": names}))

@@ -212,10 +212,18 @@ def bench_timelines(board: Scoreboard, data: Path) -> None:
 def bench_instructions(board: Scoreboard, data: Path) -> None:
     with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at that of its parent.
         inputs = {
-            "host-trap CSV": pool.submit(instructions.sample_csv, data / "host_trap.csv", PC_SAMPLES, False),
-            "stochastic CSV": pool.submit(instructions.sample_csv, data / "stochastic.csv", PC_SAMPLES, True),
-            "stochastic JSON": pool.submit(instructions.sample_json, data / "samples.json", PC_SAMPLES // 10),
-            "decoded trace": pool.submit(instructions.decoded_trace, data / "ui_output", TRACE_BYTES),
+            "host-trap CSV": pool.submit(
+                instructions.sample_csv, data / "host_trap.csv", PC_SAMPLES, False
+            ),
+            "stochastic CSV": pool.submit(
+                instructions.sample_csv, data / "stochastic.csv", PC_SAMPLES, True
+            ),
+            "stochastic JSON": pool.submit(
+                instructions.sample_json, data / "samples.json", PC_SAMPLES // 10
+            ),
+            "decoded trace": pool.submit(
+                instructions.decoded_trace, data / "ui_output", TRACE_BYTES
+            ),
         }
     for what, made in inputs.items():
         path = made.result()

@@ -66,6 +66,7 @@ rp_error *rp_task_add_code(rp_task_state *t, const rp_timeline *timeline, const 
     RP_TRY(rp_section_code(&ledger, question == RP_ASK_INFO    ? RP_CODE_SUMMARY
                                     : question == RP_ASK_STATS ? RP_CODE_KERNELS
                                                                : RP_CODE_ALL));
+    RP_TRY(inquiry->store && ledger.is_sampled ? rp_task_store_samples(t, &ledger) : NULL);
     if (inquiry->gists && t->wants_code && !t->has_gist) {
         t->has_gist = true;
         RP_TRY(rp_code_gists_add(inquiry->gists, &ledger, t->input->path));

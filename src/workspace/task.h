@@ -60,6 +60,10 @@ rp_error *rp_task_add_code(rp_task_state *task, const rp_timeline *timeline, con
 rp_error *rp_task_add_parts(rp_task_state *task);
 rp_error *rp_task_lend_code(rp_task_state *task, rp_timeline *timeline);
 
+/* store_samples.c: comes after rp_task_store. */
+struct rp_ledger;
+rp_error *rp_task_store_samples(rp_task_state *task, const struct rp_ledger *ledger);
+
 static inline bool rp_has_code(const rp_timeline *timeline)
 {
     return timeline->code.is_expected || !rp_code_is_empty(&timeline->code);

@@ -51,7 +51,7 @@ typedef struct {
     uint32_t size, depth;
 } rp_loop;
 
-typedef struct {
+typedef struct rp_ledger {
     const rp_timeline *timeline;
     const rp_code *code;
     const rp_options *options;

@@ -160,12 +160,24 @@ static void weigh(hearer *h, rp_judge *judge, uint32_t kernel)
     rp_gauge_set(gauge, "Is_Timed", h->kernel_of != NULL);
 }
 
+/* Samples and a trace of one kernel see the same loss, so the later stands for both. */
+static rp_error *put_claim(rp_docket *docket, rp_claim claim)
+{
+    RP_EACH (other, &docket->claims)
+        if (other->subject == claim.subject && other->rule == claim.rule) {
+            *other = claim;
+            return NULL;
+        }
+    RP_NEED(rp_vec_push(&docket->claims, claim));
+    return NULL;
+}
+
 /* Gives a claim to each launch shape of its kernel. With none, it has no time to be a share of. */
 static rp_error *hand_over(hearer *h, rp_claim claim, uint32_t kernel)
 {
     rp_docket *docket = h->docket;
     const rp_hearing *hearing = rp_vec_last(&docket->hearings);
-    size_t before = docket->claims.count;
+    bool is_timed = false;
     double share = claim.share;
     for (size_t i = hearing->first; i < hearing->end; i++) {
         double load_pct = docket->subjects.at[i].ceiling_pct;
@@ -175,9 +187,10 @@ static rp_error *hand_over(hearer *h, rp_claim claim, uint32_t kernel)
         claim.share = load_pct > 0 && !h->book.rules.at[claim.rule].frees && !isnan(share)
                           ? fmax(fmin(share, 1 - load_pct / 100), 0)
                           : share;
-        RP_NEED(rp_vec_push(&docket->claims, claim));
+        RP_TRY(put_claim(docket, claim));
+        is_timed = true;
     }
-    if (docket->claims.count > before || h->ledger->kernels[kernel].rank)
+    if (is_timed || h->ledger->kernels[kernel].rank)
         return NULL;
     claim.subject = RP_NONE;
     claim.share = NAN;

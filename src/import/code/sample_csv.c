@@ -14,7 +14,8 @@ static bool is_title(rp_str name)
     return rp_str_find_like(name, titles, COLUMNS) < COLUMNS;
 }
 
-static const rp_titles layout = {titles, COLUMNS, is_title, .least = 3, .needed = 1 << TEXT};
+static const rp_titles layout = {
+    titles, COLUMNS, is_title, .least = 3, .needed = 1 << TEXT, .telltale = 1 << TIME | 1 << MASK};
 
 rp_error *rp_sample_csv_sniff(const rp_file *file, bool *ours)
 {

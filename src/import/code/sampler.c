@@ -59,10 +59,15 @@ uint8_t rp_lanes_of_mask(rp_str mask)
     uint64_t bits = 0;
     if (rp_str_is(mask, "18446744073709551615"))
         return 64;
-    for (size_t i = 0; i < mask.size; i++)
-        if (!rp_is_digit(mask.at[i]) || __builtin_mul_overflow(bits, 10, &bits) ||
-            __builtin_add_overflow(bits, mask.at[i] - '0', &bits))
+    mask.size -= mask.size > 2 && !memcmp(mask.at + mask.size - 2, ".0", 2) ? 2 : 0;
+    for (size_t i = 0; i < mask.size; i++) {
+        char c = mask.at[i];
+        if (c == ',' || c == ' ' || c & 0x80) /* A spreadsheet's groups. */
+            continue;
+        if (!rp_is_digit(c) || __builtin_mul_overflow(bits, 10, &bits) ||
+            __builtin_add_overflow(bits, c - '0', &bits))
             return RP_NO_COUNT;
+    }
     return mask.size ? (uint8_t)__builtin_popcountll(bits) : RP_NO_COUNT;
 }
 

@@ -18,7 +18,7 @@ void rp_counter_list_deinit(rp_counter_list *list)
 static int64_t instance_id(rp_str text)
 {
     uint64_t bits = 0;
-    for (size_t i = 0; i < text.size; i++)
+    for (size_t i = 0; i < text.size && rp_is_digit(text.at[i]); i++)
         bits = 10 * bits + (uint64_t)(text.at[i] - '0');
     return (int64_t)bits;
 }

@@ -13,8 +13,12 @@ static bool is_title(rp_str name)
     return rp_str_find_like(name, titles, COLUMNS) < COLUMNS;
 }
 
-static const rp_titles layout = {titles, COLUMNS, is_title, .least = 4,
-                                 .needed = 1 << TEXT | 1 << HITS | 1 << LATENCY};
+static const rp_titles layout = {titles,
+                                 COLUMNS,
+                                 is_title,
+                                 .least = 4,
+                                 .needed = 1 << TEXT | 1 << HITS | 1 << LATENCY,
+                                 .telltale = 1 << TEXT | 1 << HITS};
 
 static rp_error *read_stats(rp_trace_job *job)
 {

@@ -36,7 +36,9 @@ rp_error *rp_titled_sniff(const rp_file *file, const rp_titles *layout, bool *ou
 {
     RP_AUTO(rp_titled_deinit) rp_titled f = {0};
     RP_TRY(file->is_folder ? NULL : rp_error_forgive(rp_titled_open(&f, file, layout)));
-    *ours = f.width;
+    *ours = false;
+    for (size_t i = 0; f.width && i < layout->count; i++)
+        *ours |= layout->telltale >> i & 1 && f.columns[i] != RP_NONE;
     return NULL;
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     const char *const *titles;
     size_t count;
     bool (*is_title)(rp_str name);
-    size_t least;    /* Titles that make a line the header. */
-    unsigned needed; /* Bits of those that it must then have. */
+    size_t least;      /* Titles that make a line the header. */
+    unsigned needed;   /* Bits of those that it must then have. */
+    unsigned telltale; /* Of which one tells it from other files with such titles. */
 } rp_titles;
 
 typedef struct {

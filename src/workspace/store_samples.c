@@ -1,0 +1,58 @@
+/* Adds a workload's PC samples to the analysis database, under the kernels that it has there. */
+#include "workspace/sql_cells.h"
+
+#include "analysis/code/ledger.h"
+#include "base/demangle.h"
+#include "io/sqlite_writer.h"
+#include "workspace/task.h"
+
+/* Pairs of a reason and its count. */
+static const char *spell_reasons(const rp_account *account, rp_buf *out)
+{
+    out->size = 0;
+    rp_buf_char(out, '[');
+    for (size_t i = 0; i < RP_STALL_REASONS; i++)
+        if (account->states[i] > 0)
+            rp_buf_printf(out, "%s[\"%s\",%lld]", out->size > 1 ? "," : "", rp_stall_names[i],
+                          (long long)account->states[i]);
+    rp_buf_char(out, ']');
+    return rp_buf_text(out);
+}
+
+rp_error *rp_task_store_samples(rp_task_state *t, const rp_ledger *l)
+{
+    RP_AUTO(rp_query_deinit) rp_query query = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf scratch = {0};
+    RP_AUTO(rp_free_at) uint32_t *recorded = rp_indexes_new(rp_intern_count(&l->names));
+    const rp_intern *kernels = &t->capture.dispatches.kernels;
+    RP_NEED(recorded);
+    for (uint32_t i = 0; i < rp_intern_count(kernels); i++) {
+        scratch.size = 0;
+        rp_demangle(&scratch, rp_intern_text(kernels, i));
+        uint32_t kernel = rp_intern_find_text(&l->names, rp_buf_text(&scratch));
+        if (kernel != RP_NONE)
+            recorded[kernel] = i;
+    }
+    RP_TRY(rp_query_start(
+        &query, t->inquiry.store,
+        "INSERT INTO compute_pcsampling SELECT NULL, kernel_uuid, ?, ?, ?, ?, ?, ?, ? "
+        "FROM compute_kernel WHERE kernel_name = ? ORDER BY 2 DESC LIMIT 1"));
+    RP_EACH (row, &l->ranked) {
+        const rp_instruction *at = &l->code->instructions.at[*row];
+        const rp_account *a = &l->entries[*row].account;
+        uint32_t kernel = recorded[l->entries[*row].kernel];
+        if (kernel == RP_NONE)
+            continue;
+        rp_value values[] = {text(rp_code_text(l->code, at->source)),
+                             text(rp_code_text(l->code, at->text)),
+                             number(a->cost),
+                             integer(at->address),
+                             number(l->has_reasons ? a->states[RP_SAMPLE_ISSUED] : NAN),
+                             number(l->has_reasons ? rp_stalled(a) : NAN),
+                             text(l->has_reasons ? spell_reasons(a, &scratch) : NULL),
+                             text(rp_intern_text(kernels, kernel))};
+        RP_TRY(rp_query_insert(&query, values, NULL));
+    }
+    RP_NEED(!scratch.failed);
+    return NULL;
+}
