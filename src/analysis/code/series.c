@@ -88,11 +88,11 @@ rp_error *rp_section_series(const rp_timeline *t, const rp_options *options, rp_
     rp_table *table = rp_report_add_table(report, "series", "Sampled counters");
     table->fits_units = true;
     table->page_rows = options->most_rows ? options->most_rows : PAGE_ROWS;
-    table->note = rp_report_printf(
-        report,
-        "Values are of one instance at one time, and times are in %s from a "
-        "counter's first. `ridgepoint query` has every point, in the table series.",
-        t->series_clock ? t->series_clock : "the capture's clock");
+    table->note =
+        rp_report_printf(report,
+                         "Values are of one instance at one time. Times count%s%s from a counter's "
+                         "first point. The table series of `ridgepoint query` has every point.",
+                         t->series_clock ? " " : "", t->series_clock ? t->series_clock : "");
     RP_ADD_COLUMNS(report, {"metric", "Counter", 0}, {"device", "GPU", RP_IF_ANY},
                    {"instances", "Instances", 0}, {"points", "Points", 0}, {"min", "Min", 0},
                    {"mean", "Mean", 0}, {"max", "Max", 0}, {"sum", "Sum", RP_IF_WIDE},
