@@ -308,8 +308,8 @@ rules:
 
   # The gain of a rule about code is a percentage of its kernel's time.
   exposed_waits:
-    title: Waves stall on memory
     about: code
+    title: Waves stall on memory
     when: [$has_enough, $at_waits >= 20]
     gain: FIRST($waits_exposed, $at_waits)
     evidence: [at_waits, waits_exposed, code_samples]
@@ -326,8 +326,8 @@ rules:
       - More waves on a SIMD hide more.
 
   barriers:
-    title: Waves stall at barriers
     about: code
+    title: Waves stall at barriers
     when: [$has_enough, $at_barriers >= 15]
     gain: FIRST($barriers_exposed, $at_barriers)
     evidence: [at_barriers, barriers_exposed, code_samples]
@@ -335,8 +335,8 @@ rules:
     advice: Even out the work before the barrier, double-buffer so that fewer are needed, or use smaller workgroups.
 
   scratch_stalls:
-    title: Waves stall on scratch memory
     about: code
+    title: Waves stall on scratch memory
     when: [$has_enough, $at_scratch >= 5]
     gain: FIRST(Scratch_Exposed_Pct, $at_scratch)
     frees: [hbm, cache]
@@ -345,8 +345,8 @@ rules:
     advice: Keep fewer values live at once there, and avoid private arrays with variable indexes.
 
   narrow_loads:
-    title: Narrow loads in a hot loop
     about: code
+    title: Narrow loads in a hot loop
     when: [$has_enough, $at_narrow >= 15]
     gain: 0.75 * FIRST(Narrow_Exposed_Pct, $at_narrow)
     evidence: [at_narrow, code_samples]
@@ -354,8 +354,8 @@ rules:
     advice: Let each thread load 128 bits at once (float4), which takes a quarter of the instructions.
 
   fetch_stalls:
-    title: Waves wait for their instructions
     about: code
+    title: Waves wait for their instructions
     when: [$has_enough, $fetch_pct >= 15]
     gain: $fetch_pct
     evidence: [fetch_pct, code_samples]
@@ -363,8 +363,8 @@ rules:
     advice: Unroll and inline less so that the hot loop fits the instruction cache, and take fewer branches in it.
 
   operand_stalls:
-    title: Each instruction waits for the last
     about: code
+    title: Each instruction waits for the last
     when: [$has_enough, $operand_pct >= 25]
     gain: $operand_pct
     evidence: [operand_pct, code_samples]
@@ -372,8 +372,8 @@ rules:
     advice: Interleave independent chains, as with several accumulators or more elements a thread.
 
   hot_spot:
-    title: No one stall dominates
     about: code
+    title: No one stall dominates
     when: [$has_enough, 1 - Is_Timed]
     unless: [exposed_waits, barriers, scratch_stalls, narrow_loads, fetch_stalls, operand_stalls]
     evidence: [hottest_pct, at_waits, at_barriers, code_samples]

@@ -13,7 +13,7 @@ from contextlib import closing
 import listings
 from faults import healthy_kernel
 from listings import BOOT_NS, sampled_process, write_json, write_results, write_trace
-from support import BUILD, Case, run
+from support import BUILD, ROOT, Case, run
 from workloads import write_workload
 
 LOAD, WAIT, ADD = (listings.KERNEL[i][0] for i in (1, 2, 3))
@@ -266,7 +266,10 @@ class Samples(CodeCase):
         self.assertNotIn(" rows;", all_rows.stdout)
 
     def test_each_rule_fires_on_its_fault(self):
+        rules = (ROOT / "catalog/rules.yaml").read_text()
+        untested = set(re.findall(r"^  (\w+):\n    about: code", rules, re.MULTILINE))
         for rule, text, reason in [
+            ("exposed_waits", WAIT, "WAITCNT"),
             ("barriers", "s_barrier", "BARRIER_WAIT"),
             ("scratch_stalls", "scratch_load_dword v1, off, s0", "ARBITER_WIN_EX_STALL"),
             ("narrow_loads", "global_load_dword v0, v[4:5], off", "ARBITER_WIN_EX_STALL"),
@@ -284,6 +287,8 @@ class Samples(CodeCase):
             header = "a, b, c, d, e, f, g, h, i, j, PC_Issued, PC_Stalled, Stall_Reasons"
             report = self.analyze(write_json(self.folder / "c", {"code": code, "header": header}))
             self.assertEqual(report.rules, [rule])
+            untested.remove(rule)
+        self.assertEqual(untested, set())
 
     def test_damage_is_named(self):
         path = listings.write_sample_csv(self.folder)
