@@ -271,7 +271,9 @@ def main() -> int:
     parser.add_argument(
         "--data", type=Path, default=ROOT / "build/bench", help="kept for later runs"
     )
-    parser.add_argument("--only", choices=["workloads", "timelines", "serving", "instructions", "collector"])
+    parser.add_argument(
+        "--only", choices=["workloads", "timelines", "serving", "instructions", "collector"]
+    )
     arguments = parser.parse_args()
     data: Path = arguments.data
     board = Scoreboard()

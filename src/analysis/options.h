@@ -31,14 +31,14 @@ typedef struct {
     int name_depth;     /* Levels of template arguments to keep in labels, plus one; 0 for all. */
     rp_strings renames; /* "PATTERN=LABEL" */
 
-    size_t code_rows;     /* Of the tables of instructions; 0 for `most_rows`, SIZE_MAX for all. */
-    bool code_by_address; /* The hot instructions are in their own order. */
+    size_t code_rows; /* Of the tables of instructions; 0 for `most_rows`, SIZE_MAX for all. */
 
     const char *domain, *operators; /* Which ranges of a timeline are operators; NULL for any. */
     int64_t from_ns, to_ns; /* Its window, from the trace's start; 0 and 0 for the default. */
 
     size_t threads;
     bool no_simd;
+    bool code_by_address; /* The hot instructions are in their own order. */
 } rp_options;
 
 static inline const char *rp_normal_unit(const rp_options *options)

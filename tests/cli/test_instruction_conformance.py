@@ -76,22 +76,27 @@ class Corpus(Case):
             ]
             self.assertEqual(*loops)
 
+    def cut_copy(self, source, size):
+        """A wave's file stands in its folder without the other waves."""
+        folder = self.folder / f"cuts/{size}"
+        folder.mkdir(parents=True)
+        for other in source.parent.glob("[cfor]*.json"):
+            if other != source:
+                (folder / other.name).symlink_to(other)
+        (folder / source.name).write_bytes(source.read_bytes()[:size])
+        return folder / source.name
+
     def test_a_cut_off_file_gives_a_result_or_a_message(self):
-        """RP_CUTS=200 is the full test. A wave's file stands in its folder without the others."""
-        cuts, draw = int(os.environ.get("RP_CUTS", 1)), random.Random(7)
+        """RP_CUTS=200 is the full test. One command takes many, as a sanitized start is slow."""
+        cuts, batch, draw = int(os.environ.get("RP_CUTS", 2)), 25, random.Random(7)
         for source in SAMPLES + [file for folder in DECODED for file in sorted(folder.iterdir())]:
-            folder = self.folder / "cut"
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            for other in source.parent.glob("[cfor]*.json"):
-                shutil.copyfile(other, folder / other.name)
-            data = source.read_bytes()
-            for size in (draw.randrange(len(data)) for _ in range(cuts)):
-                (folder / source.name).write_bytes(data[:size])
-                result = run("analyze", folder / source.name, "--threads", 1)
-                with self.subTest(file=source, size=size):
+            length = source.stat().st_size
+            sizes = draw.sample(range(length), min(cuts, length))
+            for some in (sizes[i : i + batch] for i in range(0, len(sizes), batch)):
+                paths = [self.cut_copy(source, size) for size in some]
+                result = run("analyze", *paths, "--threads", 1)
+                shutil.rmtree(self.folder / "cuts")
+                with self.subTest(file=source, sizes=some):
                     self.assertIn(result.returncode, (0, 1), result.stderr)
                     self.assertNotRegex(result.stderr, "Sanitizer|runtime error")
-                    self.assertIn(
-                        source.name, result.stderr if result.returncode else result.stdout
-                    )
+                    self.assert_mentions(result.stdout + result.stderr, *map(str, paths))

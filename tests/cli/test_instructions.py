@@ -207,6 +207,7 @@ class Samples(CodeCase):
     def test_csv_and_json_agree(self):
         folder = listings.write_sample_csv(self.folder / "csv").parent
         listings.write_kernel_csv(folder)
+        (folder / "42_results.db").touch()
         for path in folder, write_results(self.folder / "samples"):
             self.assertEqual(self.query(path, self.REASONS), self.STOCHASTIC)
             sql = "SELECT kernel, time_ns, count(*), count(instruction) FROM samples GROUP BY 1, 2"

@@ -5,6 +5,7 @@ import subprocess
 import time
 
 from fake_rocm import APP, Recording, plan, put_definitions, true_value
+from listings import write_results
 from support import BUILD, ROOT, run
 
 COPY, ADD = ("copy", 1024, 0), ("add", 4096, 0)
@@ -135,6 +136,14 @@ class Launching(Recording):
             self.assertEqual(got, wanted)
             self.assertEqual(settings["ROCPROFILER_PC_SAMPLING_BETA_ENABLED"], "1")
             self.assertNotIn("ROCPROF_COUNTERS", settings)
+
+    def test_recorded_samples_are_analysed(self):
+        for flags in "", FEW:
+            self.profile(f"--overwrite --pc-sampling {flags}", TWO_KERNELS)
+            write_results(next(self.workload.glob("pc_sampling/*/*_results.json")))
+            report = self.analyze(self.workload)
+            self.assertEqual(report["code.summary.samples"]["value"], 100)
+            self.assertEqual("0.1" in report.tables, bool(flags))
 
     def test_thread_trace_settings_and_files(self):
         self.assert_fails(self.attempt("--att", TWO_KERNELS), 1, "is empty", "--att-target-cu")

@@ -66,11 +66,11 @@ typedef struct rp_code_gists {
 } rp_code_gists;
 
 /* changes.c */
-rp_error *rp_code_gists_add(rp_code_gists *gists, const rp_ledger *ledger, const char *name);
+rp_error *rp_code_gists_add(rp_code_gists *all, const rp_ledger *ledger, const char *name);
 void rp_code_gists_deinit(rp_code_gists *gists);
 
 /* changes.c: sets each capture against the first, at the front of the report. */
-rp_error *rp_section_code_changes(const rp_code_gists *gists, const rp_options *options,
+rp_error *rp_section_code_changes(const rp_code_gists *all, const rp_options *options,
                                   rp_report *report);
 
 #endif

@@ -62,7 +62,7 @@ static rp_error *sum_up(all_series *all, const rp_timeline *t)
     for (size_t i = 0; i < t->series.count; i++)
         RP_TRY(counts(&t->series.at[i]) ? add_point(all, &t->series.at[i], rp_origin_of_point(t, i))
                                         : NULL);
-    for (size_t i = 0; i < t->series.count; i++) {
+    for (size_t i = 0; all->list.at && i < t->series.count; i++) {
         const rp_reading *point = &t->series.at[i];
         int64_t key[] = {point->name, rp_origin_of_point(t, i).device};
         if (!counts(point))

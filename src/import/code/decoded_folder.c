@@ -180,7 +180,7 @@ static rp_error *open_decoded(rp_input *input, const rp_file *file, const rp_nod
     RP_TRY(is_run ? NULL : rp_decoded_runs(file->path, &input->arena, &runs));
     RP_TRY(is_run ? NULL
                   : rp_error_wrap(rp_choose_decoded_run(&runs, choices->run), "%s", file->path));
-    input->folder = decoded->folder = is_run ? file->path : runs.at->path;
+    input->folder = decoded->folder = runs.count ? runs.at->path : file->path;
     return add_folder(input, decoded);
 }
 

@@ -92,6 +92,9 @@ static rp_error *open_folder(rp_input *input, const rp_file *file, const rp_node
     RP_AUTO(search_deinit) search s = {.arena = &input->arena};
     RP_TRY(search_folder(&s, file->path, "", 0));
     size_t format = 0;
+    RP_EACH (table, &s.files[CSV])
+        format =
+            strstr(table->name, "pc_sampling_") ? JSON : format; /* A database has no samples. */
     while (format < CSV && !s.files[format].count)
         format++;
     input->importer = importers[format];
