@@ -1,0 +1,13 @@
+/* Libraries that are loaded at first use, so that no other command waits for them or needs them. */
+#ifndef RP_LIBRARY_H
+#define RP_LIBRARY_H
+
+#include "base/base.h"
+
+/*
+ * Fills `functions`, a struct of `count` pointers to functions, with the named ones. False if the
+ * library or one of them is missing; dlerror then says why. The library stays loaded.
+ */
+bool rp_library_bind(const char *file, const char *const *names, size_t count, void *functions);
+
+#endif
