@@ -17,6 +17,7 @@ void rp_grid_deinit(rp_grid *grid)
 {
     free(grid->columns.at);
     free(grid->cells.at);
+    free(grid->spans.at);
     rp_buf_deinit(&grid->text);
 }
 
@@ -182,17 +183,22 @@ static void draw_row(const rp_grid *grid, block b, const rp_grid_cell *cells, rp
     }
 }
 
-static void draw_block(const rp_grid *grid, block b, rp_str *left, const rp_page_style *style,
+static void draw_block(rp_grid *grid, block b, rp_str *left, const rp_page_style *style,
                        rp_buf *out)
 {
     RP_AUTO(rp_buf_deinit) rp_buf rule = {0};
     rp_buf_repeat(&rule, style->unicode ? "─" : "-", width_of(grid, b, false));
-    for (size_t i = 0; i < grid->cells.count; i += grid->columns.count) {
+    block text = {b.first, b.end - (grid->columns.at[b.end - 1].kind == RP_GRID_BAR)};
+    for (size_t i = 0, row = 0; i < grid->cells.count; i += grid->columns.count, row++) {
+        size_t start = out->size;
         draw_row(grid, b, &grid->cells.at[i], left, style, out);
         if (!i) {
             rp_put_inked(out, rp_str_of(rp_buf_text(&rule)), RP_INK_FAINT, style);
             rp_end_line(out);
         }
+        if (grid->notes_spans)
+            out->failed |= !rp_vec_push(
+                &grid->spans, (rp_grid_span){row, start, out->size, width_of(grid, text, false)});
     }
     out->failed |= rule.failed;
 }

@@ -22,13 +22,20 @@ typedef struct {
     size_t tail; /* The longest of its cells'. */
 } rp_grid_column;
 
+/* Where a row was drawn. Row 0 is the titles, with their rule. */
+typedef struct {
+    size_t row, start, end;
+    size_t width; /* Without its bar. */
+} rp_grid_span;
+
 /* Add the columns, then the cells row by row, the titles first. A zeroed one is empty. */
 typedef struct {
     const rp_table *table; /* Whose first rows these are. */
     RP_VEC(rp_grid_column) columns;
     RP_VEC(rp_grid_cell) cells;
     rp_buf text;
-    bool failed;
+    RP_VEC(rp_grid_span) spans; /* Drawing fills it, if `notes_spans`. */
+    bool notes_spans, failed;
 } rp_grid;
 
 void rp_grid_deinit(rp_grid *grid);

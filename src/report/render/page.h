@@ -19,6 +19,8 @@ typedef struct {
     bool has_bars;
 } rp_page_pen;
 
+extern const rp_page_pen rp_terminal_pen;
+
 #define RP_NAMES_ID "kernel-names"
 #define RP_NAMES_TITLE "Kernel names"
 

@@ -14,6 +14,7 @@
 #include <math.h>
 
 enum { WIDEST = 120, MOST_ROWS = 20, FEWEST_ROWS = 10, LEFT = 7, TOP = 1, CLUSTER_WIDTH = 3 };
+enum { ROWS_AROUND = 5 }; /* A title, the units and the axis. */
 enum { BRAILLE = 0x2800 };
 
 /* A point's cell in the plot's area. */
@@ -262,12 +263,14 @@ static void draw_key(painter *p)
 void rp_draw_plot_text(const rp_plot *plot, const rp_page_style *style, rp_buf *out)
 {
     size_t width = rp_min(style->width, WIDEST);
+    size_t most_rows =
+        style->height ? style->height - rp_min(style->height, ROWS_AROUND) : MOST_ROWS;
     painter p = {.plot = plot,
                  .style = style,
                  .out = out,
                  .canvas = {.style = style, .width = width},
                  .columns = width - LEFT,
-                 .rows = rp_min(rp_max(width / 4 - 2, FEWEST_ROWS), MOST_ROWS)};
+                 .rows = rp_max(rp_min(width / 4 - 2, most_rows), FEWEST_ROWS)};
     out->failed |= !rp_plot_layout_init(&p.layout, plot);
     draw_axes(&p);
     RP_EACH (line, &p.layout.peaks)

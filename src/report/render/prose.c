@@ -2,15 +2,31 @@
 
 #include "report/render/glyphs.h"
 
+static const char *const codes[RP_INK_SERIES + RP_SERIES_INKS] = {
+    "",         "\x1b[1m",  "\x1b[2m",  "\x1b[33m", "\x1b[36m",
+    "\x1b[31m", "\x1b[32m", "\x1b[36m", "\x1b[35m", "\x1b[34m"};
+
 void rp_put_inked(rp_buf *out, rp_str text, rp_ink ink, const rp_page_style *style)
 {
-    static const char *const codes[RP_INK_SERIES + RP_SERIES_INKS] = {
-        "",         "\x1b[1m",  "\x1b[2m",  "\x1b[33m", "\x1b[36m",
-        "\x1b[31m", "\x1b[32m", "\x1b[36m", "\x1b[35m", "\x1b[34m"};
     bool inked = style->colour && ink != RP_INK_PLAIN && text.size;
     rp_buf_put(out, inked ? codes[ink] : "");
     rp_buf_add(out, text.at, text.size);
     rp_buf_put(out, inked ? "\x1b[0m" : "");
+}
+
+rp_str rp_take_inked(rp_str *drawn, rp_ink *ink)
+{
+    const char *end = drawn->at + drawn->size;
+    const char *last = *drawn->at == '\x1b' ? memchr(drawn->at, 'm', drawn->size) : NULL;
+    const char *start = last ? last + 1 : drawn->at;
+    const char *next = memchr(start, '\x1b', (size_t)(end - start));
+    *ink = RP_INK_PLAIN;
+    for (size_t i = 0; *ink == RP_INK_PLAIN && i < RP_COUNT(codes); i++)
+        if (rp_str_is((rp_str){drawn->at, (size_t)(start - drawn->at)}, codes[i]))
+            *ink = (rp_ink)i;
+    next = next && next > drawn->at ? next : end;
+    *drawn = (rp_str){next, (size_t)(end - next)};
+    return (rp_str){start, (size_t)(next - start)};
 }
 
 void rp_end_line(rp_buf *out)

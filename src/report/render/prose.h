@@ -18,6 +18,9 @@ typedef enum {
 /* `text` has been through rp_glyphs_add. */
 void rp_put_inked(rp_buf *out, rp_str text, rp_ink ink, const rp_page_style *style);
 
+/* Undoes that: takes the first piece of one ink off the front of what was drawn. */
+rp_str rp_take_inked(rp_str *drawn, rp_ink *ink);
+
 /* Drops the spaces at the line's end. */
 void rp_end_line(rp_buf *out);
 

@@ -8,6 +8,7 @@
 /* How a page of text looks. */
 typedef struct {
     size_t width;
+    size_t height; /* Of a window that a plot should fit; 0 for none. */
     int decimals;
     const char *time_unit; /* "ns", "us", "ms" or "s"; NULL leaves it to each table. */
     rp_u32s columns;       /* The only columns of metric tables to show, by place; empty for all. */

@@ -103,15 +103,16 @@ static void draw_names(const rp_report *report, const rp_page_style *style, rp_b
     }
 }
 
+const rp_page_pen rp_terminal_pen = {.heading = draw_heading,
+                                     .paragraph = rp_draw_paragraph,
+                                     .footnote = draw_footnote,
+                                     .table = rp_grid_draw,
+                                     .finding = draw_finding,
+                                     .picture = draw_picture,
+                                     .names = draw_names,
+                                     .has_bars = true};
+
 void rp_render_terminal(const rp_report *report, const rp_page_style *style, rp_buf *out)
 {
-    static const rp_page_pen pen = {.heading = draw_heading,
-                                    .paragraph = rp_draw_paragraph,
-                                    .footnote = draw_footnote,
-                                    .table = rp_grid_draw,
-                                    .finding = draw_finding,
-                                    .picture = draw_picture,
-                                    .names = draw_names,
-                                    .has_bars = true};
-    rp_render_page(report, style, &pen, out);
+    rp_render_page(report, style, &rp_terminal_pen, out);
 }
