@@ -10,6 +10,7 @@ typedef struct {
     const char *id;          /* Of the metric that it is, or the table that it is from; or NULL. */
     const char *key;         /* The metric's, or the figure's name in the rules. */
     const char *explain;     /* A command that shows how a metric came about, or NULL. */
+    uint32_t shape;          /* With that: the launch shape that it is for, or RP_NONE. */
 } rp_evidence;
 
 typedef struct {

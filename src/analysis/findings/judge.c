@@ -106,8 +106,8 @@ bool rp_judge_evidence(const rp_judge *judge, const rp_exhibit *exhibit, uint32_
     double value = rp_gauge_value(judge->gauge, is->node);
     if (!is->name || isnan(value))
         return false;
-    *evidence = (rp_evidence){keep(judge, is->name), keep(judge, is->unit), value,
-                              keep(judge, is->id), .key = keep(judge, is->key)};
+    *evidence = (rp_evidence){keep(judge, is->name), keep(judge, is->unit),       value,
+                              keep(judge, is->id),   .key = keep(judge, is->key), .shape = shape};
     if (exhibit->is_metric && judge->explain_flags)
         evidence->explain = rp_report_printf(
             report, "ridgepoint explain %s %s%s", is->key, judge->explain_flags,
