@@ -45,7 +45,7 @@ embed(embedded_sources src/profile/embedded)
 include(cmake/web.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector|tui)/[^/]*$")
 file(RELATIVE_PATH RP_BIN_TO_LIB ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c embedded_sources.c embedded_web.c)
 target_include_directories(rp_objects PUBLIC include src)
@@ -63,10 +63,12 @@ target_link_libraries(rp_shared PRIVATE rp_objects)
 target_include_directories(rp_shared INTERFACE include)
 set_target_properties(rp_shared PROPERTIES OUTPUT_NAME ridgepoint VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
 add_library(rp_cli STATIC ${cli_sources})
 target_link_libraries(rp_cli PUBLIC rp_core)
+pkg_check_modules(NCURSES REQUIRED ncursesw) # Only its header: it is loaded at first use.
+target_include_directories(rp_cli SYSTEM PRIVATE ${NCURSES_INCLUDE_DIRS})
 add_executable(ridgepoint src/cli/main.c)
 target_link_libraries(ridgepoint PRIVATE rp_cli)
 

@@ -19,9 +19,11 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "catalog": {"base", "io", "capture", "metrics"},
     "collector": {"base"},
     "serve": {"base", "io", "report", "report/render", "workspace"},
-    "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog", "serve"},
+    "tui": {"base", "io", "report", "report/render", "workspace"},
+    "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"}
+    | {"serve", "tui"},
 }
-FRONT_ENDS = {"cli", "collector"}
+FRONT_ENDS = {"cli", "collector", "tui"}
 # The compression interface, and the type of an embedded file.
 EXCEPTIONS = {("collector", "io/sink.h"), ("serve", "metrics/catalog.h")}
 
@@ -31,6 +33,7 @@ LIBRARY_OWNERS = {
     "zstd.h": ["io/zstd.c"],
     "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c", "io/sqlite_writer.c"],
     "microhttpd.h": ["io/http.c"],
+    "curses.h": ["tui/screen.c"],
     "yaml.h": ["io/yaml.c"],
 }
 

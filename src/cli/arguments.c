@@ -58,7 +58,7 @@ static rp_command command_named(const char *word)
     for (size_t i = 0; i < RP_COUNT(commands); i++)
         if (rp_equal(word, commands[i]))
             return (rp_command)(1U << i);
-    return 0;
+    return rp_equal(word, "tui") ? RP_ANALYZE : 0; /* It is `analyze --tui`. */
 }
 
 static rp_error *unknown_command(const char *word)
@@ -66,6 +66,7 @@ static rp_error *unknown_command(const char *word)
     rp_suggestion suggestion = {.typed = word};
     for (size_t i = 0; i < RP_COUNT(commands); i++)
         rp_suggest(&suggestion, commands[i]);
+    rp_suggest(&suggestion, "tui");
     if (suggestion.best)
         return rp_bad_usage("unknown command \"%s\"; did you mean %s?", word, suggestion.best);
     return rp_bad_usage("unknown command \"%s\"; `ridgepoint --help` lists those of this release",
@@ -206,6 +207,8 @@ rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *
             arguments->given[RP_FLAG_HELP] = "help";
         else if (!(arguments->command = command_named(word)))
             return unknown_command(word);
+        else if (rp_equal(word, "tui"))
+            arguments->given[RP_FLAG_TUI] = "tui";
         flags_ended |= arguments->command & (RP_TRACE | RP_PROFILE) &&
                        arguments->operands.count; /* The rest are its own. */
     }

@@ -188,7 +188,7 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
         inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",
-                            rp_command_name(a->command));
+                            a->given[RP_FLAG_TUI] ? "tui" : rp_command_name(a->command));
     return NULL;
 }
 
@@ -254,9 +254,6 @@ static rp_error *read_outputs(const rp_arguments *a, rp_invocation *invocation)
 rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *arguments)
 {
     const char *const *given = arguments->given;
-    if (given[RP_FLAG_UNAVAILABLE])
-        return rp_bad_usage("--%s is a rocprof-compute feature that this release does not have",
-                            given[RP_FLAG_UNAVAILABLE]);
     rp_inquiry *inquiry = &invocation->inquiry;
     invocation->flag_without_effect = given[RP_FLAG_NO_EFFECT];
     invocation->command = arguments->command;

@@ -96,6 +96,10 @@ rp_error *rp_run_profile(const rp_invocation *invocation, const rp_arguments *ar
 rp_error *rp_run_profile_list(rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_doctor(rp_invocation *invocation, bool with_self_test);
 
+/* tui.c */
+extern const char rp_tui_help[];
+rp_error *rp_run_tui(const rp_invocation *invocation, const rp_arguments *arguments);
+
 /* catalog.c */
 rp_error *rp_run_catalog(const rp_arguments *arguments);
 

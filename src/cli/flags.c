@@ -188,6 +188,7 @@ const rp_flag rp_flags[] = {
      "label the kernels that a regular expression matches", NULL},
     {RP_FLAG_PORT, 0, "gui", RP_TAKES_MAYBE, A, "[PORT]", "in a browser, as `ridgepoint serve` does", NULL},
     {RP_FLAG_VIEW, 0, "view", RP_TAKES_ONE, A, "chart|table", "table leaves bars and pictures out", NULL},
+    {RP_FLAG_TUI, 0, "tui", RP_TAKES_NONE, A, NULL, "browse it in the terminal, as `ridgepoint tui` does", NULL},
 
     {RP_FLAG_FORMAT, 0, "output-format", RP_TAKES_ONE, A, "stdout|json|txt|markdown|html|csv|svg|db",
      "json goes to stdout, csv and svg to a folder NAME, the rest to a file", "Write"},
@@ -226,7 +227,6 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_NO_EFFECT, 0, "sort", RP_TAKES_ONE, P, "kernels|dispatches", NULL, NULL},
     {RP_FLAG_NO_EFFECT, 0, "membw-analysis", RP_TAKES_NONE, A | P, NULL, NULL, NULL},
     {RP_FLAG_RANDOM_PORT, 0, "random-port", RP_TAKES_NONE, A, NULL, NULL, NULL},
-    {RP_FLAG_UNAVAILABLE, 0, "tui", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-torch-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {RP_FLAG_LIST_STATS, 0, "list-triton-operators", RP_TAKES_NONE, A, NULL, NULL, NULL},
     {0},

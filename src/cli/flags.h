@@ -110,6 +110,7 @@ typedef enum {
     RP_FLAG_VIEW,
     RP_FLAG_PORT,
     RP_FLAG_RANDOM_PORT,
+    RP_FLAG_TUI,
     RP_FLAG_DATA_TYPE,
     RP_FLAG_MEM_LEVEL,
     RP_FLAG_SORT,
@@ -131,9 +132,8 @@ typedef enum {
     RP_FLAG_HELP,
     RP_FLAG_DEPENDENCY,
     RP_FLAG_TABLE_VIEW,
-    RP_FLAG_NEEDLESS,    /* Upstream's, for what is always on here. */
-    RP_FLAG_NO_EFFECT,   /* Upstream's, for details of output that is not made here. */
-    RP_FLAG_UNAVAILABLE, /* Upstream's, for a job that this release does not do. */
+    RP_FLAG_NEEDLESS,  /* Upstream's, for what is always on here. */
+    RP_FLAG_NO_EFFECT, /* Upstream's, for details of output that is not made here. */
     RP_FLAGS,
 } rp_flag_id;
 

@@ -10,6 +10,7 @@ static const char overview[] =
     "Usage:\n"
     "  ridgepoint profile -n NAME -- APP ARGS record an AMD GPU's counters\n"
     "  ridgepoint analyze [-p] PATH [FLAGS]   a workload's panels, or a trace's report\n"
+    "  ridgepoint tui PATH [FLAGS]            the same, to browse in the terminal\n"
     "  ridgepoint info PATH                   what it holds, and what is wrong with it\n"
     "  ridgepoint explain METRIC [-p PATH]    how a value came about\n"
     "  ridgepoint query PATH \"SQL\"            read-only SQL over any capture\n"

@@ -20,6 +20,8 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
     case RP_COMPARE:
         return rp_run_compare(invocation);
     default:
+        if (arguments->given[RP_FLAG_TUI])
+            return rp_run_tui(invocation, arguments);
         return arguments->command == RP_SERVE || arguments->given[RP_FLAG_PORT]
                    ? rp_run_serve(invocation, arguments)
                    : rp_run_question(invocation, arguments);
@@ -33,7 +35,9 @@ static rp_error *run_command_line(size_t count, const char *const *words, rp_exi
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
     RP_TRY(rp_arguments_parse(&arguments, count, words));
     const char *const *given = arguments.given;
-    if (given[RP_FLAG_HELP])
+    if (given[RP_FLAG_HELP] && given[RP_FLAG_TUI])
+        rp_buf_put(&text, rp_tui_help);
+    else if (given[RP_FLAG_HELP])
         rp_help(arguments.command, &text);
     else if (given[RP_FLAG_VERSION])
         rp_buf_printf(&text, "ridgepoint %s\n", rp_version());

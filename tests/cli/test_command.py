@@ -86,7 +86,7 @@ class Command(Case):
             "analyze w --decimal -1": "from 0 to 17",
             "analyze w -d x": "ranges",
             "analyze w --specs-correction max_slck:5": "did you mean max_sclk",
-            "analyze w --tui": "does not have",
+            "analyze w --tui": "needs a terminal",
             "analyze --list-metrics gfx1": "gfx942",
             "analyze w -o w/out.txt": "never written to",
             "info w -k 0": "not a flag of info",
@@ -230,6 +230,6 @@ class Command(Case):
         texts += [p.read_text() for p in pages if p.stem != "extending"]  # It has its own test.
         examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))
         self.assertGreater(len(examples), 10)
-        for example in examples:
+        for example in (e for e in examples if not re.search(r"\btui\b", e)):  # In test_tui.
             with self.subTest(example):
                 self.succeed(*shlex.split(example, comments=True), cwd=self.folder, env=env)

@@ -1,0 +1,64 @@
+/* `tui`, which is `analyze --tui`: checks that there is one capture and a terminal to show it on.
+ */
+#include "cli/command.h"
+
+#include "cli/console.h"
+#include "tui/tui.h"
+
+#include <unistd.h>
+
+const char rp_tui_help[] =
+    "Usage: ridgepoint tui PATH [FLAGS]\n"
+    "\n"
+    "Browses one capture in the terminal: findings, kernels, panels, roofline, memory\n"
+    "chart, a timeline's tables and hot instructions. There, ? lists the keys.\n"
+    "\n"
+    "It takes the flags of `ridgepoint analyze --help`, but for those under List and\n"
+    "Write.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint tui workloads/app/MI300X_A1\n"
+    "  ridgepoint tui workloads/app/MI300X_A1 -k gemm -n per_wave -t us\n"
+    "  ridgepoint tui run.sqlite\n";
+
+static rp_error *check_flags(const rp_invocation *invocation, const rp_arguments *arguments)
+{
+    static const rp_flag_id writing[] = {RP_FLAG_FORMAT,   RP_FLAG_OUTPUT,  RP_FLAG_OUTPUT_NAME,
+                                         RP_FLAG_SAVE_DFS, RP_FLAG_GEN_PMC, RP_FLAG_REPORT_DIFF,
+                                         RP_FLAG_PORT};
+    for (size_t i = 0; i < RP_COUNT(writing); i++)
+        if (arguments->given[writing[i]])
+            return rp_bad_usage("--%s is for `ridgepoint analyze` without --tui",
+                                arguments->given[writing[i]]);
+    if (invocation->inquiry.question != RP_ASK_PANELS)
+        return rp_bad_usage("lists, --specs and -g are for `ridgepoint analyze` without --tui");
+    return NULL;
+}
+
+static rp_error *check_lone(const rp_study *study)
+{
+    const rp_case *first = study->suite.cases.at;
+    if (study->suite.cases.count > 1)
+        return rp_bad_usage("tui shows one capture, and here are %zu; give one's path, or choose "
+                            "as in --select '%s'. `ridgepoint analyze` sets them side by side",
+                            study->suite.cases.count, first->name);
+    if (!first || !first->path)
+        return rp_bad_input("there is no capture to browse; `ridgepoint analyze` shows timings "
+                            "and the summary of a report");
+    return NULL;
+}
+
+rp_error *rp_run_tui(const rp_invocation *invocation, const rp_arguments *arguments)
+{
+    RP_AUTO(rp_study_deinit) rp_study study = {.nodes = invocation->nodes};
+    RP_TRY(check_flags(invocation, arguments));
+    RP_TRY(rp_study_open(&study, &invocation->paths, &invocation->selectors));
+    RP_TRY(check_lone(&study));
+    if (!isatty(STDIN_FILENO) || !rp_console_is_page(false))
+        return rp_bad_usage("tui needs a terminal for its input and output; over ssh add -t, and "
+                            "in a script or a pipe use `ridgepoint analyze`");
+    rp_tui_request request = {study.suite.cases.at->path, invocation->inquiry, invocation->style,
+                              invocation->strict};
+    rp_console_fit(&request.style, false);
+    return rp_tui_run(&request);
+}
