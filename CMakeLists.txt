@@ -45,7 +45,7 @@ embed(embedded_sources src/profile/embedded)
 include(cmake/web.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector|tui)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|collector|mpi|tui)/[^/]*$")
 file(RELATIVE_PATH RP_BIN_TO_LIB ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 add_library(rp_objects OBJECT ${library_sources} embedded_catalog.c embedded_sources.c embedded_web.c)
 target_include_directories(rp_objects PUBLIC include src)

@@ -63,6 +63,10 @@ measures:
   # Without a pinned copy to measure, what PCIe 4 x16 usually gives.
   pinning_gain: {value: "Pageable_Time - Pageable_Bytes / MAX(FIRST($pinned_rate, 12), 12)"}
   late_wait: {title: Mean wait for it, unit: ns, value: Late_Wait, table: collectives}
+  rank_wait: {title: Mean wait for it, unit: ns, value: Rank_Wait, table: ranks.each}
+  rank_last: {title: Came last, value: Rank_Last, table: ranks.each}
+  rank_excess: {title: Compute over the median, unit: ns, value: Rank_Excess, table: ranks.excess}
+  late_cost: {value: "FIRST($late_wait, FIRST($rank_wait, $rank_excess))"}
   exposed: {title: Exposed collectives, unit: ns, value: Exposed_Collectives, table: overlap}
   collective_wait: {title: Of that waiting, unit: ns, value: Collective_Wait, table: collectives}
   compute: {title: Compute, unit: ns, value: Busy - Exposed_Collectives, table: utilisation}
@@ -273,13 +277,19 @@ rules:
       - {if: ($mean_copy < 65536) * (Copies >= 10), say: "Batch the copies, which have only {$mean_copy:B} on average."}
 
   late_rank:
-    title: One GPU comes late to collectives
+    title: One rank or GPU holds up the rest
     about: run
-    when: [$late_wait > 0]
-    gain: $late_wait
-    evidence: [late_wait, exposed]
-    cause: The other GPUs wait {$late_wait:ns} in collectives for GPU {Late_Gpu}. That is no fault of the network.
-    advice: Find what delays GPU {Late_Gpu} (more work, a slower host thread, a lower clock), and even it out.
+    when: [$late_cost > 0]
+    gain: $late_cost
+    evidence: [late_wait, exposed, rank_wait, rank_last, rank_excess]
+    cause:
+      - The other GPUs wait {$late_wait:ns} in collectives for GPU {Late_Gpu}. That is no fault of the network.
+      - The others wait {$rank_wait:ns} for {rank}, which comes last to {$rank_last} of {Rank_Collectives} collectives. That is no fault of the network.
+      - The kernels of {rank} take {$rank_excess:ns} longer than those of the median rank.
+      - {if: "FIRST($rank_wait, $rank_excess) > 0", say: "Its largest excess is in {operator}."}
+    advice:
+      - Find what delays GPU {Late_Gpu} (more work, a slower host thread, a lower clock), and even it out.
+      - Find what delays {rank} (more work, a slower host thread, a lower clock, a bad node), and even it out.
 
   exposed_collectives:
     title: Collectives that nothing overlaps

@@ -11,7 +11,8 @@ void rp_warnings_deinit(rp_warnings *warnings)
 
 static void add(rp_warnings *warnings, rp_warning warning)
 {
-    if (!warning.message || !rp_vec_push(&warnings->list, warning))
+    warning.code = rp_arena_printf(&warnings->arena, "%s", warning.code);
+    if (!warning.code || !warning.message || !rp_vec_push(&warnings->list, warning))
         warnings->failed = true;
 }
 

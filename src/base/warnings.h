@@ -6,7 +6,7 @@
 #include "base/vec.h"
 
 typedef struct {
-    const char *code; /* A literal. Scripts match on it, so it never changes. */
+    const char *code; /* Scripts match on it, so it never changes. */
     const char *message;
     bool damage; /* Data was lost or does not line up, as against a remark on sound data. */
 } rp_warning;

@@ -52,16 +52,15 @@ static rp_error *add_counter(rp_timeline *t, const rp_capture *capture, uint32_t
     uint32_t number = rp_timeline_name(t, name);
     for (size_t row = 0; row < count; row++)
         RP_NEED(isnan(sums[row]) ||
-                rp_vec_push(&t->counters,
-                            (rp_reading){capture->selection.rows.at[row], sums[row], number}));
+                rp_vec_push(&t->counters, (rp_reading){(int64_t)row, sums[row], number}));
     return NULL;
 }
 
 rp_error *rp_timeline_from_capture(rp_timeline *t, const rp_capture *capture,
                                    const rp_facts *system, bool with_counters)
 {
-    for (size_t row = 0; row < capture->dispatches.count; row++)
-        add_dispatch(t, &capture->dispatches, row);
+    RP_EACH (row, &capture->selection.rows)
+        add_dispatch(t, &capture->dispatches, *row);
     for (uint32_t i = 0; with_counters && i < rp_intern_count(&capture->counters); i++) {
         rp_str name = without_instance(rp_intern_text(&capture->counters, i));
         if (rp_intern_find(&t->names, name.at, name.size) == RP_NONE)

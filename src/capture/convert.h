@@ -1,4 +1,4 @@
-/* A workload's dispatches and counters in the neutral tables. */
+/* A workload's selected dispatches and counters in the neutral tables. */
 #ifndef RP_CONVERT_H
 #define RP_CONVERT_H
 

@@ -13,6 +13,7 @@ void rp_case_deinit(rp_case *run)
     free(run->profiled.hot_ns.at);
     free(run->unprofiled.hot_ns.at);
     free(run->items.at);
+    free(run->ranks.list.at);
 }
 
 void rp_suite_deinit(rp_suite *suite)

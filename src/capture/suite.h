@@ -54,6 +54,26 @@ typedef struct {
 } rp_times;
 
 typedef struct {
+    uint32_t number;
+    const char *path;
+} rp_rank;
+
+/* The captures of one job, by rising number. */
+typedef struct {
+    RP_VEC(rp_rank) list;
+    size_t others;     /* Entries of their folder that are left out, */
+    const char *other; /* and the name of the first. */
+} rp_ranks;
+
+/* What a job has beside the gist of its typical rank. */
+typedef struct {
+    size_t ranks, skipped;
+    uint32_t typical, late;      /* Numbers; RP_NONE if no rank is late. */
+    double late_ns;              /* What that one costs. */
+    double wait_ns, transfer_ns; /* In the collectives of the mean rank. */
+} rp_job_gist;
+
+typedef struct {
     const char *name;
     const char *engine;  /* What ran it, where a table of times says so. */
     const char *failure; /* Why it is FAIL; NULL if it is OK. */
@@ -63,6 +83,9 @@ typedef struct {
     bool is_counter_run;
     bool has_items; /* So one that is not listed did not occur. */
     RP_VEC(rp_item) items;
+    rp_ranks ranks;      /* Where `path` is a job's folder. */
+    rp_job_gist job;     /* Once those are read. */
+    rp_buf *collectives; /* If set, gets their durations as rows of a digest. */
 } rp_case;
 
 /* A zeroed one is empty. When memory runs out `failed` is set, and stays set. */

@@ -133,7 +133,10 @@ static rp_error *ask(rp_invocation *invocation, const rp_arguments *arguments, r
     for (size_t i = 0; i < RP_COUNT(named); i++)
         RP_NEED(!named[i] || rp_vec_push(&outputs, named[i]));
     RP_AUTO(rp_study_deinit)
-    rp_study study = {.nodes = invocation->nodes, outputs};
+    rp_study study = {.search.rank_rule = invocation->rank_rule,
+                      .nodes = invocation->nodes,
+                      outputs,
+                      invocation->crew};
     if (invocation->inquiry.question != RP_ASK_PANELS || invocation->counter_table_path)
         return ask_of_one(invocation, invocation->paths.count ? *invocation->paths.at : NULL,
                           &study, report);
@@ -143,7 +146,7 @@ static rp_error *ask(rp_invocation *invocation, const rp_arguments *arguments, r
     if (arguments->given[RP_FLAG_REPORT_DIFF])
         rp_warn(&report->warnings, "no_effect",
                 "--report-diff has no effect without a second workload");
-    if (rp_study_is_lone(&study))
+    if (rp_study_is_lone(&study) && !study.suite.cases.at->ranks.list.count)
         return ask_of_one(invocation, study.suite.cases.at->path, &study, report);
     RP_TRY(rp_analyze_study(invocation, &study, invocation->inquiry, report));
     rp_study_sum_up(&study, report);

@@ -251,6 +251,20 @@ static rp_error *read_outputs(const rp_arguments *a, rp_invocation *invocation)
     return NULL;
 }
 
+static rp_error *read_rank_rule(const rp_arguments *a, rp_invocation *invocation)
+{
+    const char *rival = a->given[RP_FLAG_SELECT]   ? a->given[RP_FLAG_SELECT]
+                        : invocation->nodes.chosen ? "nodes"
+                                                   : a->given[RP_FLAG_GEN_PMC];
+    if (a->given[RP_FLAG_RANKS] && rival)
+        return rp_bad_usage("--ranks and --%s cannot be given together", rival);
+    invocation->rank_rule = a->given[RP_FLAG_RANKS]    ? RP_RANKS_ALWAYS
+                            : rival                    ? RP_RANKS_NEVER
+                            : a->command == RP_ANALYZE ? RP_RANKS_UNLESS_MERGED
+                                                       : RP_RANKS_BY_NAME;
+    return NULL;
+}
+
 rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *arguments)
 {
     const char *const *given = arguments->given;
@@ -264,6 +278,7 @@ rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *argu
         (rp_nodes){given[RP_FLAG_NODES] || given[RP_FLAG_LIST_NODES] || given[RP_FLAG_SPATIAL],
                    .names = arguments->values[RP_FLAG_NODES]};
     inquiry->across_devices = given[RP_FLAG_SPATIAL];
+    RP_TRY(read_rank_rule(arguments, invocation));
     RP_TRY(read_question(arguments, &inquiry->question));
     RP_TRY(read_options(arguments, &invocation->arena, &inquiry->options));
     RP_TRY(rp_config_read(&invocation->config, rp_argument(arguments, RP_FLAG_CONFIG_DIR, NULL)));

@@ -31,6 +31,8 @@ typedef struct {
     rp_strings paths; /* Empty for a question about a chip alone. */
     rp_strings selectors;
     rp_nodes nodes;
+    rp_rank_rule rank_rule;
+    const rp_crew *crew; /* Under MPI; else NULL. */
     rp_inquiry inquiry;
     rp_page_style style; /* But for what the terminal decides. */
     rp_format format;

@@ -43,6 +43,7 @@ rp_error *rp_compared_read(rp_compared *side, const rp_invocation *invocation, r
     inquiry.question = RP_ASK_GIST;
     inquiry.options = *options;
     study->outputs = *outputs;
+    study->search.rank_rule = invocation->rank_rule;
     study->search.wants_summary = !has_window;
 
     RP_TRY(rp_study_open(study, &(rp_strings){&path, 1, 1},

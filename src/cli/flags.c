@@ -31,6 +31,8 @@ const rp_flag rp_flags[] = {
      "panels, tables or metrics: 17, 17.2.3, l2, l2.hit_rate; or findings", NULL},
     {RP_FLAG_NODES, 0, "nodes", RP_TAKES_ANY, ASK | RP_REPORT, "[NAME..]",
      "merge these sub-folders, or all, as the nodes of one run", NULL},
+    {RP_FLAG_RANKS, 0, "ranks", RP_TAKES_NONE, A | RP_REPORT | RP_COMPARE, NULL,
+     "the folder has a capture for each rank, whatever their names", NULL},
     {RP_FLAG_RUN, 0, "run", RP_TAKES_ONE, ASK | RP_REPORT | S, "RUN", "one of several thread traces, by name or dispatch id", NULL},
     {RP_FLAG_SAMPLE_KIND, 0, "sampling-method", RP_TAKES_ONE, ASK | RP_REPORT | S, "stochastic|host-trap|host_trap",
      "which PC samples, where there are both", NULL},

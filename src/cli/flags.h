@@ -27,6 +27,7 @@ typedef enum {
     RP_FLAG_SHAPE,
     RP_FLAG_BLOCK,
     RP_FLAG_NODES,
+    RP_FLAG_RANKS,
     RP_FLAG_RUN,
     RP_FLAG_SAMPLE_KIND,
     RP_FLAG_PATH_MAP,

@@ -97,6 +97,8 @@ static rp_error *analyze(const rp_reporting *r, rp_invocation *invocation, rp_st
     bool is_trace = invocation->command == RP_TRACE;
     rp_suite *suite = &study->suite;
     study->nodes = invocation->nodes;
+    study->search.rank_rule = invocation->rank_rule;
+    study->crew = invocation->crew;
     study->outputs = r->files;
     study->keeps_unreadable = is_trace;
     rp_suite_note(suite, "run.label", invocation->label);

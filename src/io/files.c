@@ -203,6 +203,11 @@ static rp_error *hash_piece(void *pieces, size_t worker, size_t index)
         error); /* An unreadable file counts by its name; its reader reports it. */
 }
 
+static void spell(uint64_t high, uint64_t low, rp_fingerprint *fingerprint)
+{
+    snprintf(fingerprint->hex, sizeof fingerprint->hex, "%016" PRIx64 "%016" PRIx64, high, low);
+}
+
 rp_error *rp_files_fingerprint(const rp_files *files, size_t threads, rp_fingerprint *fingerprint)
 {
     RP_AUTO(rp_vec_deinit) RP_VEC(piece) pieces = {0};
@@ -217,7 +222,12 @@ rp_error *rp_files_fingerprint(const rp_files *files, size_t threads, rp_fingerp
         state[0] = mixed.high64;
         state[1] = mixed.low64;
     }
-    snprintf(fingerprint->hex, sizeof fingerprint->hex, "%016" PRIx64 "%016" PRIx64, state[0],
-             state[1]);
+    spell(state[0], state[1], fingerprint);
     return NULL;
+}
+
+void rp_bytes_fingerprint(rp_str bytes, rp_fingerprint *fingerprint)
+{
+    XXH128_hash_t hash = XXH3_128bits(bytes.at, bytes.size);
+    spell(hash.high64, hash.low64, fingerprint);
 }

@@ -60,5 +60,6 @@ typedef struct {
 } rp_fingerprint;
 
 rp_error *rp_files_fingerprint(const rp_files *files, size_t threads, rp_fingerprint *fingerprint);
+void rp_bytes_fingerprint(rp_str bytes, rp_fingerprint *fingerprint);
 
 #endif

@@ -149,7 +149,7 @@ rp_error *rp_answer_from_counters(rp_task_state *t)
     case RP_ASK_PANELS:
         return answer_panels(t);
     case RP_ASK_GIST:
-        RP_TRY(rp_task_read_capture(t, false));
+        RP_TRY(t->inquiry.values.take ? rp_task_give_values(t) : rp_task_read_capture(t, false));
         return rp_task_note_gist(t);
     case RP_ASK_INFO:
         return answer_info(t);

@@ -2,7 +2,6 @@
 #include "workspace/store.h"
 
 #include "analysis/kernels/points.h"
-#include "base/group.h"
 #include "base/number.h"
 #include "io/json_writer.h"
 #include "workspace/task.h"
@@ -165,36 +164,15 @@ static rp_error *add_dispatch(filler *f, int64_t kernel, uint32_t row)
                            NULL);
 }
 
-static rp_error *add_kernels(filler *f)
+static rp_error *add_kernel(void *context, const rp_kernel_part *part)
 {
-    const rp_metric_set *set = &f->task->set;
-    const rp_dispatches *dispatches = &set->capture->dispatches;
-    const rp_selection *s = &set->capture->selection;
-    RP_AUTO(rp_groups_deinit) rp_groups groups = {0};
-    RP_AUTO(rp_free_at) uint32_t *ranks = rp_indexes_new(s->rows.count);
-    RP_AUTO(rp_free_at)
-    double *values = rp_array_new(set->compiler.graph.nodes.count, sizeof *values);
-    RP_NEED(ranks && values &&
-            (f->kernels = rp_array_new(s->kernels.ranked.count, sizeof(int64_t))));
-    for (size_t i = 0; i < s->rows.count; i++)
-        ranks[i] = s->kernels.rank_of_launch[dispatches->launch[s->rows.at[i]]];
-    RP_NEED(rp_groups_init(&groups, ranks, s->rows.count, s->kernels.ranked.count));
-    for (size_t rank = 0; rank < s->kernels.ranked.count; rank++) {
-        const uint32_t *positions = rp_group_items(&groups, rank);
-        size_t count = rp_group_size(&groups, rank);
-        if (!count)
-            continue;
-        uint32_t kernel = rp_dispatch_launch(dispatches, s->rows.at[*positions])->kernel;
-        RP_TRY(rp_query_insert(
-            &f->queries[KERNEL],
-            (rp_value[]){integer(f->workload), text(rp_intern_text(&dispatches->kernels, kernel))},
-            &f->kernels[rank]));
-        for (size_t i = 0; i < count; i++)
-            RP_TRY(add_dispatch(f, f->kernels[rank], s->rows.at[positions[i]]));
-        RP_TRY(rp_metric_set_evaluate_part(set, positions, count, values));
-        RP_TRY(add_values(f, &f->queries[VALUES], f->kernels[rank], values));
-    }
-    return NULL;
+    filler *f = context;
+    int64_t *id = &f->kernels[part->rank];
+    RP_TRY(rp_query_insert(&f->queries[KERNEL],
+                           (rp_value[]){integer(f->workload), text(part->name)}, id));
+    for (size_t i = 0; i < part->count; i++)
+        RP_TRY(add_dispatch(f, *id, f->task->capture.selection.rows.at[part->positions[i]]));
+    return add_values(f, &f->queries[VALUES], *id, part->by_node);
 }
 
 /* Despite their names, the columns hold GFLOP/s and FLOP/byte. */
@@ -234,6 +212,7 @@ rp_error *rp_task_store(rp_task_state *t)
         if (!rp_equal(set->rows.at[i].place.table->id, "4.2")) /* The roofline's tables have it. */
             RP_TRY(add_definition(&f, set->rows.at[i].place, &f.definitions[i]));
     RP_TRY(add_values(&f, &f.queries[VALUES + 1], f.workload, set->values));
-    RP_TRY(add_kernels(&f));
+    RP_NEED(f.kernels = rp_array_new(t->capture.selection.kernels.ranked.count, sizeof *f.kernels));
+    RP_TRY(rp_each_kernel_values(set, add_kernel, &f));
     return set->wants_roofline && t->view.plots.count ? add_points(&f) : NULL;
 }

@@ -72,7 +72,7 @@ rp_error *rp_study_open(rp_study *study, const rp_strings *paths, const rp_strin
     RP_TRY(rp_error_wrap(keep_chosen(&study->suite, selectors), "%s", *paths->at));
     RP_EACH (run, &study->suite.cases) {
         bool is_workload = false;
-        if (run->path && study->suite.cases.count > 1)
+        if (run->path && !run->ranks.list.count && study->suite.cases.count > 1)
             RP_TRY(rp_error_forgive(rp_path_is_workload(run->path, &is_workload)));
         study->workloads += is_workload;
     }
@@ -120,6 +120,9 @@ rp_error *rp_study_compare_panels(const rp_study *study, const rp_inquiry *inqui
 static rp_error *analyze_capture(const rp_study *study, rp_inquiry inquiry, rp_report *report)
 {
     RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    if (inquiry.run->ranks.list.count)
+        return rp_answer_from_ranks(&(rp_rank_request){&inquiry, &study->nodes, &study->outputs},
+                                    study->crew, report);
     RP_TRY(open_case(study, inquiry.run, &workspace));
     if (study->workloads && workspace->input.importer->read_timeline) {
         inquiry.options.filter = (rp_filter){0};

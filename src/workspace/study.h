@@ -4,7 +4,7 @@
 
 #include "analysis/suite/sections.h"
 #include "import/suite/suite.h"
-#include "workspace/workspace.h"
+#include "workspace/ranks.h"
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     rp_suite_search search;
     rp_nodes nodes;
     rp_strings outputs;    /* Borrowed. None may be, or lie in, anything that is read. */
+    const rp_crew *crew;   /* Helps to read ranks, or is NULL. */
     bool keeps_unreadable; /* Even a lone capture that cannot be read is then a failed case. */
 
     size_t workloads;  /* How many cases are that, where there are several. */

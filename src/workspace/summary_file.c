@@ -3,6 +3,8 @@
 
 #include "io/json_writer.h"
 
+#include <math.h>
+
 static bool is_in(const char *name, const char *group)
 {
     return rp_starts_with(name, group) && name[strlen(group)] == '.';
@@ -76,6 +78,19 @@ static void write_items(rp_json_writer *w, const rp_case *run)
     rp_json_finish(w, ']');
 }
 
+static void write_job(rp_json_writer *w, const rp_job_gist *job)
+{
+    rp_json_begin(w, "ranks", '{');
+    rp_json_write_number(w, "count", (double)job->ranks);
+    rp_json_write_number(w, "skipped", (double)job->skipped);
+    rp_json_write_number(w, "typical", job->typical);
+    rp_json_write_number(w, "late", job->late == RP_NONE ? NAN : (double)job->late);
+    rp_json_write_number(w, "late_cost_s", job->late_ns / 1e9);
+    rp_json_write_number(w, "wait_s", job->wait_ns / 1e9);
+    rp_json_write_number(w, "transfer_s", job->transfer_ns / 1e9);
+    rp_json_finish(w, '}');
+}
+
 static bool share_a_group(const rp_summary_field *a, const rp_summary_field *b)
 {
     return a->group && b->group && rp_equal(a->group, b->group);
@@ -103,6 +118,8 @@ static void write_case(rp_json_writer *w, const rp_case *run)
         if (field->group && !share_a_group(field, field + 1))
             rp_json_finish(w, '}');
     }
+    if (run->job.ranks)
+        write_job(w, &run->job);
     if (run->has_items)
         write_items(w, run);
     rp_json_finish(w, '}');

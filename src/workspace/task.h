@@ -40,6 +40,23 @@ rp_error *rp_task_read_settings(rp_task_state *task);
 /* settings.c: adds the flags that make `ridgepoint explain` see what this task sees. */
 void rp_task_spell_flags(const rp_task_state *task, rp_buf *out);
 
+/* values.c: reads the capture, and gives its metrics to the inquiry's stream. */
+rp_error *rp_task_give_values(rp_task_state *task);
+
+/* The selected dispatches of one kernel. */
+typedef struct {
+    size_t rank;
+    const char *name;
+    const uint32_t *positions; /* In the selection. */
+    size_t count;
+    const double *by_node;
+} rp_kernel_part;
+
+typedef rp_error *rp_kernel_values(void *context, const rp_kernel_part *part);
+
+/* values.c: evaluates a bound set for one kernel after another. */
+rp_error *rp_each_kernel_values(const rp_metric_set *set, rp_kernel_values *take, void *context);
+
 /* store.c: adds the evaluated panels to the inquiry's database. */
 rp_error *rp_task_store(rp_task_state *task);
 

@@ -85,6 +85,10 @@ static rp_error *answer_run(rp_task_state *t, const rp_timeline *timeline, doubl
     RP_TRY(passes > 1 ? rp_task_note_gist(t)
                       : rp_sections_of_timeline(timeline, &inquiry->options, inquiry->suite,
                                                 inquiry->run, tables, is_gist ? NULL : &trial));
+    if (is_gist && t->timeline && inquiry->values.take) {
+        rp_capture_deinit(&t->capture);
+        return rp_task_give_values(t);
+    }
     if (is_gist)
         return NULL;
     RP_TRY(timeline->counters.count ? rp_section_counters(timeline, &inquiry->options, tables)

@@ -33,6 +33,21 @@ typedef struct {
     void *context;
 } rp_row_stream;
 
+/* One cell of a metric's row. Its text lasts for the call that takes it. */
+typedef struct {
+    const char *kernel; /* NULL for all selected dispatches. */
+    const char *id, *key, *name, *unit;
+    const char *statistic; /* The column's key. */
+    double value;
+    bool is_main; /* It speaks for the row, which is not of one channel. */
+} rp_metric_value;
+
+typedef struct {
+    rp_error *(*take)(void *context, const rp_metric_value *value);
+    void *context;
+    bool by_kernel; /* Each kernel's follow those of all. */
+} rp_value_stream;
+
 /* A stretch of rows. A `count` of 0 is all of them. */
 typedef struct {
     size_t first, count;
@@ -43,8 +58,9 @@ typedef struct {
     rp_options options;
     const char *sql;
     rp_page page; /* Of its answer. `total_rows` then counts one past it, if there are more. */
-    rp_row_stream rows; /* If set, gets the answer to `sql`, which the report then lacks. */
-    rp_nodes nodes;     /* That the workspace was opened with, for the commands in findings. */
+    rp_row_stream rows;     /* If set, gets the answer to `sql`, which the report then lacks. */
+    rp_value_stream values; /* If set, RP_ASK_GIST gives it any metrics. */
+    rp_nodes nodes;         /* That the workspace was opened with, for the commands in findings. */
     bool across_devices;
     bool with_fingerprint; /* It takes a second read of every file. */
     rp_progress progress;

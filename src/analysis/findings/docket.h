@@ -21,6 +21,7 @@ typedef struct {
     bool has_counters;
     bool has_window;   /* Else its whole is the time of its kernels. */
     bool is_timeless;  /* No clock tells its time, so only shares mean anything. */
+    bool is_of_job;    /* It is about the ranks, and has no subjects. */
     bool is_silent;    /* Its findings are left out. */
     double kernel_ns;  /* Of its subjects. */
     double whole_ns;   /* What gains are a share of. */
@@ -56,6 +57,7 @@ typedef struct rp_docket {
     RP_VEC(rp_claim) claims;
     rp_intern names;
     rp_thresholds thresholds;
+    double collective_wait_ns; /* Over 0 while a rank is heard whose job has told that. */
     rp_intern own_rules,
         judged_rules; /* The user's, and those that some subject had the data for. */
 } rp_docket;

@@ -91,10 +91,11 @@ rp_error *rp_docket_join(rp_docket *docket, const rp_options *options)
     rp_hearing *sides[2] = {NULL, NULL};
     bool any = false;
     RP_EACH (hearing, &docket->hearings) {
-        if (!hearing->is_silent && sides[hearing->has_counters])
+        if (hearing->is_silent || hearing->is_of_job)
+            continue;
+        if (sides[hearing->has_counters])
             return NULL;
-        if (!hearing->is_silent)
-            sides[hearing->has_counters] = hearing;
+        sides[hearing->has_counters] = hearing;
     }
     if (!sides[TIMED] || !sides[COUNTED] || !(sides[TIMED]->kernel_ns > 0))
         return NULL;

@@ -26,8 +26,8 @@ bool rp_gauge_holds(const rp_gauge *gauge, uint32_t node)
 
 static rp_error *compile_value(rp_gauge *gauge, const rp_yaml *source, rp_str inside, piece *p)
 {
-    static const char *const words[RP_WORDS] = {"ceiling", "operator", "hottest", "wait",
-                                                "access",  "barrier",  "scratch", "narrow"};
+    static const char *const words[RP_WORDS] = {"ceiling", "operator", "hottest", "wait", "access",
+                                                "barrier", "scratch",  "narrow",  "rank"};
     const char *colon = memchr(inside.at, ':', inside.size), *end = inside.at + inside.size;
     for (p->word = 0; p->word < RP_WORDS; p->word++)
         if (rp_str_is(inside, words[p->word]))

@@ -14,6 +14,7 @@ typedef enum {
     RP_WORD_BARRIER,
     RP_WORD_SCRATCH,
     RP_WORD_NARROW,
+    RP_WORD_RANK,
     RP_WORDS
 } rp_word;
 

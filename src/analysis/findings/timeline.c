@@ -163,6 +163,8 @@ static rp_error *hear_run(hearer *h, rp_judge *judge)
     rp_gauge_clear(&h->gauge);
     RP_EACH (figure, &s->notes->figures)
         rp_gauge_set(&h->gauge, figure->name, figure->value);
+    if (judge->docket->collective_wait_ns > 0)
+        rp_gauge_set(&h->gauge, "Collective_Wait", judge->docket->collective_wait_ns);
     rp_gauge_set(&h->gauge, "Window", s->run->figures[RP_WINDOW_NS]);
     rp_gauge_set(&h->gauge, "Kernels", s->run->figures[RP_KERNEL_COUNT]);
     rp_gauge_set(&h->gauge, "Kernel_Time", s->run->figures[RP_KERNEL_NS]);

@@ -1,6 +1,7 @@
 /* What each GPU did with the window: its busy time, its idle time, and what ran side by side. */
 #include "analysis/timeline/sections.h"
 
+#include "analysis/ranks/job.h"
 #include "analysis/timeline/idle.h"
 #include "analysis/timeline/overlap.h"
 
@@ -171,5 +172,5 @@ rp_error *rp_tables_of_devices(const rp_survey *s)
     add_collectives(s->report, &overlaps);
     note_uses(s, &uses);
     note_collectives(s, &overlaps);
-    return NULL;
+    return s->run->collectives ? rp_digest_collectives(&s->window, s->run->collectives) : NULL;
 }

@@ -186,11 +186,19 @@ static rp_error *add_report(const finder *f, const rp_file *folder)
 
 rp_error *rp_suite_find(rp_suite *suite, const char *path, rp_suite_search *search)
 {
+    RP_AUTO(rp_vec_deinit) rp_ranks ranks = {0};
     finder f = {suite, search, suite->cases.count};
     rp_file file;
     bool is_summary, is_table;
     RP_NEED(path = rp_arena_printf(&suite->arena, "%s", path));
     RP_TRY(rp_file_stat(path, &file));
+    RP_TRY(rp_ranks_find(&file, search->rank_rule, &suite->arena, &ranks));
+    if (ranks.list.count) {
+        RP_TRY(add_capture(&f, &file));
+        rp_vec_last(&suite->cases)->ranks = ranks;
+        ranks.list.at = NULL;
+        return NULL;
+    }
     if (file.is_folder)
         return add_report(&f, &file);
     RP_TRY(rp_summary_sniff(&file, &is_summary));

@@ -5,15 +5,28 @@
 #include "capture/suite.h"
 #include "io/files.h"
 
+/* When a folder is taken for the ranks of one job. */
+typedef enum {
+    RP_RANKS_BY_NAME,       /* Most of its entries are named as ranks are. */
+    RP_RANKS_UNLESS_MERGED, /* Likewise, but a workload merges its ranks itself. */
+    RP_RANKS_ALWAYS,        /* Any number in a name will do. */
+    RP_RANKS_NEVER,
+} rp_rank_rule;
+
+/* ranks.c: both leave the list empty for a folder that is no job's. It borrows its text. */
+rp_error *rp_ranks_find(const rp_file *folder, rp_rank_rule rule, rp_arena *arena, rp_ranks *ranks);
+rp_error *rp_ranks_among(const rp_files *entries, bool is_forced, rp_ranks *ranks);
+
 typedef struct {
+    rp_rank_rule rank_rule;
     bool wants_summary; /* Take a report's summary.json in place of its captures. */
     rp_files read;      /* Gets the files that were read. */
 } rp_suite_search;
 
 /*
- * cases.c: appends the cases of a capture, a folder of captures, a report, its summary.json or a
- * runtimes.csv. What is none of these is taken for a capture, so that opening it says what is
- * wrong.
+ * cases.c: appends the cases of a capture, a folder of captures or of ranks, a report, its
+ * summary.json or a runtimes.csv. What is none of these is taken for a capture, so that opening it
+ * says what is wrong.
  */
 rp_error *rp_suite_find(rp_suite *suite, const char *path, rp_suite_search *search);
 

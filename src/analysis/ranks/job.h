@@ -1,0 +1,98 @@
+/*
+ * The ranks of one job, reduced to a few numbers each. Call order: add each rank's digest in the
+ * order of `ranks`, settle, and then make the sections. So no result depends on who read what.
+ */
+#ifndef RP_JOB_H
+#define RP_JOB_H
+
+#include "analysis/findings/docket.h"
+#include "analysis/ranks/meetings.h"
+#include "analysis/ranks/spread.h"
+#include "analysis/timeline/window.h"
+#include "capture/suite.h"
+
+typedef enum {
+    RP_RANK_WINDOW,
+    RP_RANK_KERNEL_TIME,
+    RP_RANK_COMPUTE,
+    RP_RANK_COLLECTIVES,
+    RP_RANK_WAIT,
+    RP_RANK_TRANSFER,
+    RP_RANK_COPY_TIME,
+    RP_RANK_SYNC_TIME,
+    RP_RANK_BUSY_PCT,
+    RP_RANK_KERNELS,
+    RP_RANK_GPUS,
+    RP_RANK_FIGURES
+} rp_rank_figure;
+
+/* The series of one kind of row, numbered as their keys are. */
+typedef struct {
+    rp_intern keys;
+    RP_VEC(rp_series) list;
+} rp_spreads;
+
+typedef struct {
+    uint32_t place;
+    const char *reason;
+} rp_skipped_rank;
+
+/* The ranks that have one kind of damage. */
+typedef struct {
+    const char *message; /* The first one's. */
+    rp_u32s places;
+} rp_shared_damage;
+
+/* A zeroed one, with `ranks`, is empty. */
+typedef struct {
+    const rp_ranks *ranks;
+    uint32_t added;
+    rp_spreads spreads[RP_SPREAD_KINDS];
+    rp_meetings meetings;
+    RP_VEC(rp_skipped_rank) skipped;
+    rp_intern damage_codes;
+    RP_VEC(rp_shared_damage) damage;
+    rp_buf fingerprints;
+    rp_arena arena;
+
+    /* From settling on. */
+    rp_attendance *attendance; /* By place. */
+    double *scratch;           /* For rp_series_spread. */
+    uint32_t typical, late;    /* Places. `late` is RP_NONE if none stands out. */
+    bool is_waited_for;        /* Else it only computes longest. */
+    double late_ns;            /* What it costs the job. */
+} rp_job;
+
+void rp_job_deinit(rp_job *job);
+
+/* digest.c: the figures and items of a rank's case; and the collectives of its window. */
+rp_error *rp_digest_case(const rp_case *run, rp_buf *digest);
+rp_error *rp_digest_collectives(const rp_window *window, rp_buf *digest);
+
+/* job.c: takes the digests of the next ranks. A failure that is no fault of a capture is returned.
+ */
+rp_error *rp_job_add(rp_job *job, rp_str digests);
+
+/* job.c: empty if no rank was read. */
+const rp_series *rp_job_figure(const rp_job *job, rp_rank_figure figure);
+
+static inline uint32_t rp_job_rank(const rp_job *job, uint32_t place)
+{
+    return place == RP_NONE ? RP_NONE : job->ranks->list.at[place].number;
+}
+
+/* settle.c: pairs the collectives, and picks the late and the typical rank. Some rank was read. */
+rp_error *rp_job_settle(rp_job *job);
+
+/* warnings.c: of the ranks that are skipped, missing, damaged or unpaired. */
+rp_error *rp_warn_of_ranks(const rp_job *job, const char *folder, rp_report *report);
+
+/* sections.c: `*excess` gets what the late rank spends its extra time on, or NULL. */
+rp_error *rp_section_ranks(const rp_job *job, const rp_options *options, rp_report *report,
+                           const char **excess);
+
+/* findings.c */
+rp_error *rp_hear_job(rp_docket *docket, const rp_job *job, const rp_options *options,
+                      const char *excess, const char *case_name);
+
+#endif

@@ -1,0 +1,133 @@
+/* Deals a job's ranks out in batches, and takes their digests back in order. */
+#include "workspace/ranks.h"
+
+#include "analysis/ranks/job.h"
+
+#include <math.h>
+
+enum { BATCH_A_THREAD = 16 };
+
+/* Batch n is for process n % processes, of which this is the first. */
+typedef struct {
+    const rp_rank_request *request;
+    const rp_crew *crew;
+    const rp_ranks *ranks;
+    size_t processes, size;
+} dealer;
+
+static void write_order(const dealer *d, size_t batch, rp_buf *order)
+{
+    for (size_t i = batch * d->size; i < rp_min((batch + 1) * d->size, d->ranks->list.count); i++)
+        rp_digest_add(order, (rp_digest_row){RP_ROW_PATH, .key = d->ranks->list.at[i].path});
+}
+
+static rp_error *send_order(const dealer *d, size_t batch)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf order = {0};
+    write_order(d, batch, &order);
+    RP_NEED(!order.failed);
+    return order.size ? d->crew->send(d->crew->context, batch % d->processes, &order) : NULL;
+}
+
+static rp_error *get_digests(const dealer *d, size_t batch, rp_buf *digests)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf order = {0};
+    if (batch % d->processes) {
+        RP_TRY(d->crew->receive(d->crew->context, batch % d->processes, digests));
+        return send_order(d, batch + d->processes);
+    }
+    write_order(d, batch, &order);
+    RP_NEED(!order.failed);
+    return rp_digest_ranks(d->request, (rp_str){order.at, order.size}, digests);
+}
+
+static rp_error *read_ranks(const rp_rank_request *request, const rp_crew *crew, rp_job *job)
+{
+    size_t count = job->ranks->list.count, processes = crew ? crew->helpers + 1 : 1;
+    size_t threads = rp_thread_count(request->inquiry->options.threads);
+    dealer d = {request, crew, job->ranks, processes,
+                rp_min((count + processes - 1) / processes, BATCH_A_THREAD * threads)};
+    rp_watch watch = {request->inquiry->progress, .total = count};
+    for (size_t batch = 1; batch < processes; batch++)
+        RP_TRY(send_order(&d, batch));
+    for (size_t batch = 0; job->added < count; batch++) {
+        RP_AUTO(rp_buf_deinit) rp_buf digests = {0};
+        size_t before = job->added;
+        RP_TRY(get_digests(&d, batch, &digests));
+        RP_TRY(rp_job_add(job, (rp_str){digests.at, digests.size}));
+        RP_NEED(job->added == rp_min(before + d.size, count)); /* Else a helper ran out. */
+        RP_TRY(rp_watch_advance(&watch, job->added - before));
+    }
+    return NULL;
+}
+
+static void note_job(const rp_job *job, rp_case *run)
+{
+    const rp_series *waits = rp_job_figure(job, RP_RANK_WAIT);
+    run->job =
+        (rp_job_gist){job->added,
+                      job->skipped.count,
+                      rp_job_rank(job, job->typical),
+                      rp_job_rank(job, job->late),
+                      job->late_ns,
+                      rp_series_spread(waits, job->scratch).mean,
+                      rp_series_spread(rp_job_figure(job, RP_RANK_TRANSFER), job->scratch).mean};
+}
+
+static void add_headline(const rp_case *run, rp_report *report)
+{
+    const rp_job_gist *gist = &run->job;
+    rp_report_add_headline(
+        report,
+        rp_report_printf(
+            report,
+            "%s: %zu rank%s%s. %s is late. What is not across ranks is of rank %u, a typical one.",
+            run->path, gist->ranks, rp_plural(gist->ranks),
+            gist->skipped ? rp_report_printf(report, ", %zu skipped", gist->skipped) : "",
+            gist->late == RP_NONE ? "No one rank" : rp_report_printf(report, "Rank %u", gist->late),
+            gist->typical));
+}
+
+static rp_error *ask_typical(const rp_rank_request *request, const rp_job *job, rp_report *report)
+{
+    RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    rp_inquiry inquiry = *request->inquiry;
+    rp_fingerprint fingerprint = {""};
+    size_t headlines = report->headlines.count, inputs = report->inputs.count;
+    inquiry.with_fingerprint = false;
+    inquiry.docket->collective_wait_ns =
+        rp_series_at(rp_job_figure(job, RP_RANK_WAIT), job->typical) /
+        rp_series_at(rp_job_figure(job, RP_RANK_GPUS), job->typical);
+    rp_error *error = rp_rank_open(request, job->ranks->list.at[job->typical].path, &workspace);
+    error = error ? error : rp_workspace_ask(workspace, &inquiry, report);
+    inquiry.docket->collective_wait_ns = 0;
+    RP_TRY(error);
+    if (request->inquiry->with_fingerprint)
+        rp_bytes_fingerprint((rp_str){job->fingerprints.at, job->fingerprints.size}, &fingerprint);
+    report->headlines.count = headlines;
+    report->inputs.count = inputs;
+    rp_report_add_input(report, (rp_report_input){inquiry.run->path, "ranks", fingerprint.hex});
+    return NULL;
+}
+
+rp_error *rp_answer_from_ranks(const rp_rank_request *request, const rp_crew *crew,
+                               rp_report *report)
+{
+    const rp_inquiry *inquiry = request->inquiry;
+    rp_case *run = inquiry->run;
+    RP_AUTO(rp_job_deinit) rp_job job = {.ranks = &run->ranks};
+    const char *excess = NULL;
+    RP_TRY(read_ranks(request, crew, &job));
+    if (job.skipped.count == job.added)
+        return rp_bad_input("%s: none of its %u ranks can be read. The first: %s", run->path,
+                            job.added, job.skipped.at->reason);
+    RP_TRY(rp_job_settle(&job));
+    RP_TRY(rp_warn_of_ranks(&job, run->path, report));
+    note_job(&job, run);
+    add_headline(run, report);
+    if (inquiry->question != RP_ASK_GIST) {
+        RP_TRY(rp_section_ranks(&job, &inquiry->options, report, &excess));
+        RP_TRY(rp_hear_job(inquiry->docket, &job, &inquiry->options, excess, report->case_name));
+    }
+    return ask_typical(request, &job, report);
+}

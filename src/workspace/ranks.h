@@ -1,0 +1,39 @@
+/* A folder of ranks. Each is read alone into a digest, so memory is that of the largest few. */
+#ifndef RP_WORKSPACE_RANKS_H
+#define RP_WORKSPACE_RANKS_H
+
+#include "workspace/workspace.h"
+
+/*
+ * Other processes that read ranks, numbered from 1. Each answers an order with what
+ * rp_digest_ranks makes of it, and has at most one order at a time.
+ */
+typedef struct rp_crew {
+    size_t helpers;
+    size_t threads; /* This process's share of its machine. */
+    rp_error *(*send)(void *context, size_t helper, const rp_buf *order);
+    rp_error *(*receive)(void *context, size_t helper, rp_buf *digests);
+    void *context;
+} rp_crew;
+
+/* What is the same for all ranks. */
+typedef struct {
+    const rp_inquiry *inquiry;
+    const rp_nodes *nodes;
+    const rp_strings *outputs; /* None may lie in a rank's capture. */
+} rp_rank_request;
+
+/* rank.c: a rank of a workload may rely on the sysinfo.csv beside its folder. */
+rp_error *rp_rank_open(const rp_rank_request *request, const char *path, rp_workspace **workspace);
+
+/* rank.c: appends a digest for each RP_ROW_PATH of `order`. A rank's failure is in its digest. */
+rp_error *rp_digest_ranks(const rp_rank_request *request, rp_str order, rp_buf *digests);
+
+/*
+ * job.c: answers for the inquiry's case, which has ranks: the tables on all of them, and then what
+ * the typical one alone would give. `crew` may be NULL.
+ */
+rp_error *rp_answer_from_ranks(const rp_rank_request *request, const rp_crew *crew,
+                               rp_report *report);
+
+#endif
