@@ -11,7 +11,7 @@ typedef struct {
     const rp_stream *stream;
     rp_stream_cursor cursor;
     int64_t reached; /* The latest end of a step so far. */
-    int64_t dead;    /* The sweep's two counts when the last step issued. */
+    uint64_t dead;   /* The sweep's two counts when the last step issued. */
     double lost;
     uint32_t last; /* The row of the last step. */
 } runner;
@@ -21,8 +21,7 @@ enum { PLACE_BITS = 8, MOST_RESIDENT = 1 << PLACE_BITS };
 static const uint64_t no_turn = UINT64_MAX;
 
 typedef struct {
-    rp_cycles cycles;
-    int64_t waiting, exposed;
+    uint64_t hits, latency, stall, idle, waiting, exposed; /* A damaged trace's may wrap. */
     double lost;
     uint32_t after; /* One more than the row that last came before it, which spares most hashing. */
 } total;
@@ -34,7 +33,8 @@ typedef struct {
     runner runners[MOST_RESIDENT];
     uint64_t turns[2 * MOST_RESIDENT]; /* A tournament: each is the lesser of its two children. */
     size_t places, resident;           /* The first is the count of leaves, a power of two. */
-    int64_t now, busy_until, dead, cycles;
+    int64_t now, busy_until;
+    uint64_t dead, cycles;
     double lost;
 } sweep;
 
@@ -54,21 +54,21 @@ static inline int64_t issue_time(const rp_wave_step *step)
     return step->time + cycles_before_work(step);
 }
 
-/* Wraps where a damaged trace would overflow. */
-static inline void add(int64_t *sum, int64_t value)
+static int64_t whole(uint64_t sum)
 {
-    *sum = (int64_t)(((uint64_t)*sum + (uint64_t)value) & INT64_MAX);
+    return (int64_t)(sum & INT64_MAX);
 }
 
 static inline void advance(sweep *s, int64_t time)
 {
     int64_t dead = time - later(s->now, s->busy_until);
     if (dead > 0) {
-        add(&s->dead, dead);
+        s->dead += (uint64_t)dead;
         s->lost += (double)dead / (double)s->resident;
     }
-    add(&s->cycles, later(time - s->now, 0));
-    s->now = later(s->now, time);
+    time = later(s->now, time);
+    s->cycles += (uint64_t)(time - s->now);
+    s->now = time;
 }
 
 static inline void take_step(sweep *s, runner *r)
@@ -77,7 +77,8 @@ static inline void take_step(sweep *s, runner *r)
     total *t =
         &s->totals[step->instruction < s->instructions ? step->instruction : s->instructions];
     int64_t idle = later(step->time - r->reached, 0), end = step->time + step->duration;
-    int64_t waiting = later(issue_time(step) - r->reached, 0), exposed = s->dead - r->dead;
+    int64_t waiting = later(issue_time(step) - r->reached, 0),
+            exposed = (int64_t)(s->dead - r->dead);
     if (t->after != r->last + 1 && r->last < s->instructions &&
         step->instruction < s->instructions) {
         uint32_t edge[] = {r->last, step->instruction};
@@ -85,12 +86,12 @@ static inline void take_step(sweep *s, runner *r)
         t->after = r->last + 1;
     }
     r->last = step->instruction;
-    t->cycles.hits++;
-    add(&t->cycles.latency, step->duration);
-    add(&t->cycles.stall, step->stall);
-    add(&t->cycles.idle, idle);
-    add(&t->waiting, waiting);
-    add(&t->exposed, exposed < waiting ? exposed : waiting);
+    t->hits++;
+    t->latency += (uint64_t)step->duration;
+    t->stall += (uint64_t)step->stall;
+    t->idle += (uint64_t)idle;
+    t->waiting += (uint64_t)waiting;
+    t->exposed += (uint64_t)(exposed < waiting ? exposed : waiting);
     t->lost += s->lost - r->lost;
     r->dead = s->dead;
     r->lost = s->lost;
@@ -194,14 +195,15 @@ rp_error *rp_code_total_streams(rp_code *code)
             s.now = s.busy_until = 0;
         }
     }
-    code->simd_cycles = s.cycles;
-    code->dead_cycles = s.dead;
+    code->simd_cycles = whole(s.cycles);
+    code->dead_cycles = whole(s.dead);
     RP_EACH (row, &code->instructions) {
         const total *t = &totals[row - code->instructions.at];
         if (row->cycles.hits == RP_UNKNOWN)
-            row->cycles = t->cycles;
-        row->waiting = t->waiting;
-        row->exposed = t->exposed;
+            row->cycles =
+                (rp_cycles){whole(t->hits), whole(t->latency), whole(t->stall), whole(t->idle)};
+        row->waiting = whole(t->waiting);
+        row->exposed = whole(t->exposed);
         row->lost = t->lost;
     }
     return NULL;

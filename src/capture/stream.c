@@ -26,57 +26,79 @@ static inline uint8_t *put(uint8_t *at, int64_t value, bool is_there)
     return at + is_there;
 }
 
-static inline uint8_t *room_in(rp_buf *buf)
+/* As `put`, for a number that is as often of two bytes as of one. */
+static inline uint8_t *put_any(uint8_t *at, uint64_t bits)
 {
-    static const char spare[LONGEST_STEP];
-    if (buf->capacity - buf->size <= sizeof spare) {
-        rp_buf_add(buf, spare, sizeof spare);
-        if (buf->failed)
-            return NULL;
-        buf->size -= sizeof spare;
-    }
-    return (uint8_t *)buf->at + buf->size;
+    bool is_long = bits > 127;
+    if (bits >> 14)
+        return put(at, (int64_t)(bits >> 1), true);
+    at[0] = (uint8_t)(bits | (uint64_t)is_long << 7);
+    at[1] = (uint8_t)(bits >> 7);
+    return at + 1 + is_long;
 }
 
-void rp_stream_add(rp_stream *stream, const rp_wave_step *step)
+static inline uint8_t *room_in(rp_buf *buf, size_t count)
 {
-    const rp_wave_step *last = &stream->last;
-    if ((uint64_t)step->time > RP_LATEST_CYCLE ||
-        ((uint64_t)step->stall | (uint64_t)step->duration) > INT32_MAX) {
-        stream->refused++;
-        return;
+    if (buf->capacity - buf->size <= count * LONGEST_STEP) {
+        size_t size = buf->size;
+        rp_buf_repeat(buf, " ", count * LONGEST_STEP);
+        buf->size = size;
     }
-    uint8_t *start = room_in(&stream->steps);
-    if (!start)
-        return;
-    int64_t gap = step->time - last->time - last->duration, stall = step->stall;
-    int64_t issue = step->duration - stall - (last->duration - last->stall);
-    int32_t jump = (int32_t)(step->instruction - last->instruction - 1);
-    *start = (uint8_t)((step->category < RP_STEP_CATEGORIES ? (int)step->category : RP_STEP_OTHER) |
-                       (gap != 0) * RP_HAS_GAP | (stall != 0) * RP_HAS_STALL |
+    return buf->failed || !count ? NULL : (uint8_t *)buf->at + buf->size;
+}
+
+static inline uint8_t *put_step(uint8_t *start, rp_wave_step step, rp_wave_step last)
+{
+    int64_t gap = step.time - last.time - last.duration;
+    int64_t issue = step.duration - step.stall - (last.duration - last.stall);
+    int32_t jump = (int32_t)(step.instruction - last.instruction - 1);
+    *start = (uint8_t)((step.category < RP_STEP_CATEGORIES ? (int)step.category : RP_STEP_OTHER) |
+                       (gap != 0) * RP_HAS_GAP | (step.stall != 0) * RP_HAS_STALL |
                        (issue != 0) * RP_HAS_ISSUE | (jump != 0) * RP_HAS_JUMP);
     uint8_t *at = put(start + 1, gap, gap);
-    at = put(at, stall, stall);
+    at = put(at, step.stall, step.stall);
     at = put(at, issue, issue);
-    at = put(at, jump, jump);
-    stream->steps.size += (size_t)(at - start);
-    stream->last.time = step->time; /* A wider copy would wait for the caller's stores. */
-    stream->last.stall = stall;
-    stream->last.duration = step->duration;
-    stream->last.instruction = step->instruction;
-    stream->count++;
+    return jump ? put(at, jump, true) : at;
 }
 
-void rp_stream_add_state(rp_stream *stream, int64_t state, int64_t cycles)
+void rp_stream_add_steps(rp_stream *stream, const rp_wave_step *steps, size_t count)
 {
-    if ((uint64_t)state >= RP_WAVE_STATES || (uint64_t)cycles > INT32_MAX) {
-        stream->refused++;
+    uint8_t *start = room_in(&stream->steps, count), *at = start;
+    rp_wave_step last = stream->last;
+    size_t refused = 0;
+    if (!start)
         return;
+    for (size_t i = 0; i < count; i++) {
+        rp_wave_step step = steps[i];
+        if ((uint64_t)step.time > RP_LATEST_CYCLE ||
+            ((uint64_t)step.stall | (uint64_t)step.duration) > INT32_MAX) {
+            refused++;
+            continue;
+        }
+        at = put_step(at, step, last);
+        last = step;
     }
-    uint8_t *start = room_in(&stream->states);
-    if (start)
-        stream->states.size += (size_t)(put(start, cycles << STATE_BITS | state, true) - start);
-    stream->state_cycles[state] += cycles;
+    stream->steps.size += (size_t)(at - start);
+    stream->last = last;
+    stream->count += count - refused;
+    stream->refused += refused;
+}
+
+void rp_stream_add_states(rp_stream *stream, const int64_t *pairs, size_t count)
+{
+    uint8_t *start = room_in(&stream->states, count), *at = start;
+    if (!start)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        int64_t state = pairs[2 * i], cycles = pairs[2 * i + 1];
+        if ((uint64_t)state >= RP_WAVE_STATES || (uint64_t)cycles > INT32_MAX) {
+            stream->refused++;
+            continue;
+        }
+        at = put_any(at, (uint64_t)(cycles << STATE_BITS | state) << 1);
+        stream->state_cycles[state] += cycles;
+    }
+    stream->states.size += (size_t)(at - start);
 }
 
 static void trim(rp_buf *buf)

@@ -58,8 +58,18 @@ typedef struct {
 void rp_stream_deinit(rp_stream *stream);
 
 /* Both in the wave's order. States follow each other from the wave's start. */
-void rp_stream_add(rp_stream *stream, const rp_wave_step *step);
-void rp_stream_add_state(rp_stream *stream, int64_t state, int64_t cycles);
+void rp_stream_add_steps(rp_stream *stream, const rp_wave_step *steps, size_t count);
+void rp_stream_add_states(rp_stream *stream, const int64_t *pairs, size_t count);
+
+static inline void rp_stream_add(rp_stream *stream, const rp_wave_step *step)
+{
+    rp_stream_add_steps(stream, step, 1);
+}
+
+static inline void rp_stream_add_state(rp_stream *stream, int64_t state, int64_t cycles)
+{
+    rp_stream_add_states(stream, (int64_t[]){state, cycles}, 1);
+}
 
 /* Gives back the spare room of a stream that is complete. */
 void rp_stream_trim(rp_stream *stream);
@@ -98,7 +108,7 @@ static inline bool rp_stream_next(const rp_stream *stream, rp_stream_cursor *cur
     step->time += step->duration + rp_stream_number(&at, flags & RP_HAS_GAP);
     step->stall = rp_stream_number(&at, flags & RP_HAS_STALL);
     step->duration = step->stall + issue + rp_stream_number(&at, flags & RP_HAS_ISSUE);
-    step->instruction += 1 + (uint32_t)rp_stream_number(&at, flags & RP_HAS_JUMP);
+    step->instruction += 1 + (flags & RP_HAS_JUMP ? (uint32_t)rp_stream_number(&at, true) : 0);
     cursor->at += (size_t)(at - start);
     return true;
 }

@@ -59,10 +59,10 @@ typedef struct {
     uint32_t others, commas; /* A bit for each byte that is no digit; and for each comma. */
 } marks;
 
-static inline marks mark(const char *at)
+static inline marks mark(const char *at, size_t size)
 {
     marks found = {0};
-    for (unsigned i = 0; i < WINDOW; i += 16) {
+    for (unsigned i = 0; i < size; i += 16) {
         __m128i bytes = _mm_loadu_si128((const void *)(at + i));
         __m128i values = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
         __m128i digits = _mm_cmpeq_epi8(_mm_min_epu8(values, _mm_set1_epi8(9)), values);
@@ -75,10 +75,10 @@ static inline marks mark(const char *at)
 /* With all of a row's separators known at once, no number waits for the length of the last. */
 static inline const char *read_row(const char *row, int64_t *values, size_t width)
 {
-    marks found = mark(++row);
+    marks found = mark(++row, width > 2 ? WINDOW : WINDOW / 2);
     uint32_t ends = found.others & ~found.commas, stops = found.others;
     size_t start = 0, end = (size_t)__builtin_ctz(ends | 1U << 31);
-    if (row[end] != ']')
+    if (!ends || row[end] != ']')
         return NULL;
 #pragma GCC unroll 5
     for (size_t i = 0; i < width; i++, stops &= stops - 1) {

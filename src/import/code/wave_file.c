@@ -21,11 +21,15 @@ static void read_steps(rp_json *json, const rp_u32s *rows, rp_stream *stream)
     enum { TIME, CATEGORY, STALL, DURATION, INDEX, CELLS };
     int64_t batch[BATCH * CELLS];
     size_t count = rp_json_enter(json, '[');
-    while (count && (count = rp_json_integer_rows(json, batch, CELLS, BATCH)))
-        for (const int64_t *cells = batch; cells < batch + count * CELLS; cells += CELLS)
-            rp_stream_add(stream,
-                          &(rp_wave_step){cells[TIME], cells[STALL], cells[DURATION],
-                                          row_of(rows, cells[INDEX]), (uint32_t)cells[CATEGORY]});
+    while (count && (count = rp_json_integer_rows(json, batch, CELLS, BATCH))) {
+        rp_wave_step steps[BATCH];
+        for (size_t i = 0; i < count; i++) {
+            const int64_t *cells = batch + i * CELLS;
+            steps[i] = (rp_wave_step){cells[TIME], cells[STALL], cells[DURATION],
+                                      row_of(rows, cells[INDEX]), (uint32_t)cells[CATEGORY]};
+        }
+        rp_stream_add_steps(stream, steps, count);
+    }
 }
 
 static void read_states(rp_json *json, rp_stream *stream)
@@ -33,8 +37,7 @@ static void read_states(rp_json *json, rp_stream *stream)
     int64_t batch[BATCH * 2];
     size_t count = rp_json_enter(json, '[');
     while (count && (count = rp_json_integer_rows(json, batch, 2, BATCH)))
-        for (size_t i = 0; i < count; i++)
-            rp_stream_add_state(stream, batch[2 * i], batch[2 * i + 1]);
+        rp_stream_add_states(stream, batch, count);
 }
 
 static void read_wait(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
