@@ -47,7 +47,8 @@ static void add_line(drawing *d, rp_line_place place, const rp_yaml *entry, rp_b
             continue;
         rp_box_line *line = &box->lines[box->line_count++];
         *line = (rp_box_line){place, rp_report_printf(d->report, "%s", entry->key),
-                              .doubtful = rp_row_verdict(d->set, row) >= RP_DEAD_COUNTER};
+                              .doubtful = rp_row_verdict(d->set, row) >= RP_DEAD_COUNTER,
+                              .key = rp_report_printf(d->report, "%s", entry->text)};
         set_value(line, d->set->values[row->nodes[0]], rp_metric_text(row->place.metric, "unit"));
         d->rows_shown += rp_block_covers(d->block, row->place, RP_BY_ID);
         return;

@@ -41,6 +41,7 @@ typedef struct {
     const char *label, *unit; /* "Hit", "%". The unit is "" for a count. */
     double value;             /* NaN is missing. */
     bool doubtful;
+    const char *key; /* Its metric's, or NULL. */
 } rp_box_line;
 
 /* An inflow comes from the stage before, and an outflow goes to the one after. */

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     rp_diagram_layout *layout;
     bool unicode, is_stacked, has_doubts;
+    const char *key; /* For the shapes that are added. */
     rp_buf text; /* Scratch. */
 } builder;
 
@@ -54,6 +55,7 @@ static size_t measure_text(builder *b)
 static void add_shape(builder *b, rp_shape shape)
 {
     size_t width = keep_text(b, &shape.text);
+    shape.key = b->key;
     if (shape.kind == RP_SHAPE_VALUE)
         shape.x0 = shape.x1 + 1 - rp_min(width, shape.x1 + 1);
     b->layout->failed |= !rp_vec_push(&b->layout->shapes, shape);
@@ -122,6 +124,7 @@ static size_t add_figure(builder *b, const figures *f, const rp_box_line *line, 
     spell_label(b, line);
     spell_value(b, line, f->is_short);
     size_t rows = measure_text(b) + 1 + unit > width ? 2 : 1, end = x + width - unit - 1;
+    b->key = line->key;
     spell_label(b, line);
     add_text(b, RP_SHAPE_LABEL, x, y, RP_INK_PLAIN);
     spell_value(b, line, f->is_short);
@@ -133,6 +136,7 @@ static size_t add_figure(builder *b, const figures *f, const rp_box_line *line, 
         rp_buf_put(&b->text, line->unit);
         add_text(b, RP_SHAPE_LABEL, end + 2, y + rows - 1, RP_INK_FAINT);
     }
+    b->key = NULL;
     return rows;
 }
 

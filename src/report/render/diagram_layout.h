@@ -18,6 +18,7 @@ typedef struct {
     size_t text;           /* Where it starts in the layout's. */
     rp_ink ink;
     uint32_t stage;
+    const char *key; /* Of the metric that its text is about, or NULL. */
 } rp_shape;
 
 typedef struct {

@@ -70,7 +70,10 @@ double rp_draw_diagram_svg(const rp_diagram *diagram, double top, rp_buf *out)
     RP_EACH (shape, &layout.shapes) {
         extent e = {x + (double)shape->x0 * cell, y + (double)shape->y0 * ROW,
                     x + (double)shape->x1 * cell, y + (double)shape->y1 * ROW, cell / 2};
+        if (shape->key)
+            rp_markup_add(out, "<g data-key=\"", shape->key, "\">");
         draw_shape(out, shape, e, layout.text.at + shape->text);
+        rp_buf_put(out, shape->key ? "</g>" : "");
     }
     return rp_svg_paragraph(out, "faint", RP_SVG_FONT, y + (double)layout.height * ROW - 8,
                             layout.text.at + layout.footnote);

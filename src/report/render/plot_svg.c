@@ -248,11 +248,18 @@ static void open_marker(painter *p, const char *classes, size_t level, place at,
     RP_MARKUP(p->out, " transform=\"translate($ $) scale($)\"", at.x, at.y, radius / 6);
 }
 
+/* So that a page can tell what was clicked. */
+static void put_item(rp_buf *out, const rp_plot_item *item)
+{
+    rp_buf_printf(out, " data-item=\"%lld\"", (long long)item->number);
+}
+
 static void draw_point(painter *p, const rp_point *point)
 {
     const rp_plot_item *item = &p->plot->items[point->item];
     open_marker(p, "dot", point->level, place_of_point(p, point), p->radius);
     put_colour(p->out, "fill", point->item);
+    put_item(p->out, item);
     rp_buf_int(&p->text, item->number);
     rp_buf_printf(&p->text, ": %s; %s: ", item->label, p->plot->levels[point->level]);
     rp_spell_measure(&p->text, point->x, p->plot->x_unit, NULL);
@@ -370,7 +377,9 @@ static double draw_legend(painter *p, double top)
     for (size_t i = 0; i < plot->item_count; i++) {
         double width = room / (double)columns, x = RP_SVG_MARGIN + (double)(i % columns) * width;
         top = i % columns ? top : bottom + 3;
-        rp_markup_add(p->out, "<g><title>", plot->items[i].name, "</title>");
+        rp_buf_put(p->out, "<g");
+        put_item(p->out, &plot->items[i]);
+        rp_markup_add(p->out, "><title>", plot->items[i].name, "</title>");
         RP_MARKUP(p->out, "<rect x=\"$\" y=\"$\" width=\"12\" height=\"12\" rx=\"3\"", x, top + 2);
         put_colour(p->out, "fill", i);
         rp_buf_put(p->out, "/>");
