@@ -32,12 +32,14 @@ static rp_value kernel_cell(const void *data, size_t row, int column)
 static rp_value dispatch_cell(const void *data, size_t row, int column)
 {
     const rp_timeline *t = data;
-    enum { KERNEL = 2, START = 6, GRID = 9, WORKGROUP = 12, CALL = 15 };
+    enum { KERNEL = 2, START = 6, GRID = 9, WORKGROUP = 12, CALL = 15, FAMILY = 16 };
     const rp_span *span = &t->tracks[RP_DISPATCHES].at[row];
     const rp_shape *shape = rp_span_shape(t, span);
     const rp_location *place = rp_span_place(t, span);
     if (column == KERNEL)
         return text(rp_intern_text(&t->kernels, shape->kernel));
+    if (column == FAMILY)
+        return text(rp_intern_text(&t->families, shape->family));
     if (column == CALL)
         return call_id(span);
     if (column >= GRID)
@@ -143,7 +145,7 @@ const rp_view rp_sql_tables[] = {
     {"dispatches",
      "id INTEGER, kernel_id INTEGER, kernel TEXT, process INTEGER, device INTEGER, "
      "stream INTEGER, " TIMES ", grid_x INTEGER, grid_y INTEGER, grid_z INTEGER, "
-     "workgroup_x INTEGER, workgroup_y INTEGER, workgroup_z INTEGER, call_id INTEGER",
+     "workgroup_x INTEGER, workgroup_y INTEGER, workgroup_z INTEGER, call_id INTEGER, family TEXT",
      dispatches, dispatch_cell},
     {"counters", "dispatch_id INTEGER, name TEXT, value REAL", counters, counter_cell},
     {"copies",

@@ -167,12 +167,14 @@ rp_error *rp_section_viewport(const rp_lanes *lanes, rp_viewport view, rp_report
     rp_report_add_section(report, "timeline", "Timeline");
     rp_report_add_table(report, "view", "View");
     RP_ADD_COLUMNS(report, {"from", "From", RP_NANOSECONDS}, {"to", "To", RP_NANOSECONDS},
-                   {"length", "Whole", RP_NANOSECONDS}, {"too_deep", "Records with no lane", 0});
+                   {"length", "Whole", RP_NANOSECONDS}, {"too_deep", "Records with no lane", 0},
+                   {"origin", "Time 0 on the capture's clock", RP_DATA_ONLY});
     rp_report_add_row(report, NULL);
     rp_report_integer(report, view.from_ns);
     rp_report_integer(report, to_ns);
     rp_report_integer(report, length_ns);
     rp_report_count(report, lanes->too_deep);
+    rp_report_integer(report, lanes->list.count ? t->start_ns : RP_UNKNOWN);
     add_lanes(lanes, first, end, report);
     rp_report_add_table(report, "spans", "Spans");
     RP_ADD_COLUMNS(report, {"lane", "Lane", 0}, {"start", "Start", RP_NANOSECONDS},
