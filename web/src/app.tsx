@@ -1,4 +1,12 @@
 import { render } from "preact";
+import { App } from "./shell/App";
+import { complain, start } from "./state/session";
 import "./style/base.css";
+import "./style/shell.css";
+import "./style/tables.css";
+import "./style/views.css";
+import "./style/pictures.css";
 
-render(<h1>Ridgepoint</h1>, document.body);
+void start()
+  .catch(complain)
+  .finally(() => render(<App />, document.body));

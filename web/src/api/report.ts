@@ -1,0 +1,42 @@
+/** Finding things in a report. */
+import type { Cell, Column, Report, Row, Section, Table } from "./types";
+
+export const tablesOf = (report: Report | undefined): Table[] =>
+  report?.sections.flatMap((section) => section.tables) ?? [];
+
+export const findTable = (report: Report | undefined, id: string): Table | undefined =>
+  tablesOf(report).find((table) => table.id === id);
+
+export const rowsOf = (report: Report | undefined, id = "query"): Row[] =>
+  findTable(report, id)?.rows ?? [];
+
+export const hasFlag = (column: Column | undefined, flag: string): boolean =>
+  column?.flags?.includes(flag) ?? false;
+
+export const isShown = (table: Table): boolean => table.hidden == null;
+
+export const hasShown = (section: Section): boolean => section.tables.some(isShown);
+
+export const numberOf = (cell: Cell | undefined): number | null =>
+  typeof cell === "number" ? cell : null;
+
+export const textOf = (cell: Cell | undefined): string => (cell == null ? "" : String(cell));
+
+export const withoutColumns = (table: Table, isDropped: (column: Column) => boolean): Table => ({
+  ...table,
+  columns: table.columns.filter((column) => !isDropped(column)),
+});
+
+/** A workload's ranking, or else a timeline's, or that of a capture of instructions. */
+export const kernelTable = (report: Report | undefined): Table | undefined =>
+  ["0.1", "top_kernels", "code.kernels"]
+    .map((id) => findTable(report, id))
+    .find((table) => table?.rows.length);
+
+/** The recorded name of the kernel that a row is about, if it is about one. */
+export const kernelOf = (row: Row): string | undefined =>
+  "label" in row ? textOf(row.kernel ?? row.metric) || undefined : undefined;
+
+/** A label without "void" and its parameters, which seldom tell kernels apart. */
+export const shortLabel = (label: string): string =>
+  label.replace(/^void |(?<=[\w>])\([^()]*\)$/g, "");

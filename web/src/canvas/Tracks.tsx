@@ -1,0 +1,136 @@
+/** Lanes of spans, with arrows from their causes. */
+import { clipped, fitText, FONT, GUTTER, type Frame } from "./frame";
+import { zoomed } from "./stretch";
+import { Strip, type Point, type StripProps } from "./Strip";
+
+export interface Lane {
+  /** Lanes of one group stand together, and only the first names it. */
+  group: string;
+  title: string;
+}
+
+export interface Span {
+  lane: number;
+  start: number;
+  end: number;
+  colour: string;
+  /** From 0 to 1. */
+  strength: number;
+  name?: string;
+  cause?: { lane: number; at: number };
+}
+
+interface Props<S extends Span> extends StripProps {
+  laneAt: (lane: number) => Lane | undefined;
+  spans: S[];
+  selected: S | undefined;
+  describe: (span: S) => string[];
+  onPick: (span: S | undefined) => void;
+}
+
+/** More arrows than this would hide what they point at. */
+const MOST_ARROWS = 40;
+const DARK_TEXT = "#14191f";
+
+function paintLanes(frame: Frame, laneAt: (lane: number) => Lane | undefined) {
+  const { pen, inks, rowHeight, first, end, y } = frame;
+  for (let row = first; row < end; row++) {
+    const [lane, above] = [laneAt(row), row > first ? laneAt(row - 1) : undefined];
+    if (!lane || (lane.group === above?.group && lane.title === above.title)) continue;
+    const [isFirst, middle] = [lane.group !== above?.group, y(row) + rowHeight / 2 + 1];
+    pen.fillStyle = inks.rule;
+    if (above) pen.fillRect(isFirst ? 0 : GUTTER, y(row), frame.width, 1);
+    pen.font = FONT;
+    pen.fillStyle = inks.faint;
+    const room = GUTTER - 10 - pen.measureText(lane.title).width;
+    pen.fillText(lane.title, room, middle);
+    pen.font = `600 ${FONT}`;
+    pen.fillStyle = inks.text;
+    if (isFirst) fitText(frame, lane.group, 10, middle, room - 14);
+  }
+}
+
+function boxOf({ x, y, width, rowHeight }: Frame, span: Span): [number, number, number, number] {
+  const [left, right] = [Math.max(x(span.start), GUTTER - 4), Math.min(x(span.end), width + 4)];
+  const gap = span.name && right - left > 4 ? 1 : 0;
+  return [left, y(span.lane) + 2, Math.max(right - left - gap, 1), rowHeight - 3];
+}
+
+function paintSpan(frame: Frame, span: Span) {
+  const { pen, inks } = frame;
+  const [left, top, width, height] = boxOf(frame, span);
+  pen.globalAlpha = span.strength;
+  pen.fillStyle = span.colour;
+  pen.fillRect(left, top, width, height);
+  pen.globalAlpha = 1;
+  pen.fillStyle = span.strength > 0.6 ? DARK_TEXT : inks.faint;
+  const start = Math.max(left, GUTTER) + 4;
+  if (span.name) fitText(frame, span.name, start, top + height / 2 + 1, left + width - start - 3);
+}
+
+function paintArrow({ pen, x, y, rowHeight }: Frame, { lane, start, cause }: Span) {
+  if (!cause) return;
+  const way = lane < cause.lane ? -1 : 1;
+  const [fromX, fromY] = [Math.max(x(cause.at), -1e4), y(cause.lane) + rowHeight / 2];
+  const [toX, toY] = [x(start), y(lane) + rowHeight / 2 - way * (rowHeight / 2 - 2)];
+  const [neck, bend] = [toY - way * 7, (fromY + toY) / 2];
+  pen.beginPath();
+  pen.moveTo(fromX, fromY);
+  pen.bezierCurveTo(fromX, bend, toX, bend, toX, neck);
+  pen.stroke();
+  pen.beginPath();
+  pen.arc(fromX, fromY, 2, 0, 2 * Math.PI);
+  pen.moveTo(toX, toY);
+  pen.lineTo(toX - 3.5, neck);
+  pen.lineTo(toX + 3.5, neck);
+  pen.fill();
+}
+
+export function Tracks<S extends Span>({
+  laneAt,
+  spans,
+  selected,
+  describe,
+  onPick,
+  ...strip
+}: Props<S>) {
+  const { stretch } = strip.axis;
+  const visible = spans.filter(({ start, end }) => end >= stretch.from && start <= stretch.to);
+  const paint = (frame: Frame) => {
+    const { pen, inks, width } = frame;
+    clipped(frame, 0, width, () => paintLanes(frame, laneAt));
+    clipped(frame, GUTTER, width, () => {
+      for (const span of visible) paintSpan(frame, span);
+      const caused = visible.filter(({ cause }) => cause);
+      pen.strokeStyle = pen.fillStyle = inks.text;
+      pen.globalAlpha = 0.35;
+      if (caused.length <= MOST_ARROWS) for (const span of caused) paintArrow(frame, span);
+      if (!selected || selected.end < stretch.from) return;
+      pen.globalAlpha = 1;
+      pen.lineWidth = 2;
+      pen.strokeRect(...boxOf(frame, selected));
+      pen.lineWidth = 1.5;
+      paintArrow(frame, selected);
+    });
+  };
+  const spanAt = ({ row, value, reach }: Point) => {
+    const near = (by: number) => (s: S) =>
+      s.lane === row && s.start - by <= value && value <= s.end + by;
+    return visible.find(near(0)) ?? visible.find(near(reach));
+  };
+  return (
+    <Strip
+      {...strip}
+      paint={paint}
+      describe={(point) => {
+        const span = spanAt(point);
+        return span && describe(span);
+      }}
+      onPick={(point) => onPick(spanAt(point))}
+      onOpen={(point) => {
+        const span = spanAt(point);
+        if (span) strip.axis.move(() => zoomed({ from: span.start, to: span.end }, 1.5));
+      }}
+    />
+  );
+}

@@ -1,0 +1,24 @@
+import { spellAmount, spellMoment } from "../spell";
+import { adjust, selection } from "../state/selection";
+import { parseStretch, spellStretch, within, type Stretch } from "./stretch";
+
+/** An axis that strips may share. The part in view is kept in the selection. */
+export interface Axis {
+  whole: Stretch;
+  stretch: Stretch;
+  /** "ns", or what else it counts. */
+  unit: string;
+  /** Several moves may come before the next frame, so each starts from the last. */
+  move: (how: (stretch: Stretch) => Stretch) => void;
+}
+
+export function axisOf(key: "time" | "cycles" | "readings", length: number, unit: string): Axis {
+  const whole = { from: 0, to: Math.max(length, 1) };
+  const current = () => within(whole, parseStretch(selection.value[key]) ?? whole);
+  const move: Axis["move"] = (how) =>
+    adjust({ [key]: spellStretch(within(whole, how(current()))) });
+  return { whole, stretch: current(), unit, move };
+}
+
+export const spellTick = ({ unit, stretch }: Axis, value: number, step: number): string =>
+  unit === "ns" ? spellMoment(value, step, stretch.to) : spellAmount(Math.round(value));

@@ -1,0 +1,34 @@
+/** How keys and the wheel move an axis. */
+import type { Axis } from "./axis";
+import { panned, zoomed } from "./stretch";
+
+export function keysOf({ move, whole }: Axis) {
+  const zoomIn = () => move((stretch) => zoomed(stretch, 1 / 2));
+  const zoomOut = () => move((stretch) => zoomed(stretch, 2));
+  const left = () => move((stretch) => panned(stretch, -0.2));
+  const right = () => move((stretch) => panned(stretch, 0.2));
+  return {
+    w: zoomIn,
+    "+": zoomIn,
+    s: zoomOut,
+    "-": zoomOut,
+    a: left,
+    ArrowLeft: left,
+    d: right,
+    ArrowRight: right,
+    r: () => move(() => whole),
+  };
+}
+
+/** `anchor` is the pointer's share of the width. Left of the plot the wheel scrolls as usual. */
+export function moveByWheel(axis: Axis, event: WheelEvent, anchor: number, pixels: number): void {
+  if (anchor < 0) return;
+  event.preventDefault();
+  const pixelsPerStep = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+  const [across, down] = [event.deltaX * pixelsPerStep, event.deltaY * pixelsPerStep];
+  axis.move((stretch) =>
+    Math.abs(across) > Math.abs(down)
+      ? panned(stretch, across / pixels)
+      : zoomed(stretch, 2 ** (down / 200), anchor),
+  );
+}

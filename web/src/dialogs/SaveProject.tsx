@@ -1,0 +1,39 @@
+import { useState } from "preact/hooks";
+import { Problem } from "../parts/Await";
+import { baseName, saveProject, session } from "../state/session";
+import { Dialog, useAction } from "./Dialog";
+import { Folder, useListing } from "./Folder";
+
+export function SaveProject() {
+  const answer = useListing();
+  const action = useAction();
+  const [name, setName] = useState(baseName(session.value?.project?.path ?? "project.ridgepoint"));
+  const { path, entries = [] } = answer.data ?? {};
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    if (path) action.run(saveProject(`${path}/${name}`));
+  };
+  return (
+    <Dialog title="Save the project">
+      <form onSubmit={onSubmit}>
+        <p class="faint">
+          A project names the open captures and keeps this view. It is saved on the server.
+        </p>
+        <Folder answer={answer} />
+        <Problem text={action.error} />
+        <div class="buttons">
+          <input
+            aria-label="Name of the project"
+            required
+            pattern="[^\/]+"
+            value={name}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+          <button class="primary" disabled={!path || action.isBusy}>
+            {entries.some((entry) => entry.name === name) ? "Replace" : "Save"}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

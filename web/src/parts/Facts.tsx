@@ -1,0 +1,17 @@
+import { Fragment } from "preact";
+
+export function Facts({ title, facts }: { title?: string; facts: [string, string][] }) {
+  return (
+    <>
+      {title && <h3>{title}</h3>}
+      <dl class="facts">
+        {facts.map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+/** The one selection that links all views. It lives in the URL's hash, so Back undoes a step. */
+import type { Parameters } from "../api/client";
+import { Store } from "./store";
+
+const KEYS = [
+  "capture",
+  "view",
+  "kernel",
+  "shape",
+  "dispatch",
+  "unit",
+  "average",
+  "block",
+  "section",
+  "table",
+  "metric",
+  "type",
+  "level",
+  "points",
+  "window",
+  "time",
+  "cycles",
+  "readings",
+  "wave",
+  "instruction",
+  "base",
+  "base_kernel",
+  "threshold",
+  "sql",
+] as const;
+
+export type Selection = Partial<Record<(typeof KEYS)[number], string>>;
+
+export function parseHash(hash: string): Selection {
+  const pairs = new URLSearchParams(hash.replace(/^#/, ""));
+  return Object.fromEntries(KEYS.flatMap((key) => (pairs.get(key) ? [[key, pairs.get(key)]] : [])));
+}
+
+export function hashOf(from: Selection): string {
+  const pairs = KEYS.flatMap((key) => (from[key] ? [[key, from[key]]] : []));
+  return `#${new URLSearchParams(pairs).toString()}`;
+}
+
+export const selection = new Store(parseHash(location.hash));
+
+/** Browsers limit how often history may change, and a drag changes the selection each frame. */
+const SETTLE_MS = 150;
+let pending: number | undefined;
+
+function writeHash() {
+  clearTimeout(pending);
+  history.replaceState(null, "", hashOf(selection.value));
+}
+
+addEventListener("hashchange", () => {
+  clearTimeout(pending);
+  selection.set(parseHash(location.hash));
+});
+
+/** Replaces the whole selection, as a step of history. */
+export function go(next: Selection): void {
+  if (hashOf(next) === hashOf(selection.value)) return;
+  writeHash();
+  history.pushState(null, "", hashOf(next));
+  selection.set(parseHash(hashOf(next)));
+}
+
+export const select = (change: Selection): void => go({ ...selection.value, ...change });
+
+/** A change that is no step of history, such as a zoom. */
+export function adjust(change: Selection): void {
+  selection.set(parseHash(hashOf({ ...selection.value, ...change })));
+  clearTimeout(pending);
+  pending = window.setTimeout(writeHash, SETTLE_MS);
+}
+
+/** The change that selects a kernel, or with no name all kernels. */
+export const toKernel = (kernel?: string): Selection => ({
+  kernel,
+  shape: undefined,
+  dispatch: undefined,
+  instruction: undefined,
+});
+
+/** The narrowest choice alone is sent: a shape's number is a rank among what other filters leave. */
+export function filtersOf({ kernel, shape, dispatch, unit, average }: Selection): Parameters {
+  return { ...(dispatch ? { dispatch } : shape ? { shape } : { kernel }), unit, average };
+}

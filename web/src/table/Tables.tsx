@@ -1,0 +1,56 @@
+import { useEffect, useRef } from "preact/hooks";
+import { isShown } from "../api/report";
+import type { Table } from "../api/types";
+import { Picture } from "../parts/Picture";
+import { searchRows } from "./columns";
+import { DataTable } from "./DataTable";
+import type { Linker } from "./links";
+
+interface Props {
+  tables: Table[];
+  links?: Linker;
+  search?: string;
+  acrossPasses?: string[];
+  pageRows?: number;
+  /** The id of a table to bring into view. */
+  focus?: string;
+}
+
+/** Upstream's numbers are what users look for. Our own ids, which are words, would be noise. */
+export const headingOf = ({ id, title }: { id: string; title: string }): string =>
+  /^\d/.test(id) && !title.startsWith(id) ? `${id} ${title}` : title;
+
+function Unshown({ tables }: { tables: Table[] }) {
+  const reasons = new Set(tables.flatMap(({ hidden }) => hidden || []));
+  return [...reasons].map((reason) => (
+    <p key={reason} class="faint">
+      Not shown, as {reason}:{" "}
+      {tables.flatMap((table) => (table.hidden === reason ? headingOf(table) : [])).join(", ")}.
+    </p>
+  ));
+}
+
+/** Tables under their headings. */
+export function Tables({ tables, focus, ...rest }: Props) {
+  const focused = useRef<HTMLElement>(null);
+  useEffect(() => focused.current?.scrollIntoView({ block: "start" }), [focus]);
+  const { search } = rest;
+  const shown = tables.filter((t) => isShown(t) && (!search || searchRows(t.rows, search).length));
+  return (
+    <>
+      {shown.map((table) => (
+        <section key={table.id} {...(table.id === focus && { ref: focused, class: "focused" })}>
+          <h3>{headingOf(table)}</h3>
+          {table.picture && table.id.includes("roofline.") && <Picture svg={table.picture} />}
+          <DataTable table={table} {...rest} />
+          {table.note && <p class="faint">{table.note}</p>}
+        </section>
+      ))}
+      {search ? (
+        !shown.length && <p class="empty">Nothing matches.</p>
+      ) : (
+        <Unshown tables={tables} />
+      )}
+    </>
+  );
+}

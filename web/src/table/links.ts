@@ -1,0 +1,36 @@
+/** What a click on a row selects, and whether it is selected now. */
+import { kernelOf, textOf } from "../api/report";
+import type { Row, Table } from "../api/types";
+import { toKernel, type Selection } from "../state/selection";
+
+export interface Link {
+  change: Selection;
+  isSelected: boolean;
+}
+
+export type Linker = (row: Row, table: Table) => Link | undefined;
+
+/** Only the catalog's metrics have a key with a dot; the measures of rules have none. */
+export const metricLinks =
+  (now: Selection): Linker =>
+  ({ key }) =>
+    typeof key === "string" && key.includes(".")
+      ? { change: { metric: key }, isSelected: now.metric === key }
+      : undefined;
+
+export const kernelLinks =
+  (now: Selection): Linker =>
+  (row, table) => {
+    const kernel = kernelOf(row);
+    if (!kernel) return undefined;
+    if (table.id === "shapes") {
+      const shape = textOf(row.index);
+      return { change: { ...toKernel(kernel), shape }, isSelected: now.shape === shape };
+    }
+    return { change: toKernel(kernel), isSelected: now.kernel === kernel };
+  };
+
+export const usualLinks =
+  (now: Selection): Linker =>
+  (row, table) =>
+    metricLinks(now)(row, table) ?? kernelLinks(now)(row, table);

@@ -1,0 +1,30 @@
+import { get } from "../api/client";
+import { tablesOf } from "../api/report";
+import { useAnswer } from "../api/useAnswer";
+import { Await } from "../parts/Await";
+import { Warnings } from "../parts/Warnings";
+import { Tables } from "../table/Tables";
+import type { ViewProps } from "./view";
+
+/** What `ridgepoint info` says. */
+export function About({ capture }: ViewProps) {
+  const answer = useAnswer(get("info", { id: capture.id }));
+  return (
+    <div class="sheet">
+      <div class="toolbar">
+        <h2>About this capture</h2>
+        <code class="faint">{capture.path}</code>
+      </div>
+      <Await answer={answer}>
+        {(report) => (
+          <>
+            <Warnings report={report} />
+            <div class="paired">
+              <Tables tables={tablesOf(report)} />
+            </div>
+          </>
+        )}
+      </Await>
+    </div>
+  );
+}

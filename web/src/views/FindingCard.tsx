@@ -1,0 +1,90 @@
+import { kernelOf, kernelTable } from "../api/report";
+import type { Evidence, Finding, Report } from "../api/types";
+import { To } from "../parts/To";
+import { spellMeasure, spellTime } from "../spell";
+import { toKernel, type Selection } from "../state/selection";
+
+/** A timeline ranks kernels by a shorter name than the recorded one, which is then the label. */
+export function kernelOfFinding(finding: Finding, overview: Report): string | undefined {
+  const rows = kernelTable(overview)?.rows ?? [];
+  const row =
+    rows.find((each) => kernelOf(each) === finding.subject) ??
+    rows.find((each) => each.label === finding.label);
+  return row && kernelOf(row);
+}
+
+/** Where a piece of evidence can be seen: a metric in its panel, or a table of the report. */
+function placeOf({ id, key, explain }: Evidence, overview: Report): Selection | undefined {
+  if (explain)
+    return {
+      view: "panels",
+      block: id?.split(".")[0],
+      metric: key,
+      shape: / --shape (\d+)$/.exec(explain)?.[1],
+      unit: undefined,
+      average: undefined,
+    };
+  const section = overview.sections.find(({ tables }) => tables.some((table) => table.id === id));
+  if (!id || !section) return undefined;
+  return /^\d/.test(id)
+    ? { view: "panels", block: section.id, table: id }
+    : { view: "report", section: section.id, table: id };
+}
+
+interface Props {
+  finding: Finding;
+  overview: Report;
+  isSelected?: boolean;
+}
+
+export function FindingCard({ finding, overview, isSelected }: Props) {
+  const kernel = kernelOfFinding(finding, overview);
+  return (
+    <article class="card finding" aria-current={isSelected || undefined}>
+      <header>
+        <span class="rank">{overview.findings.indexOf(finding) + 1}</span>
+        <h3>{finding.title}</h3>
+        <span class="where">
+          {kernel ? (
+            <To change={{ ...toKernel(kernel), view: "kernels" }} title={finding.subject}>
+              {finding.label}
+            </To>
+          ) : (
+            finding.label
+          )}
+        </span>
+        {finding.gain_ns !== null && (
+          <span class="gain">
+            up to <b>{spellTime(finding.gain_ns)}</b>
+            {finding.gain_pct !== null && ` · ${spellMeasure(finding.gain_pct, "%")}`}
+          </span>
+        )}
+      </header>
+      <p>{finding.cause}</p>
+      <ul class="evidence" aria-label="Evidence">
+        {finding.evidence.map((evidence) => {
+          const place = placeOf(evidence, overview);
+          const text = (
+            <>
+              {evidence.name} <b>{spellMeasure(evidence.value, evidence.unit)}</b>
+            </>
+          );
+          return (
+            <li key={evidence.key}>
+              {place ? (
+                <To change={{ ...toKernel(kernel), ...place }}>{text}</To>
+              ) : (
+                <span>{text}</span>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {finding.advice && (
+        <p class="advice">
+          <b>Advice</b> {finding.advice}
+        </p>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Report, Section } from "../api/types";
+import { Await } from "../parts/Await";
+import { Normalisation } from "../parts/controls";
+import { Picture } from "../parts/Picture";
+import { select } from "../state/selection";
+import { metricLinks } from "../table/links";
+import { Tables } from "../table/Tables";
+import { panelsOf, useBlock } from "./Panels";
+import type { ViewProps } from "./view";
+
+/** The one panel that has a drawing. */
+export const chartOf = (report: Report): Section | undefined =>
+  panelsOf(report).find(({ tables }) => tables.some((t) => t.picture && t.hidden == null));
+
+export function Memory(props: ViewProps) {
+  const { overview, now } = props;
+  const answer = useBlock(props, chartOf(overview)?.id);
+  return (
+    <div class="sheet">
+      <div class="toolbar">
+        <h2>Memory chart</h2>
+        <span class="faint">A click explains a number.</span>
+        <Normalisation />
+      </div>
+      <Await answer={answer}>
+        {(report) => {
+          const tables = chartOf(report)?.tables ?? [];
+          const svg = tables.find(({ picture }) => picture)?.picture;
+          if (!svg) return <p class="empty">The selection has no value for this chart.</p>;
+          return (
+            <>
+              <Picture
+                svg={svg}
+                attribute="data-key"
+                picked={[now.metric]}
+                onPick={(metric) => select({ metric })}
+              />
+              <details>
+                <summary>As a table</summary>
+                <Tables tables={tables} links={metricLinks(now)} />
+              </details>
+            </>
+          );
+        }}
+      </Await>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { FunctionComponent } from "preact";
+import { findTable, kernelTable } from "../api/report";
+import { About } from "./About";
+import { Compare } from "./Compare";
+import { Findings } from "./Findings";
+import { Kernels } from "./Kernels";
+import { chartOf, Memory } from "./Memory";
+import { Panels } from "./Panels";
+import { Roofline } from "./Roofline";
+import { otherSections, RunReport } from "./RunReport";
+import { Sql } from "./Sql";
+import { Timeline } from "./timeline/Timeline";
+import type { ViewProps } from "./view";
+
+interface View {
+  id: string;
+  title: string;
+  Body: FunctionComponent<ViewProps>;
+  /** Whether the capture has what it shows. Without this, every capture has. */
+  applies?: (props: ViewProps) => unknown;
+}
+
+export const FIRST_VIEW: View = { id: "findings", title: "Findings", Body: Findings };
+
+export const VIEWS: View[] = [
+  FIRST_VIEW,
+  {
+    id: "kernels",
+    title: "Kernels",
+    Body: Kernels,
+    applies: ({ overview }) => kernelTable(overview)?.rows.length,
+  },
+  {
+    id: "timeline",
+    title: "Timeline",
+    Body: Timeline,
+    applies: ({ capture }) => capture.has.timeline,
+  },
+  { id: "panels", title: "Panels", Body: Panels, applies: ({ capture }) => capture.has.panels },
+  {
+    id: "roofline",
+    title: "Roofline",
+    Body: Roofline,
+    applies: ({ overview }) => findTable(overview, "roofline.ceilings"),
+  },
+  { id: "memory", title: "Memory", Body: Memory, applies: ({ overview }) => chartOf(overview) },
+  {
+    id: "report",
+    title: "Report",
+    Body: RunReport,
+    applies: ({ overview }) => otherSections(overview).length,
+  },
+  { id: "compare", title: "Compare", Body: Compare },
+  { id: "sql", title: "SQL", Body: Sql },
+  { id: "about", title: "About", Body: About },
+];
