@@ -14,6 +14,7 @@ run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 
 all:
 	@scripts/install-deps build
+	@scripts/install-deps --optional page
 	@$(call build,release,build)
 
 demo: all
@@ -27,6 +28,8 @@ demo: all
 
 test:
 	@scripts/install-deps build test
+	@scripts/install-deps --optional page
+	@scripts/install-deps --optional chrome
 	@$(call build,release,build,-DRP_TESTS=ON)
 	@$(call run_tests,build)
 	@sed -n "s/^\(test_[a-z0-9_]*\).* \.\.\. skipped /Skipped \1: /p" build/Testing/Temporary/LastTest.log
@@ -42,13 +45,15 @@ races:
 	@$(call run_tests,build/threads) -R threads
 
 lint:
-	@scripts/install-deps build test
+	@scripts/install-deps build test page
 	@scripts/install-deps lint
 	@$(call build,release,build,-DRP_TESTS=ON)
 	@scripts/lint
 
 format:
+	@scripts/install-deps build page
 	@scripts/install-deps lint
+	@cmake --preset release >/dev/null
 	@scripts/lint --fix
 
 # After a change to catalog/: what is derived from it, and then the program that holds it.

@@ -49,3 +49,21 @@ foreach(source IN LISTS cli_tests)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT RP_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+# The page, in a real browser. The sanitizers see its routes in cli/test_serve.
+if(RP_HAS_WEB AND NOT RP_SANITIZE)
+  file(GLOB_RECURSE page_tests CONFIGURE_DEPENDS ../web/tests/*.ts ../web/src/*.ts)
+  add_custom_command(
+    OUTPUT test_page.js
+    COMMAND ${RP_ESBUILD} ${PROJECT_SOURCE_DIR}/web/tests/all.ts --outfile=test_page.js --platform=node
+            --packages=external
+    DEPENDS ${page_tests}
+    VERBATIM)
+  add_custom_target(test_page ALL DEPENDS test_page.js)
+  add_test(NAME page COMMAND ${NODE} test_page.js)
+  set_tests_properties(page PROPERTIES SKIP_REGULAR_EXPRESSION "test_page ... skipped" ENVIRONMENT
+                       "${RP_WEB_ENV};RP_BUILD=${PROJECT_BINARY_DIR};RP_SOURCE=${PROJECT_SOURCE_DIR}")
+elseif(NOT RP_SANITIZE)
+  add_test(NAME page COMMAND ${CMAKE_COMMAND} -E echo "test_page ... skipped 'the page was not built'")
+  set_tests_properties(page PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endif()

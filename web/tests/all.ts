@@ -1,0 +1,3 @@
+/** One program, so that the tests share a browser. */
+import "./workloads";
+import "./timelines";
