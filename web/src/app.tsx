@@ -5,6 +5,7 @@ import "./style/base.css";
 import "./style/shell.css";
 import "./style/tables.css";
 import "./style/views.css";
+import "./style/code.css";
 import "./style/pictures.css";
 
 void start()

@@ -20,9 +20,7 @@ const toView = (view: string): Selection => ({
 
 /** Escape undoes the narrowest choice. */
 function widen(now: Selection) {
-  const key = (["metric", "instruction", "wave", "dispatch", "shape"] as const).find(
-    (each) => now[each],
-  );
+  const key = (["metric", "instruction", "dispatch", "shape"] as const).find((each) => now[each]);
   select(key ? { [key]: undefined } : toKernel());
 }
 

@@ -21,7 +21,6 @@ const KEYS = [
   "time",
   "cycles",
   "readings",
-  "wave",
   "instruction",
   "base",
   "base_kernel",

@@ -30,7 +30,10 @@ export const kernelLinks =
     return { change: toKernel(kernel), isSelected: now.kernel === kernel };
   };
 
+const instructionLinks: Linker = ({ instruction_id: id }) =>
+  id == null ? undefined : { change: { view: "code", instruction: textOf(id) }, isSelected: false };
+
 export const usualLinks =
   (now: Selection): Linker =>
   (row, table) =>
-    metricLinks(now)(row, table) ?? kernelLinks(now)(row, table);
+    metricLinks(now)(row, table) ?? kernelLinks(now)(row, table) ?? instructionLinks(row, table);

@@ -39,6 +39,10 @@ interface Props {
 
 export function FindingCard({ finding, overview, isSelected }: Props) {
   const kernel = kernelOfFinding(finding, overview);
+  const [gain, share] = [
+    finding.gain_ns !== null && spellTime(finding.gain_ns),
+    finding.gain_pct !== null && spellMeasure(finding.gain_pct, "%"),
+  ].filter(Boolean);
   return (
     <article class="card finding" aria-current={isSelected || undefined}>
       <header>
@@ -53,10 +57,10 @@ export function FindingCard({ finding, overview, isSelected }: Props) {
             finding.label
           )}
         </span>
-        {finding.gain_ns !== null && (
+        {gain && (
           <span class="gain">
-            up to <b>{spellTime(finding.gain_ns)}</b>
-            {finding.gain_pct !== null && ` · ${spellMeasure(finding.gain_pct, "%")}`}
+            up to <b>{gain}</b>
+            {share && ` · ${share}`}
           </span>
         )}
       </header>

@@ -2,7 +2,7 @@ import { kernelOf, kernelTable, numberOf, shortLabel, textOf } from "../api/repo
 import { Bar } from "../parts/Bar";
 import { To } from "../parts/To";
 import { Warnings } from "../parts/Warnings";
-import { MISSING, spellTime } from "../spell";
+import { MISSING, spellMeasure, spellTime } from "../spell";
 import { toKernel } from "../state/selection";
 import { FindingCard, kernelOfFinding } from "./FindingCard";
 import type { ViewProps } from "./view";
@@ -21,7 +21,13 @@ function TopKernels({ overview, now }: ViewProps) {
         return (
           <To key={row.id} change={change} title={kernel} isCurrent={kernel === now.kernel}>
             <code>{shortLabel(textOf(row.label))}</code>
-            <span>{ns === null ? MISSING : spellTime(ns)}</span>
+            <span>
+              {ns !== null
+                ? spellTime(ns)
+                : percent !== null
+                  ? spellMeasure(percent, "%")
+                  : MISSING}
+            </span>
             {percent !== null && <Bar percent={percent} />}
           </To>
         );
@@ -53,7 +59,7 @@ export function Findings(props: ViewProps) {
           {!findings.length && (
             <p class="card empty">No rule found anything to change in this capture.</p>
           )}
-          {findings.some(({ gain_ns }) => gain_ns !== null) && (
+          {findings.some(({ gain_ns, gain_pct }) => (gain_ns ?? gain_pct) !== null) && (
             <p class="faint">Gains are upper bounds that can overlap, so they do not add up.</p>
           )}
         </div>

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { findTable, kernelOf, kernelTable, withoutColumns } from "../api/report";
+import { findTable, kernelOf, kernelTable, rowsOf, withoutColumns } from "../api/report";
 import type { Table } from "../api/types";
 import { Search } from "../parts/controls";
 import { To } from "../parts/To";
@@ -41,6 +41,11 @@ function Kernel(props: ViewProps & { kernel: string }) {
         {capture.has.timeline && (
           <To change={{ view: "timeline" }} class="button">
             On the timeline
+          </To>
+        )}
+        {rowsOf(overview, "code.kernels").some((row) => kernelOf(row) === kernel) && (
+          <To change={{ view: "code" }} class="button">
+            Its code
           </To>
         )}
       </div>

@@ -7,9 +7,9 @@ import { usualLinks } from "../table/links";
 import { Tables } from "../table/Tables";
 import type { ViewProps } from "./view";
 
-/** All sections but the panels and the roofline, so that a new analysis needs no view to be seen. */
+/** All sections but those with a view of their own, so that a new analysis needs no view to be seen. */
 export const otherSections = (report: Report): Section[] =>
-  report.sections.filter((s) => hasShown(s) && !/^(\d+|roofline)$/.test(s.id));
+  report.sections.filter((s) => hasShown(s) && !/^(\d+|roofline|series)$/.test(s.id));
 
 export function RunReport({ overview, now }: ViewProps) {
   const [search, setSearch] = useState("");
@@ -31,7 +31,7 @@ export function RunReport({ overview, now }: ViewProps) {
         </div>
         <div class="paired">
           <Tables
-            tables={section?.tables ?? []}
+            tables={section?.tables.filter(({ id }) => id !== "code.listing") ?? []}
             links={usualLinks(now)}
             search={search}
             focus={now.table}

@@ -1,6 +1,8 @@
 import type { FunctionComponent } from "preact";
-import { findTable, kernelTable } from "../api/report";
+import { findTable, kernelTable, rowsOf } from "../api/report";
 import { About } from "./About";
+import { Code } from "./code/Code";
+import { Waves } from "./code/Waves";
 import { Compare } from "./Compare";
 import { Findings } from "./Findings";
 import { Kernels } from "./Kernels";
@@ -8,6 +10,7 @@ import { chartOf, Memory } from "./Memory";
 import { Panels } from "./Panels";
 import { Roofline } from "./Roofline";
 import { otherSections, RunReport } from "./RunReport";
+import { Series } from "./Series";
 import { Sql } from "./Sql";
 import { Timeline } from "./timeline/Timeline";
 import type { ViewProps } from "./view";
@@ -44,6 +47,24 @@ export const VIEWS: View[] = [
     applies: ({ overview }) => findTable(overview, "roofline.ceilings"),
   },
   { id: "memory", title: "Memory", Body: Memory, applies: ({ overview }) => chartOf(overview) },
+  {
+    id: "code",
+    title: "Code",
+    Body: Code,
+    applies: ({ overview }) => rowsOf(overview, "code.listing").length,
+  },
+  {
+    id: "waves",
+    title: "Waves",
+    Body: Waves,
+    applies: ({ overview }) => rowsOf(overview, "code.occupancy").length,
+  },
+  {
+    id: "series",
+    title: "Series",
+    Body: Series,
+    applies: ({ overview }) => rowsOf(overview, "series").length,
+  },
   {
     id: "report",
     title: "Report",

@@ -1,0 +1,115 @@
+/** Instructions beside their source, with what each cost. */
+import { useMemo } from "preact/hooks";
+import { get } from "../../api/client";
+import { findTable, kernelOf, rowsOf, textOf } from "../../api/report";
+import type { Report, Row, Table } from "../../api/types";
+import { useAnswer } from "../../api/useAnswer";
+import { Await } from "../../parts/Await";
+import { To } from "../../parts/To";
+import { useKeys } from "../../shell/keys";
+import { spellAmount } from "../../spell";
+import { adjust } from "../../state/selection";
+import type { ViewProps } from "../view";
+import { Listing } from "./Listing";
+import { Source } from "./Source";
+
+const MOST_ROWS = 50_000;
+const TABLES = ["code.listing", "code.lines", "code.waits"];
+
+function pick(row: Row | undefined) {
+  if (row) adjust({ instruction: textOf(row.instruction_id) });
+}
+
+/** What the selected instruction waits for, if it is a wait. */
+function Cause({ report, current }: { report: Report; current: Row }) {
+  const wait = rowsOf(report, "code.waits").find(
+    (row) => row.instruction_id === current.instruction_id,
+  );
+  if (wait?.access == null) return null;
+  return (
+    <>
+      {" waits for "}
+      <To change={{ instruction: textOf(wait.access_id) }}>
+        <code>{textOf(wait.access)}</code>
+      </To>
+      {wait.access_place != null && ` at ${textOf(wait.access_place)}`}
+    </>
+  );
+}
+
+function Panes({ capture, now, report, listing }: ViewProps & { report: Report; listing: Table }) {
+  const hottest = useMemo(
+    () => [...listing.rows].sort((a, b) => Number(b.pct) - Number(a.pct)),
+    [listing],
+  );
+  const current =
+    hottest.find((row) => textOf(row.instruction_id) === now.instruction) ?? hottest[0];
+  const rank = current ? hottest.indexOf(current) : 0;
+  const costs = rowsOf(report, "code.lines");
+  const keys = { p: () => pick(hottest[rank - 1]), n: () => pick(hottest[rank + 1]) };
+  useKeys(keys);
+  return (
+    <>
+      <div class="toolbar">
+        <h2>Code</h2>
+        <span class="faint">
+          {current && (
+            <>
+              No. {spellAmount(rank + 1)} by cost: <code>{textOf(current.instruction)}</code>
+              <Cause report={report} current={current} />
+            </>
+          )}
+        </span>
+        <button disabled={!rank} onClick={keys.p}>
+          Hotter
+        </button>
+        <button onClick={keys.n}>Next hottest</button>
+      </div>
+      <div class="panes">
+        {costs.length > 0 && (
+          <Source
+            id={capture.id}
+            costs={costs}
+            current={current}
+            onPick={(path, line) =>
+              pick(hottest.find((row) => row.path === path && row.line === line))
+            }
+          />
+        )}
+        <Listing
+          table={listing}
+          current={current}
+          mostPct={Number(hottest[0]?.pct)}
+          onPick={pick}
+        />
+      </div>
+      {listing.note && <p class="faint">{listing.note}</p>}
+      {!costs.length && <p class="faint">The capture has no source lines; compile with -g.</p>}
+      {(listing.total_rows ?? 0) > listing.rows.length && (
+        <p class="alert">
+          These are the {spellAmount(listing.rows.length)} instructions around the hottest. Select a
+          kernel for others.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Code(props: ViewProps) {
+  const { capture, overview, now } = props;
+  const hasCode = rowsOf(overview, "code.kernels").some((row) => kernelOf(row) === now.kernel);
+  const kernel = hasCode ? now.kernel : undefined;
+  const answer = useAnswer(
+    get("report", { id: capture.id, kernel, rows: MOST_ROWS, only: TABLES }),
+  );
+  return (
+    <div class="sheet wide code">
+      <Await answer={answer}>
+        {(report) => {
+          const listing = findTable(report, "code.listing");
+          return listing && <Panes {...props} report={report} listing={listing} />;
+        }}
+      </Await>
+    </div>
+  );
+}

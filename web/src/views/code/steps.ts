@@ -1,0 +1,69 @@
+/** The rows of api/waves, as spans and curves to draw. */
+import { numberOf, rowsOf, textOf } from "../../api/report";
+import type { Report, Row } from "../../api/types";
+import type { Curve } from "../../canvas/Curves";
+import type { Lane, Span } from "../../canvas/Tracks";
+import { spellCount } from "../../spell";
+
+export interface Step extends Span {
+  row: Row;
+}
+
+const OTHER = "#bfa58f";
+
+export const KIND_COLOURS: Record<string, string | undefined> = {
+  vector: "#6fc496",
+  scalar: "#86b4ee",
+  "vector memory": "#f2a35e",
+  "scalar memory": "#dcc672",
+  LDS: "#b5a1e6",
+  branch: "#74c7d1",
+  wait: "#e9868f",
+  other: OTHER,
+};
+
+export const seatOf = ({ se, cu, simd, slot }: Row): Lane => ({
+  group: `SE ${textOf(se)}, CU ${textOf(cu)}, SIMD ${textOf(simd)}`,
+  title: `slot ${textOf(slot)}`,
+});
+
+/** With an instruction selected, the steps of others are dimmed. */
+export const stepOf = (row: Row, instruction: string | undefined): Step => ({
+  row,
+  lane: Number(row.lane),
+  start: Number(row.start),
+  end: Number(row.end),
+  colour: KIND_COLOURS[textOf(row.kind)] ?? OTHER,
+  strength: instruction && textOf(row.instruction_id) !== instruction ? 0.35 : 1,
+  name: textOf(row.name) || undefined,
+});
+
+export function describeStep({ row, name, start, end }: Step): string[] {
+  const stall = numberOf(row.stall);
+  const kind = textOf(row.kind);
+  return [
+    row.count === 1
+      ? (name ?? kind)
+      : `${spellCount(Number(row.count), "instruction")}, mostly ${kind}`,
+    spellCount(end - start, "cycle") + (stall ? `, ${stall} of them stalled` : ""),
+  ];
+}
+
+/** One for each engine, on one scale. */
+export function residentsOf(report: Report | undefined): Curve[] {
+  const rows = rowsOf(report, "residents");
+  const high = Math.ceil(rows.reduce((most, { waves }) => Math.max(most, Number(waves)), 1));
+  return [...new Set(rows.map(({ se }) => se))].map((engine) => ({
+    title: `SE ${textOf(engine)}`,
+    about: "resident waves",
+    readings: rows
+      .filter(({ se }) => se === engine)
+      .map((row) => {
+        const value = Number(row.waves);
+        return { at: Number(row.start), value, least: value, most: value };
+      }),
+    end: Number(rowsOf(report, "view")[0]?.to),
+    low: 0,
+    high,
+  }));
+}
