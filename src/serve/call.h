@@ -34,6 +34,7 @@ rp_error *rp_route_blocks(const rp_call *call);
 rp_error *rp_route_info(const rp_call *call);
 rp_error *rp_route_explain(const rp_call *call);
 rp_error *rp_route_timeline(const rp_call *call);
+rp_error *rp_route_waves(const rp_call *call);
 rp_error *rp_route_query(const rp_call *call);
 rp_error *rp_route_compare(const rp_call *call);
 

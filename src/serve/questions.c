@@ -56,7 +56,8 @@ rp_error *rp_route_explain(const rp_call *call)
     return ask(call, RP_ASK_EXPLANATION);
 }
 
-rp_error *rp_route_timeline(const rp_call *call)
+static rp_error *view(const rp_call *call,
+                      rp_error *(*draw)(const rp_workspace *, rp_viewport, rp_report *))
 {
     RP_AUTO(rp_volume_release) rp_volume *volume = NULL;
     RP_AUTO(rp_report_deinit) rp_report report = {0};
@@ -67,10 +68,20 @@ rp_error *rp_route_timeline(const rp_call *call)
     RP_TRY(rp_parameter_whole(call, "pixels", RP_MOST_PIXELS, &pixels));
     RP_TRY(rp_parameter_whole(call, "lane", UINT32_MAX, &first));
     RP_TRY(rp_parameter_whole(call, "lanes", RP_MOST_LANES_IN_VIEW, &count));
-    RP_TRY(rp_workspace_view(
-        volume->workspace,
-        (rp_viewport){from_ns, to_ns, (size_t)pixels, (size_t)first, (size_t)count}, &report));
+    RP_TRY(draw(volume->workspace,
+                (rp_viewport){from_ns, to_ns, (size_t)pixels, (size_t)first, (size_t)count},
+                &report));
     return answer(call, &report);
+}
+
+rp_error *rp_route_timeline(const rp_call *call)
+{
+    return view(call, rp_workspace_view);
+}
+
+rp_error *rp_route_waves(const rp_call *call)
+{
+    return view(call, rp_workspace_view_waves);
 }
 
 static double seconds_now(void)

@@ -33,7 +33,7 @@ static const struct {
     {"GET", "api/report", rp_route_report},     {"GET", "api/blocks", rp_route_blocks},
     {"GET", "api/info", rp_route_info},         {"GET", "api/explain", rp_route_explain},
     {"GET", "api/timeline", rp_route_timeline}, {"POST", "api/query", rp_route_query},
-    {"GET", "api/compare", rp_route_compare},
+    {"GET", "api/compare", rp_route_compare},   {"GET", "api/waves", rp_route_waves},
 };
 
 bool rp_service_has_page(void)

@@ -4,6 +4,7 @@
 #include "analysis/code/sections.h"
 #include "analysis/findings/code.h"
 #include "base/demangle.h"
+#include "workspace/sql.h"
 
 /* 21 is rocprof-compute's panel of PC samples. */
 static bool is_code_block(const char *block)
@@ -84,7 +85,7 @@ static rp_error *read_part(rp_task_state *t, const rp_input *part, rp_timeline *
     bool is_query = t->inquiry.question == RP_ASK_QUERY;
     rp_import_request request = {.threads = t->inquiry.options.threads,
                                  .progress = t->inquiry.progress,
-                                 .skips_sources = is_query,
+                                 .skips_sources = is_query && !rp_may_query_sources(&t->inquiry),
                                  .skips_sample_times = !is_query};
     rp_error *error = rp_input_read_timeline(part, &request, timeline);
     if (error) {

@@ -1,6 +1,7 @@
 #include "workspace/held.h"
 
 #include "analysis/code/sections.h"
+#include "analysis/code/wave_view.h"
 #include "analysis/suite/sections.h"
 
 #include <stdlib.h>
@@ -51,6 +52,12 @@ rp_error *rp_workspace_view(const rp_workspace *workspace, rp_viewport view, rp_
                             "timeline; `ridgepoint trace` records one",
                             workspace->input.path);
     return rp_section_viewport(&workspace->held->lanes, view, report);
+}
+
+rp_error *rp_workspace_view_waves(const rp_workspace *workspace, rp_viewport view,
+                                  rp_report *report)
+{
+    return rp_section_wave_view(&workspace->held->timeline.code, view, report);
 }
 
 static rp_error *note_gist(const rp_workspace *workspace, rp_inquiry inquiry, rp_suite *suite,

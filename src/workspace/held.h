@@ -23,6 +23,10 @@ void rp_held_free(rp_held *held);
 /* Of a held timeline. `report` starts zeroed. */
 rp_error *rp_workspace_view(const rp_workspace *workspace, rp_viewport view, rp_report *report);
 
+/* Of a held thread trace, in cycles. Any other capture has an empty one. */
+rp_error *rp_workspace_view_waves(const rp_workspace *workspace, rp_viewport view,
+                                  rp_report *report);
+
 /* One run of a baseline. */
 typedef struct {
     const rp_workspace *workspace;

@@ -9,6 +9,12 @@
 /* sql_tables.c. Their data is an rp_timeline. */
 extern const rp_view rp_sql_tables[];
 
+/* Source files are read only for SQL that may name their table. */
+static inline bool rp_may_query_sources(const rp_inquiry *inquiry)
+{
+    return inquiry->question == RP_ASK_QUERY && strcasestr(inquiry->sql, "sources");
+}
+
 /* sql.c: gives a query's rows to `stream` if that has a taker, and else to `report`. */
 rp_error *rp_sql_deliver(const rp_db *db, rp_query *query, const rp_row_stream *stream,
                          rp_report *report);

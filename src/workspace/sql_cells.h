@@ -27,6 +27,7 @@ rp_value rp_instruction_cell(const void *timeline, size_t row, int column);
 rp_value rp_wave_cell(const void *timeline, size_t row, int column);
 rp_value rp_stay_cell(const void *timeline, size_t row, int column);
 rp_value rp_dependency_cell(const void *timeline, size_t row, int column);
+rp_value rp_source_cell(const void *timeline, size_t row, int column);
 size_t rp_sample_rows(const void *timeline);
 
 #endif

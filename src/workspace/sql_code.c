@@ -108,3 +108,10 @@ rp_value rp_dependency_cell(const void *timeline, size_t row, int column)
     const rp_dependency *pair = rp_intern_key(&code_of(timeline)->dependencies, row);
     return integer(column ? pair->cause : pair->wait);
 }
+
+rp_value rp_source_cell(const void *timeline, size_t row, int column)
+{
+    const rp_code *code = code_of(timeline);
+    const rp_source_text *source = &code->sources.at[row];
+    return text(column ? source->text.at : rp_code_text(code, source->path));
+}

@@ -132,6 +132,7 @@ COUNTER(ranges, tracks[RP_RANGES])
 COUNTER(series, series)
 COUNTER(instructions, code.instructions)
 COUNTER(waves, code.waves)
+COUNTER(sources, code.sources)
 COUNTER(stays, code.stays)
 COUNTER(dependencies, code.dependencies.keys)
 
@@ -170,6 +171,7 @@ const rp_view rp_sql_tables[] = {
     {"waves", SEAT ", steps INTEGER, idle INTEGER, exec INTEGER, wait INTEGER, stall INTEGER",
      waves, rp_wave_cell},
     {"occupancy", SEAT ", kernel TEXT", stays, rp_stay_cell},
+    {"sources", "path TEXT, text TEXT", sources, rp_source_cell},
     {"waits", "wait_id INTEGER, access_id INTEGER", dependencies, rp_dependency_cell},
     {"compile_facts", "kernel, name, value", NULL, NULL},
     {0},

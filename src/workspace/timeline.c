@@ -167,7 +167,8 @@ rp_error *rp_answer_from_timeline(rp_task_state *t)
         t->input,
         &(rp_import_request){.threads = inquiry->options.threads,
                              .progress = inquiry->progress,
-                             .skips_sources = inquiry->question != RP_ASK_PANELS,
+                             .skips_sources = inquiry->question != RP_ASK_PANELS &&
+                                              !rp_may_query_sources(inquiry),
                              .skips_sample_times = inquiry->question != RP_ASK_QUERY},
         &timeline));
     return answer(t, &timeline);

@@ -116,8 +116,9 @@ void rp_table_of_listing(const rp_ledger *l)
         l->code->is_listing ? NULL : "It has only the instructions that the capture names.");
     table->page_rows = 0;
     table->total_rows = l->listed.count;
-    RP_ADD_COLUMNS(report, {"source", "Source", RP_DATA_ONLY}, {"text", "Text", RP_DATA_ONLY},
-                   {"place", "Source", RP_PAGE_ONLY | RP_IF_ANY},
+    RP_ADD_COLUMNS(report, {"instruction_id", "Id", RP_DATA_ONLY}, {"path", "Path", RP_DATA_ONLY},
+                   {"line", "Line", RP_DATA_ONLY}, {"source", "Source", RP_DATA_ONLY},
+                   {"text", "Text", RP_DATA_ONLY}, {"place", "Source", RP_PAGE_ONLY | RP_IF_ANY},
                    {"address", "Address", RP_DATA_ONLY},
                    {"hex", "Address", RP_PAGE_ONLY | RP_IF_ANY}, {"instruction", "Instruction", 0},
                    {"kernel", "Kernel", l->busy_kernels > 1 ? RP_IF_WIDE : RP_DATA_ONLY},
@@ -129,6 +130,9 @@ void rp_table_of_listing(const rp_ledger *l)
         const rp_line *line = rp_ledger_line(l, row);
         bool repeats = i > first && line == rp_ledger_line(l, l->listed.at[i - 1]);
         rp_add_code_row(l, NULL, entry->account.cost);
+        rp_report_integer(report, row);
+        rp_report_text(report, line ? line->path : NULL);
+        rp_report_integer(report, line && line->number ? line->number : RP_UNKNOWN);
         rp_report_text(report, rp_code_text(l->code, l->code->instructions.at[row].source));
         rp_report_text(report, line ? line->text : NULL);
         rp_report_text(report, repeats ? NULL : spell_line(l, line));

@@ -14,8 +14,10 @@ static void add_waits(const rp_ledger *l)
     rp_start_code_table(
         l, "code.waits", "Waits, and what they are for",
         rp_report_printf(report, "Of several accesses the last is shown. %s", origin(l)));
-    RP_ADD_COLUMNS(report, {"address", "Address", RP_DATA_ONLY}, {"hex", "Address", RP_PAGE_ONLY},
-                   {"instruction", "Wait", RP_IF_WIDE}, {"place", "Line", RP_IF_ANY | RP_IF_WIDE},
+    RP_ADD_COLUMNS(report, {"instruction_id", "Id", RP_DATA_ONLY},
+                   {"access_id", "Its id", RP_DATA_ONLY}, {"address", "Address", RP_DATA_ONLY},
+                   {"hex", "Address", RP_PAGE_ONLY}, {"instruction", "Wait", RP_IF_WIDE},
+                   {"place", "Line", RP_IF_ANY | RP_IF_WIDE},
                    {"access_address", "Its address", RP_DATA_ONLY}, {"access", "For", 0},
                    {"access_place", "Its line", RP_IF_ANY}, {"accesses", "Of", 0});
     rp_add_cost_columns(l, true);
@@ -25,6 +27,8 @@ static void add_waits(const rp_ledger *l)
             continue;
         const rp_line *line = rp_ledger_line(l, *row), *cause_line = rp_ledger_line(l, cause);
         rp_add_code_row(l, NULL, NAN);
+        rp_report_integer(report, *row);
+        rp_report_integer(report, cause);
         rp_report_integer(report, l->code->instructions.at[*row].address);
         rp_report_text(report, rp_spell_address(l, *row));
         rp_report_text(report, rp_ledger_text(l, *row));

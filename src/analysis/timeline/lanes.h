@@ -44,6 +44,9 @@ typedef struct {
 
 enum { RP_MOST_PIXELS = 8192, RP_MOST_LANES_IN_VIEW = 256 };
 
+/* viewport.c: an error unless it can be drawn. `to` is its end, or that of the whole. */
+rp_error *rp_viewport_check(rp_viewport view, int64_t to);
+
 /*
  * viewport.c: the tables "view" (the stretch), "lanes" (those in view) and "spans". A span is one
  * record; or where several share a pixel, a run of them with their count and how busy it is. A lane

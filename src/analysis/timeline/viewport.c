@@ -152,15 +152,21 @@ static void add_lanes(const rp_lanes *lanes, size_t first, size_t end, rp_report
     }
 }
 
+rp_error *rp_viewport_check(rp_viewport view, int64_t to)
+{
+    if (view.from_ns < 0 || to <= view.from_ns || !view.pixels || view.pixels > RP_MOST_PIXELS ||
+        view.lane_count > RP_MOST_LANES_IN_VIEW)
+        return rp_bad_usage("a view needs rising times from 0, 1 to %d pixels, and up to %d lanes",
+                            RP_MOST_PIXELS, RP_MOST_LANES_IN_VIEW);
+    return NULL;
+}
+
 rp_error *rp_section_viewport(const rp_lanes *lanes, rp_viewport view, rp_report *report)
 {
     const rp_timeline *t = lanes->timeline;
     int64_t length_ns = lanes->list.count ? t->end_ns - t->start_ns : 0;
     int64_t to_ns = view.to_ns ? view.to_ns : length_ns + 1;
-    if (view.from_ns < 0 || to_ns <= view.from_ns || !view.pixels || view.pixels > RP_MOST_PIXELS ||
-        view.lane_count > RP_MOST_LANES_IN_VIEW)
-        return rp_bad_usage("a view needs rising times from 0, 1 to %d pixels, and up to %d lanes",
-                            RP_MOST_PIXELS, RP_MOST_LANES_IN_VIEW);
+    RP_TRY(rp_viewport_check(view, to_ns));
     size_t first = rp_min(view.first_lane, lanes->list.count);
     size_t end = rp_min(first + view.lane_count, lanes->list.count);
     int64_t pixel_ns = (to_ns - view.from_ns - 1) / (int64_t)view.pixels + 1;

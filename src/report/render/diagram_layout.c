@@ -22,7 +22,7 @@ typedef struct {
     rp_diagram_layout *layout;
     bool unicode, is_stacked, has_doubts;
     const char *key; /* For the shapes that are added. */
-    rp_buf text; /* Scratch. */
+    rp_buf text;     /* Scratch. */
 } builder;
 
 /* Some of a box's lines, and the room that their parts need. */

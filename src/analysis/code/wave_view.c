@@ -1,0 +1,245 @@
+/*
+ * What a stretch of a thread trace looks like at a given width. Engines share no clock, so each
+ * counts cycles from its first wave. It reads the streams of the lanes in view, and keeps nothing.
+ */
+#include "analysis/code/wave_view.h"
+
+#include "analysis/timeline/window.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    int64_t first, last;
+} bounds;
+
+/* Steps that are drawn as one. */
+typedef struct {
+    int64_t start, end;
+    size_t count;
+    rp_wave_step step; /* The last. */
+    uint32_t category;
+} run;
+
+typedef struct {
+    const rp_code *code;
+    rp_report *report;
+    rp_intern engines, seats;
+    RP_VEC(bounds) bounds; /* By engine. */
+    int64_t from, to, pixel;
+} painter;
+
+static void painter_deinit(painter *p)
+{
+    rp_intern_deinit(&p->engines);
+    rp_intern_deinit(&p->seats);
+    free(p->bounds.at);
+}
+
+/* Those of all CUs, or else the traced waves. */
+static size_t stay_count(const rp_code *code)
+{
+    return code->stays.count ? code->stays.count : code->waves.count;
+}
+
+static rp_stay stay_at(const rp_code *code, size_t i)
+{
+    if (code->stays.count)
+        return code->stays.at[i];
+    return (rp_stay){code->waves.at[i].seat, code->waves.at[i].start, code->waves.at[i].end,
+                     RP_NONE};
+}
+
+static bool is_a_time(int64_t cycle)
+{
+    return cycle >= 0 && cycle <= RP_LATEST_CYCLE;
+}
+
+static rp_error *note_time(painter *p, int64_t se, int64_t cycle)
+{
+    if (!is_a_time(cycle))
+        return NULL;
+    uint32_t engine = rp_intern_add(&p->engines, &se, sizeof se);
+    RP_NEED(engine != RP_NONE &&
+            (engine < p->bounds.count || rp_vec_push(&p->bounds, (bounds){cycle, cycle})));
+    bounds *b = &p->bounds.at[engine];
+    *b = (bounds){cycle < b->first ? cycle : b->first, cycle > b->last ? cycle : b->last};
+    return NULL;
+}
+
+static rp_error *survey(painter *p)
+{
+    RP_EACH (stay, &p->code->stays) {
+        RP_TRY(note_time(p, stay->seat.se, stay->start));
+        RP_TRY(note_time(p, stay->seat.se, stay->end));
+    }
+    RP_EACH (wave, &p->code->waves) {
+        RP_TRY(note_time(p, wave->seat.se, wave->start));
+        RP_TRY(note_time(p, wave->seat.se, wave->end));
+        RP_NEED(rp_intern_add(&p->seats, &wave->seat, sizeof wave->seat) != RP_NONE);
+    }
+    return NULL;
+}
+
+static void add_run(const painter *p, uint32_t lane, const run *r)
+{
+    static const char *const kinds[RP_STEP_CATEGORIES] = {
+        "other",  "scalar memory", "scalar", "vector memory", "vector memory", "LDS",  "vector",
+        "branch", "branch",        "wait",   "other",         "other",         "other"};
+    const rp_code *code = p->code;
+    bool is_known = r->count == 1 && r->step.instruction < code->instructions.count;
+    if (!r->count)
+        return;
+    rp_report_add_row(p->report, NULL);
+    rp_report_count(p->report, lane);
+    rp_report_integer(p->report, r->start);
+    rp_report_integer(p->report, r->end);
+    rp_report_count(p->report, r->count);
+    rp_report_text(p->report, kinds[r->category]);
+    rp_report_integer(p->report, r->count == 1 ? r->step.stall : RP_UNKNOWN);
+    rp_report_integer(p->report, is_known ? r->step.instruction : RP_UNKNOWN);
+    rp_report_text(p->report,
+                   is_known ? rp_code_text(code, code->instructions.at[r->step.instruction].text)
+                            : NULL);
+}
+
+/* A crowd joins the one before if it is of the same kind, and no pixel lies between them. */
+static void pass_on(const painter *p, uint32_t lane, run *held, run next)
+{
+    if (next.count > 1 && held->count > 1 && next.category == held->category &&
+        next.start - held->end < p->pixel) {
+        held->end = next.end;
+        held->count += next.count;
+    } else if (next.count) {
+        add_run(p, lane, held);
+        *held = next;
+    }
+}
+
+/* Narrow steps that start in one pixel are a crowd, of the kind that takes most of its cycles. */
+static void add_steps(const painter *p, const rp_wave *wave, uint32_t lane, int64_t origin)
+{
+    run held = {0}, crowd = {0};
+    int64_t cycles[RP_STEP_CATEGORIES] = {0}, edge = INT64_MIN;
+    for (rp_stream_cursor cursor = {0}; rp_stream_next(&wave->stream, &cursor);) {
+        rp_wave_step step = cursor.step;
+        int64_t start = step.time - origin, end = start + step.duration;
+        uint32_t category = step.category < RP_STEP_CATEGORIES ? step.category : RP_STEP_OTHER;
+        bool is_wide = step.duration >= p->pixel;
+        if (start >= p->to)
+            break;
+        if (end < p->from)
+            continue;
+        if (is_wide || start >= edge) {
+            pass_on(p, lane, &held, crowd);
+            crowd = (run){start, end, .category = category};
+            memset(cycles, 0, sizeof cycles);
+            edge = is_wide ? INT64_MIN : start + p->pixel;
+        }
+        cycles[category] += step.duration;
+        crowd = (run){crowd.start, end > crowd.end ? end : crowd.end, crowd.count + 1, step,
+                      cycles[category] > cycles[crowd.category] ? category : crowd.category};
+    }
+    pass_on(p, lane, &held, crowd);
+    add_run(p, lane, &held);
+}
+
+static void add_lanes(const painter *p, size_t first, size_t end)
+{
+    rp_report *report = p->report;
+    rp_report_add_table(report, "lanes", "Lanes")->total_rows = rp_intern_count(&p->seats);
+    RP_ADD_COLUMNS(report, {"lane", "Lane", 0}, {"se", "Engine", 0}, {"cu", "CU", 0},
+                   {"simd", "SIMD", 0}, {"slot", "Slot", 0});
+    for (size_t i = first; i < end; i++) {
+        const rp_seat *seat = rp_intern_key(&p->seats, i);
+        int64_t cells[] = {(int64_t)i, seat->se, seat->cu, seat->simd, seat->slot};
+        rp_report_add_row(report, NULL);
+        for (size_t c = 0; c < RP_COUNT(cells); c++)
+            rp_report_integer(report, cells[c]);
+    }
+    rp_report_add_table(report, "spans", "Spans");
+    RP_ADD_COLUMNS(report, {"lane", "Lane", 0}, {"start", "Start", 0}, {"end", "End", 0},
+                   {"count", "Steps", 0}, {"kind", "Kind", 0}, {"stall", "Stall", RP_IF_ANY},
+                   {"instruction_id", "Id", RP_IF_ANY}, {"name", "Instruction", RP_IF_ANY});
+    RP_EACH (wave, &p->code->waves) {
+        uint32_t lane = rp_intern_find(&p->seats, &wave->seat, sizeof wave->seat);
+        uint32_t engine = rp_intern_find(&p->engines, &wave->seat.se, sizeof wave->seat.se);
+        if (lane < first || lane >= end || engine == RP_NONE)
+            continue;
+        int64_t origin = p->bounds.at[engine].first;
+        if (!is_a_time(wave->end) || wave->end - origin >= p->from)
+            add_steps(p, wave, lane, origin);
+    }
+}
+
+/* A wave is there from a place on: `changes` then sum to each pixel's mean. */
+static void add_change(const painter *p, double *changes, int64_t cycle, double waves)
+{
+    int64_t into = rp_clamp(cycle, p->from, p->to) - p->from;
+    double rest = (double)(into % p->pixel) / (double)p->pixel;
+    changes[into / p->pixel] += waves * (1 - rest);
+    changes[into / p->pixel + 1] += waves * rest;
+}
+
+/* The table "residents": each engine's mean count of waves, in a row wherever it changes. */
+static rp_error *add_residents(const painter *p)
+{
+    size_t pixels = (size_t)((p->to - p->from) / p->pixel), width = pixels + 2;
+    RP_AUTO(rp_free_at) double *changes = rp_array_new(p->bounds.count * width, sizeof *changes);
+    RP_NEED(changes);
+    for (size_t i = 0; i < stay_count(p->code); i++) {
+        rp_stay stay = stay_at(p->code, i);
+        if (!is_a_time(stay.start) && !is_a_time(stay.end))
+            continue;
+        uint32_t engine = rp_intern_find(&p->engines, &stay.seat.se, sizeof stay.seat.se);
+        bounds b = p->bounds.at[engine];
+        add_change(p, changes + engine * width, is_a_time(stay.start) ? stay.start - b.first : 0,
+                   1);
+        add_change(p, changes + engine * width, (is_a_time(stay.end) ? stay.end : b.last) - b.first,
+                   -1);
+    }
+    rp_report_add_table(p->report, "residents", "Resident waves");
+    RP_ADD_COLUMNS(p->report, {"se", "Engine", 0}, {"start", "From", 0}, {"waves", "Waves", 0});
+    for (size_t engine = 0; engine < p->bounds.count; engine++) {
+        double sum = 0, last = NAN;
+        for (size_t i = 0; i < pixels; i++) {
+            sum += changes[engine * width + i];
+            double waves = fabs(round(100 * sum) / 100);
+            if (waves == last)
+                continue;
+            rp_report_add_row(p->report, NULL);
+            rp_report_integer(p->report, *(const int64_t *)rp_intern_key(&p->engines, engine));
+            rp_report_integer(p->report, p->from + (int64_t)i * p->pixel);
+            rp_report_amount(p->report, last = waves);
+        }
+    }
+    return NULL;
+}
+
+rp_error *rp_section_wave_view(const rp_code *code, rp_viewport view, rp_report *report)
+{
+    enum { MOST_ENGINES = 256 };
+    RP_AUTO(painter_deinit) painter p = {code, report, .from = view.from_ns};
+    int64_t length = 0;
+    RP_TRY(survey(&p));
+    if (p.bounds.count > MOST_ENGINES)
+        return rp_bad_input("the trace has %zu shader engines, and a view takes up to %d",
+                            p.bounds.count, MOST_ENGINES);
+    RP_EACH (b, &p.bounds)
+        length = b->last - b->first > length ? b->last - b->first : length;
+    p.to = view.to_ns ? rp_clamp(view.to_ns, 0, RP_LATEST_CYCLE) : length + 1;
+    RP_TRY(rp_viewport_check(view, p.to));
+    p.pixel = (p.to - p.from - 1) / (int64_t)view.pixels + 1;
+    rp_report_add_section(report, "waves", "Waves");
+    rp_report_add_table(report, "view", "View");
+    RP_ADD_COLUMNS(report, {"from", "From", 0}, {"to", "To", 0}, {"length", "Whole", 0});
+    rp_report_add_row(report, NULL);
+    rp_report_integer(report, p.from);
+    rp_report_integer(report, p.to);
+    rp_report_integer(report, length);
+    size_t lanes = rp_intern_count(&p.seats), first = rp_min(view.first_lane, lanes);
+    add_lanes(&p, first, rp_min(first + view.lane_count, lanes));
+    p.to = p.from + ((p.to - p.from - 1) / p.pixel + 1) * p.pixel; /* Whole pixels. */
+    RP_TRY(add_residents(&p));
+    return rp_report_check(report);
+}
