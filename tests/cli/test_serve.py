@@ -6,6 +6,7 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from listings import write_trace
 from server import Server
 from support import Case, generate
 from traces import write_chrome, write_nsys
@@ -16,7 +17,12 @@ IDLE_THREADS = 2  # The first, and the one that accepts connections.
 
 def without_hints(report):
     hints = "_bar", "_doubtful", "description"
-    return {id: {k: v for k, v in row.items() if k not in hints} for id, row in report.rows.items()}
+    rows = {}
+    for table in report.tables.values():
+        remarks = [c["key"] for c in table["columns"] if "page_only" in c.get("flags", ())]
+        for row in table["rows"]:
+            rows[row["id"]] = {k: v for k, v in row.items() if k not in (*hints, *remarks)}
+    return rows
 
 
 class Serving(Case):
@@ -79,6 +85,30 @@ class Routes(Serving):
         )
         self.assertTrue(report.tables["3.1"]["picture"].startswith("<svg"))
         self.assertEqual(report["0.1.0"]["_bar"], report["0.1.0"]["pct"])
+
+    def test_waves_at_any_width(self):
+        """Two waves of 232 cycles start 12 apart. Each waits twice for 100."""
+        server = self.serve("serve", write_trace(self.root / "trace"), self.trace, "--port", 0)
+
+        def table(name, *keys, id=1, **view):
+            rows = server.report("waves", id=id, **view).tables[name]["rows"]
+            return [tuple(row[key] for key in keys) for row in rows]
+
+        self.assertEqual(table("lanes", "se", "cu", "simd", "slot"), [(3, 1, 2, 0), (3, 1, 2, 1)])
+        self.assertEqual(
+            table("residents", "start", "waves"), [(0, 1), (12, 2), (232, 1), (244, 0)]
+        )
+        self.assertEqual(table("residents", "waves", to=24, pixels=1), [(1.5,)])
+        self.assertEqual(
+            table("spans", "start", "end", "stall", "name", lane=1, **{"from": 30, "to": 40}),
+            [(20, 120, 100, "s_waitcnt vmcnt(0)")],
+        )
+        self.assertEqual(
+            [n for (n,) in table("spans", "count", lanes=1, pixels=5)], [2, 1, 3, 1, 3]
+        )
+        self.assertEqual(table("spans", "count", "kind", lanes=1, pixels=1), [(10, "wait")])
+        self.assertEqual(table("residents", id=2), [])
+        self.assertEqual(server.call("waves", id=1, pixels=0)[0], 400)
 
     def test_browse_open_and_close(self):
         server = self.serve_root()

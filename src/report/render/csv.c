@@ -10,7 +10,7 @@
 bool rp_column_is_wanted(const rp_report_column *column, const rp_page_style *style)
 {
     if (!(column->flags & RP_ON_REQUEST))
-        return !(column->flags & (RP_STAND_IN | RP_PAGE_ONLY));
+        return !(column->flags & (RP_STAND_IN | (style->hints ? 0 : RP_PAGE_ONLY)));
     RP_EACH (title, &style->on_request)
         if (rp_str_like(rp_str_of(*title), column->title))
             return true;
