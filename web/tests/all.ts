@@ -1,3 +1,5 @@
 /** One program, so that the tests share a browser. */
 import "./workloads";
 import "./timelines";
+import "./instructions";
+import "./session";

@@ -7,7 +7,9 @@ import { Folder, useListing } from "./Folder";
 export function SaveProject() {
   const answer = useListing();
   const action = useAction();
-  const [name, setName] = useState(baseName(session.value?.project?.path ?? "project.ridgepoint"));
+  const [name, setName] = useState(
+    baseName(session.value?.project?.path ?? "saved.rocprof-project"),
+  );
   const { path, entries = [] } = answer.data ?? {};
   const onSubmit = (event: Event) => {
     event.preventDefault();
@@ -25,7 +27,8 @@ export function SaveProject() {
           <input
             aria-label="Name of the project"
             required
-            pattern="[^\/]+"
+            pattern="[^\/]+\.rocprof-project"
+            title="A name that ends in .rocprof-project"
             value={name}
             onInput={(event) => setName(event.currentTarget.value)}
           />

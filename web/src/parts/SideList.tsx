@@ -8,6 +8,7 @@ interface Props {
 }
 
 export function SideList({ label, items, current }: Props) {
+  if (items.length < 2) return null;
   return (
     <nav class="side" aria-label={label}>
       {items.map(({ id, title, change }) => (

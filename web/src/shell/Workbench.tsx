@@ -5,7 +5,7 @@ import { parseStretch } from "../canvas/stretch";
 import { Problem } from "../parts/Await";
 import { To } from "../parts/To";
 import { select, toKernel, type Selection } from "../state/selection";
-import { FIRST_VIEW, VIEWS } from "../views/all";
+import { VIEWS } from "../views/all";
 import { Explanation } from "../views/Explanation";
 import type { ViewProps } from "../views/view";
 import { useKeys } from "./keys";
@@ -27,7 +27,7 @@ function widen(now: Selection) {
 function Views(props: ViewProps & { isStale: boolean }) {
   const { now } = props;
   const views = VIEWS.filter(({ applies }) => !applies || applies(props));
-  const view = views.find(({ id }) => id === now.view) ?? FIRST_VIEW;
+  const view = views.find(({ id }) => id === now.view) ?? views[0];
   useKeys({
     ...Object.fromEntries(views.map(({ id }, place) => [place + 1, () => select(toView(id))])),
     Escape: () => widen(now),
@@ -37,7 +37,7 @@ function Views(props: ViewProps & { isStale: boolean }) {
       <div class="viewbar">
         <nav aria-label="Views">
           {views.map(({ id, title }) => (
-            <To key={id} change={toView(id)} isCurrent={id === view.id}>
+            <To key={id} change={toView(id)} isCurrent={id === view?.id}>
               {title}
             </To>
           ))}
@@ -45,7 +45,7 @@ function Views(props: ViewProps & { isStale: boolean }) {
         <SelectionBar {...props} />
       </div>
       <main class="await" aria-busy={props.isStale}>
-        <view.Body {...props} />
+        {view && <view.Body {...props} />}
         {now.metric && <Explanation {...props} />}
       </main>
     </>

@@ -34,7 +34,10 @@ function spellNumber(column: ShownColumn, row: Row, value: number): string {
   if (hasFlag(column, "nanoseconds") || unit === "ns") return spellTime(value);
   if (unit === "Bytes/s") return spellCell(value / 1e9, true);
   if (IDENTIFIER.test(column.key)) return String(value);
-  return spellCell(value, unit === null ? !Number.isInteger(value) : column.hasFractions);
+  return spellCell(
+    value,
+    hasFlag(column, "measure") && !row.key ? !Number.isInteger(value) : column.hasFractions,
+  );
 }
 
 export function spellIn(column: ShownColumn, row: Row): string {

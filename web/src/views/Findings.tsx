@@ -56,9 +56,7 @@ export function Findings(props: ViewProps) {
               isSelected={!!now.kernel && kernelOfFinding(finding, overview) === now.kernel}
             />
           ))}
-          {!findings.length && (
-            <p class="card empty">No rule found anything to change in this capture.</p>
-          )}
+          {!findings.length && <p class="card empty">This capture has no findings.</p>}
           {findings.some(({ gain_ns, gain_pct }) => (gain_ns ?? gain_pct) !== null) && (
             <p class="faint">Gains are upper bounds that can overlap, so they do not add up.</p>
           )}

@@ -3,6 +3,7 @@ import { hasShown } from "../api/report";
 import type { Report, Section } from "../api/types";
 import { Search } from "../parts/controls";
 import { SideList } from "../parts/SideList";
+import { Warnings } from "../parts/Warnings";
 import { usualLinks } from "../table/links";
 import { Tables } from "../table/Tables";
 import type { ViewProps } from "./view";
@@ -29,6 +30,7 @@ export function RunReport({ overview, now }: ViewProps) {
           <span />
           <Search label="Search rows" value={search} onInput={setSearch} />
         </div>
+        <Warnings report={overview} />
         <div class="paired">
           <Tables
             tables={section?.tables.filter(({ id }) => id !== "code.listing") ?? []}

@@ -11,6 +11,7 @@ import type { InView } from "../canvas/Strip";
 import { ZoomControls } from "../canvas/ZoomControls";
 import { Await, Problem } from "../parts/Await";
 import { Search } from "../parts/controls";
+import { Warnings } from "../parts/Warnings";
 import { spellCount } from "../spell";
 import { searchRows } from "../table/columns";
 import { Tables } from "../table/Tables";
@@ -79,6 +80,7 @@ function Charts({ capture, overview, extent }: ViewProps & { extent: Row }) {
         <Search label="Search counters" value={search} onInput={setSearch} />
         <ZoomControls axis={axis} />
       </div>
+      <Warnings report={overview} />
       <Problem text={answer.error} />
       <div aria-busy={!view || answer.isLoading}>
         <Curves

@@ -23,10 +23,13 @@ interface View {
   applies?: (props: ViewProps) => unknown;
 }
 
-export const FIRST_VIEW: View = { id: "findings", title: "Findings", Body: Findings };
-
 export const VIEWS: View[] = [
-  FIRST_VIEW,
+  {
+    id: "findings",
+    title: "Findings",
+    Body: Findings,
+    applies: ({ overview }) => overview.findings.length || kernelTable(overview),
+  },
   {
     id: "kernels",
     title: "Kernels",

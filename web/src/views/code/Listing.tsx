@@ -29,8 +29,8 @@ export function Listing({ table, current, mostPct, onPick }: Props) {
       <span class="address">{textOf(row.hex)}</span>
       <span class="text" title={textOf(row.instruction)}>
         <span class="faint" title="One for each loop around it">
-          {"│".repeat(numberOf(row.depth) ?? 0)}
-        </span>{" "}
+          {"│ ".repeat(numberOf(row.depth) ?? 0)}
+        </span>
         {textOf(row.instruction)}
       </span>
       {figures.map((column) => (
