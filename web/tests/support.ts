@@ -6,7 +6,7 @@ import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
-import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+import { chromium, type Locator, type Page } from "playwright-core";
 import { tablesOf } from "../src/api/report";
 import type { Report, Row } from "../src/api/types";
 
@@ -56,8 +56,17 @@ export function findRow(report: Report, id: string): Row {
   return row;
 }
 
-let browser: Promise<Browser> | undefined;
-after(async () => (await browser)?.close());
+/** All tests share one page, since starting its process takes longer than most of them do. */
+async function launch(): Promise<Page> {
+  const browser = await chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  return browser.newPage({ viewport: { width: 1366, height: 768 } });
+}
+
+let shared: Promise<Page> | undefined;
+after(async () => (await shared)?.context().browser()?.close());
 
 /** Fails if the page logs an error, or asks anything of another origin. `refusals` are those that it provokes. */
 export function testPage(
@@ -76,18 +85,26 @@ export function testPage(
     })) as [Buffer];
     const url = /http:\/\/127\S+/.exec(greeting.toString())?.[0];
     assert(url, greeting.toString());
-    browser ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-    const page = await (await browser).newPage({ viewport: { width: 1366, height: 768 } });
+    const page = await (shared ??= launch());
     const faults: string[] = [];
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(new URL(url).origin) || faults.push(request.url()),
+    );
     try {
       await page.goto(url);
       await body(page);
     } finally {
-      await page.close();
+      await page.goto("about:blank");
+      await page.unrouteAll({ behavior: "ignoreErrors" });
+      page.removeAllListeners();
     }
     const refusal = "Failed to load resource: the server responded with a status of 4";
     assert.deepEqual(

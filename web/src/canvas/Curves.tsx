@@ -3,9 +3,10 @@ import { spellAmount, spellShort } from "../spell";
 import { clipped, fitText, FONT, GUTTER, type Frame } from "./frame";
 import { Strip, type Point, type StripProps } from "./Strip";
 
-/** It holds until the next one. `least` and `most` are of the readings that it stands for. */
+/** It holds from `at` to `until`. `least` and `most` are of the readings that it stands for. */
 export interface Reading {
   at: number;
+  until: number;
   value: number;
   least: number;
   most: number;
@@ -16,8 +17,6 @@ export interface Curve {
   about: string;
   /** In the order of time. */
   readings: Reading[];
-  /** Where the last stops holding. */
-  end: number;
   /** The range of its scale. */
   low: number;
   high: number;
@@ -25,32 +24,41 @@ export interface Curve {
 
 const MARGIN = 8;
 
+/** Where nothing was read, nothing is drawn. */
+function unbroken(readings: Reading[]): Reading[][] {
+  const starts = readings.flatMap(({ at }, i) => (readings[i - 1]?.until === at ? [] : i));
+  return starts.map((start, i) => readings.slice(start, starts[i + 1]));
+}
+
 function paintCurve(frame: Frame, curve: Curve, row: number) {
   const { pen, inks, x, rowHeight, width } = frame;
   const [top, bottom] = [frame.y(row) + MARGIN, frame.y(row + 1) - 3];
   const y = (value: number) =>
     bottom - ((value - curve.low) / (curve.high - curve.low || 1)) * (bottom - top);
   const across = (value: number) => Math.min(Math.max(x(value), 0), width + 2);
-  const edges = [...curve.readings.map(({ at }) => across(at)), across(curve.end)];
-  const trace = (key: "value" | "least" | "most") =>
-    curve.readings.flatMap((reading, i) =>
-      [edges[i], edges[i + 1]].map((edge) => [edge ?? 0, y(reading[key])] as const),
-    );
   const path = (points: (readonly [number, number])[]) => {
     pen.beginPath();
     for (const point of points) pen.lineTo(...point);
   };
+  const isSpread = curve.readings.some(({ least, most }) => least < most);
   clipped(frame, GUTTER, width, () => {
-    const isSpread = curve.readings.some(({ least, most }) => least < most);
-    const floor = isSpread ? trace("least") : trace("value").map(([edge]) => [edge, y(0)] as const);
     pen.strokeStyle = pen.fillStyle = inks.accent;
-    pen.globalAlpha = 0.2;
-    path([...trace("most"), ...floor.reverse()]);
-    pen.fill();
-    pen.globalAlpha = 1;
     pen.lineWidth = 1.3;
-    path(trace("value"));
-    pen.stroke();
+    for (const run of unbroken(curve.readings)) {
+      const trace = (level: (reading: Reading) => number) =>
+        run.flatMap((each) =>
+          [each.at, each.until].map((edge) => [across(edge), y(level(each))] as const),
+        );
+      pen.globalAlpha = 0.2;
+      path([
+        ...trace(({ most }) => most),
+        ...trace(({ least }) => (isSpread ? least : 0)).reverse(),
+      ]);
+      pen.fill();
+      pen.globalAlpha = 1;
+      path(trace(({ value }) => value));
+      pen.stroke();
+    }
   });
   clipped(frame, 0, width, () => {
     pen.fillStyle = inks.rule;
@@ -81,8 +89,8 @@ export function Curves({ curveAt, ...strip }: Props) {
   };
   const describe = ({ row, value }: Point) => {
     const curve = curveAt(row);
-    const reading = curve?.readings.filter(({ at }) => at <= value).at(-1);
-    if (!curve || !reading || value > curve.end) return undefined;
+    const reading = curve?.readings.find(({ at, until }) => at <= value && value < until);
+    if (!curve || !reading) return undefined;
     const { least, most } = reading;
     const spread = least < most ? [`From ${spellAmount(least)} to ${spellAmount(most)}`] : [];
     return [`${curve.title}: ${spellAmount(reading.value)}`, ...spread];

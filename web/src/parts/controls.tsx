@@ -14,7 +14,7 @@ export function Choice({ label, name, options }: ChoiceProps) {
       {label}
       <select
         aria-label={label}
-        value={selection.value[name] ?? ""}
+        value={options.find(([value]) => value === selection.value[name])?.[0] ?? ""}
         onChange={(event) => select({ [name]: event.currentTarget.value })}
       >
         {options.map(([value, title]) => (

@@ -70,10 +70,14 @@ export function DataRow({
   isTabStop,
 }: Props) {
   const element = useRef<HTMLTableRowElement>(null);
-  const isExplained = link?.isSelected && "metric" in link.change;
   useEffect(() => {
-    if (isExplained) element.current?.scrollIntoView({ block: "nearest" });
-  }, [isExplained]);
+    const line = element.current;
+    const box = line?.closest(".scroller");
+    if (!link?.isSelected || !line || !box) return;
+    if ("metric" in link.change) line.scrollIntoView({ block: "nearest" });
+    else if (line.offsetTop + line.offsetHeight > box.scrollTop + box.clientHeight)
+      box.scrollTop = line.offsetTop - box.clientHeight / 2; // Without moving the whole sheet.
+  }, [link?.isSelected]);
   const percent = numberOf(row._bar);
   return (
     <tr

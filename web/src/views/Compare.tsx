@@ -4,12 +4,12 @@ import {
   hasFlag,
   hasShown,
   kernelOf,
-  kernelTable,
+  rowsOf,
   shortLabel,
   textOf,
   withoutColumns,
 } from "../api/report";
-import type { Capture, Report } from "../api/types";
+import type { Report, Row } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
 import { Await } from "../parts/Await";
 import { Choice } from "../parts/controls";
@@ -30,14 +30,16 @@ const THRESHOLDS: [string, string][] = [
   ...["1", "5", "10", "25"].map((percent): [string, string] => [percent, `${percent}% or more`]),
 ];
 
-function BaseKernel({ base, now }: { base: Capture; now: Selection }) {
-  const rows = kernelTable(useAnswer(get("report", { id: base.id, only: "0.1" })).data)?.rows ?? [];
-  const options = rows
+/** Unless one is chosen, it is the selected kernel if the baseline has that, and else all. */
+function baseKernelOf(kernels: Row[], { base_kernel: chosen, kernel }: Selection) {
+  const has = (name: string | undefined) => kernels.some((row) => kernelOf(row) === name);
+  const same = has(kernel) ? kernel : undefined;
+  const options = kernels
     .slice(0, MOST_OPTIONS)
     .map((row): [string, string] => [kernelOf(row) ?? "", shortLabel(textOf(row.label))]);
-  const same = now.kernel ? "the same kernel" : "all kernels";
-  if (now.kernel) options.unshift([ALL_KERNELS, "all kernels"]);
-  return <Choice label="Its kernel" name="base_kernel" options={[["", same], ...options]} />;
+  if (same) options.unshift(["", "the same kernel"], [ALL_KERNELS, "all kernels"]);
+  else options.unshift(["", "all kernels"]);
+  return { options, name: has(chosen) ? chosen : chosen === ALL_KERNELS ? undefined : same };
 }
 
 /** Sections that hold one run alone are left to that run's own tab. */
@@ -50,14 +52,17 @@ export function Compare({ capture, now }: ViewProps) {
   const chosen = findCapture(now.base);
   const base = chosen?.state === "ready" ? chosen : undefined;
   const isOfPanels = capture.has.panels && base?.has.panels;
-  const baseKernel = now.base_kernel === ALL_KERNELS ? undefined : (now.base_kernel ?? now.kernel);
+  const ranking = useAnswer(isOfPanels ? get("report", { id: base.id, only: "0.1" }) : null);
+  const baseKernel = baseKernelOf(rowsOf(ranking.data, "0.1"), now);
   const filters = isOfPanels && {
     ...filtersOf(now),
-    base_kernel: baseKernel,
+    base_kernel: baseKernel.name,
     threshold: now.threshold,
   };
   const answer = useAnswer(
-    base ? get("compare", { id: capture.id, base: base.id, ...filters }) : null,
+    base && !ranking.isLoading
+      ? get("compare", { id: capture.id, base: base.id, ...filters })
+      : null,
   );
   const sections = answer.data ? comparedSections(answer.data) : [];
   const section = sections.find(({ id }) => id === now.section) ?? sections[0];
@@ -81,7 +86,9 @@ export function Compare({ capture, now }: ViewProps) {
           <h2>Compare</h2>
           <span />
           <Choice label="Baseline" name="base" options={[["", "none"], ...bases]} />
-          {isOfPanels && <BaseKernel base={base} now={now} />}
+          {isOfPanels && (
+            <Choice label="Its kernel" name="base_kernel" options={baseKernel.options} />
+          )}
           {isOfPanels && <Choice label="Changes" name="threshold" options={THRESHOLDS} />}
         </div>
         {isOfPanels && (
@@ -101,7 +108,7 @@ export function Compare({ capture, now }: ViewProps) {
             <button onClick={() => dialog.set("open")}>Open another capture…</button>
           </div>
         )}
-        <Await answer={answer}>
+        <Await answer={ranking.isLoading ? { isLoading: true } : answer}>
           {(report) => (
             <>
               <Warnings report={report} />

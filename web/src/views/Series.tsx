@@ -21,33 +21,43 @@ const MOST_ROWS = 100_000;
 const PIXELS_A_READING = 2;
 
 const EXTENT =
-  "SELECT CAST(min(time) AS TEXT) AS origin, max(time) - min(time) AS length, min(clock) AS clock, count(DISTINCT time) AS times FROM series";
+  "SELECT CAST(min(time) AS TEXT) AS origin, max(time) - min(time) AS length, min(clock) AS clock FROM series";
 
-/** `lead` reaches back for the reading that holds at the left edge. */
+/** Readings this many usual intervals apart have a gap between them. */
+const GAP = 4;
+
 function readingsOf(
   counters: Row[],
   origin: string,
-  stretch: Stretch,
-  pixels: number,
-  lead: number,
+  { from, to }: Stretch,
+  step: number,
+  reach: number,
 ): string {
-  const step = Math.ceil((lengthOf(stretch) * PIXELS_A_READING) / pixels);
-  return `SELECT name, device, min(time) - ${origin} AS at, avg(value) AS value, min(value) AS least, max(value) AS most
+  return `SELECT name, device, min(time) - ${origin} AS at, max(time) - ${origin} AS last,
+    avg(value) AS value, min(value) AS least, max(value) AS most
     FROM series WHERE name IN (${counters.map(({ metric }) => sqlText(textOf(metric))).join()})
-    AND value IS NOT NULL AND time - ${origin} BETWEEN ${stretch.from - lead} AND ${stretch.to + lead}
+    AND value IS NOT NULL AND time - ${origin} BETWEEN ${from - reach} AND ${to + reach}
     GROUP BY name, device, (time - ${origin}) / ${step} ORDER BY at`;
 }
 
+/** The mean time from one reading of an instance to its next. */
+const intervalOf = ({ span, points, instances }: Row) =>
+  Math.max(Math.ceil(Number(span) / Math.max(Number(points) / Number(instances) - 1, 1)), 1);
+
 function curveOf(counter: Row, rows: Row[]): Curve {
+  const interval = intervalOf(counter);
   const readings = rows
     .filter(({ name, device }) => name === counter.metric && device === counter.device)
-    .map((row) => ({
-      at: Number(row.at),
-      value: Number(row.value),
-      least: Number(row.least),
-      most: Number(row.most),
-    }));
-  const [before = 0, last = before + 1] = readings.slice(-2).map(({ at }) => at);
+    .map((row, i, own) => {
+      const [last, next] = [Number(row.last), Number(own[i + 1]?.at ?? Infinity)];
+      return {
+        at: Number(row.at),
+        until: next - last <= GAP * interval ? next : last + interval,
+        value: Number(row.value),
+        least: Number(row.least),
+        most: Number(row.most),
+      };
+    });
   const about = [
     counter.device != null && `GPU ${textOf(counter.device)}`,
     spellCount(Number(counter.instances), "instance"),
@@ -56,7 +66,6 @@ function curveOf(counter: Row, rows: Row[]): Curve {
     title: textOf(counter.metric),
     about: about.filter(Boolean).join(", "),
     readings,
-    end: 2 * last - before,
     low: Math.min(Number(counter.min), 0),
     high: Number(counter.max),
   };
@@ -67,10 +76,11 @@ function Charts({ capture, overview, extent }: ViewProps & { extent: Row }) {
   const [view, setView] = useState<InView>();
   const table = findTable(overview, "series");
   const counters = searchRows(table?.rows ?? [], search);
-  const axis = axisOf("readings", Number(extent.length) + 1, textOf(extent.clock));
-  const lead = Math.ceil((4 * Number(extent.length)) / Math.max(Number(extent.times), 1));
+  const longest = Math.max(1, ...(table?.rows ?? []).map(intervalOf));
+  const axis = axisOf("readings", Number(extent.length) + longest, textOf(extent.clock));
   const inView = view ? counters.slice(view.first, view.first + view.count) : [];
-  const sql = view && readingsOf(inView, textOf(extent.origin), axis.stretch, view.pixels, lead);
+  const step = view && Math.ceil((lengthOf(axis.stretch) * PIXELS_A_READING) / view.pixels);
+  const sql = step && readingsOf(inView, textOf(extent.origin), axis.stretch, step, GAP * longest);
   const answer = usePacedAnswer(sql ? query(capture.id, sql, MOST_ROWS) : null);
   return (
     <>

@@ -35,6 +35,7 @@ function linesOf(file: Row | undefined, costs: Row[]): SourceLine[] {
     hot.filter((line) => line.path === path).map((line) => [line.number, line.percent]),
   );
   return textOf(file.text)
+    .trimEnd()
     .split(/\r?\n/)
     .map((text, i) => ({ path, number: i + 1, text, percent: shares.get(i + 1) ?? null }));
 }

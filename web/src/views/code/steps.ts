@@ -52,17 +52,23 @@ export function describeStep({ row, name, start, end }: Step): string[] {
 /** One for each engine, on one scale. */
 export function residentsOf(report: Report | undefined): Curve[] {
   const rows = rowsOf(report, "residents");
+  const end = rowsOf(report, "view")[0]?.to;
   const high = Math.ceil(rows.reduce((most, { waves }) => Math.max(most, Number(waves)), 1));
   return [...new Set(rows.map(({ se }) => se))].map((engine) => ({
     title: `SE ${textOf(engine)}`,
     about: "resident waves",
     readings: rows
       .filter(({ se }) => se === engine)
-      .map((row) => {
+      .map((row, i, own) => {
         const value = Number(row.waves);
-        return { at: Number(row.start), value, least: value, most: value };
+        return {
+          at: Number(row.start),
+          until: Number(own[i + 1]?.start ?? end),
+          value,
+          least: value,
+          most: value,
+        };
       }),
-    end: Number(rowsOf(report, "view")[0]?.to),
     low: 0,
     high,
   }));
