@@ -60,7 +60,7 @@ testPage(
     await settled(page);
     await page
       .getByRole("group", { name: "Counter series" })
-      .hover({ position: { x: 1100, y: 60 } });
+      .hover({ position: { x: 600, y: 60 } });
     assert.equal(
       await page.getByRole("tooltip").locator("div").first().innerText(),
       "SQ_CYCLES: 4",

@@ -22,10 +22,14 @@ export const numberOf = (cell: Cell | undefined): number | null =>
 
 export const textOf = (cell: Cell | undefined): string => (cell == null ? "" : String(cell));
 
-export const withoutColumns = (table: Table, isDropped: (column: Column) => boolean): Table => ({
-  ...table,
-  columns: table.columns.filter((column) => !isDropped(column)),
-});
+/** A column of changes goes with the one before it. */
+export function withoutColumns(table: Table, isDropped: (column: Column) => boolean): Table {
+  const columns = table.columns.filter(
+    (column, place, all) =>
+      !isDropped(hasFlag(column, "change") ? (all[place - 1] ?? column) : column),
+  );
+  return { ...table, columns };
+}
 
 /** A workload's ranking, or else a timeline's, or that of a capture of instructions. */
 export const kernelTable = (report: Report | undefined): Table | undefined =>

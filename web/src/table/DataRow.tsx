@@ -15,7 +15,7 @@ function DataCell({ column, row }: { column: ShownColumn; row: Row }) {
   const change = column.changeKey ? numberOf(row[column.changeKey]) : null;
   const isName = column.key === "label";
   const classes = [
-    column.isNumeric || typeof cell === "number" ? "number" : text.length > LONG_TEXT && "long",
+    column.isNumeric ? "number" : text.length > LONG_TEXT && "long",
     isName && "name",
     (cell == null || column.key === "unit") && "faint",
     (column.key === "note" || (row._doubtful && typeof cell === "number")) && "alert",

@@ -10,13 +10,17 @@ export interface Link {
 
 export type Linker = (row: Row, table: Table) => Link | undefined;
 
-/** Only the catalog's metrics have a key with a dot; the measures of rules have none. */
+/**
+ * Only the catalog's metrics have a key with a dot; the measures of rules have none. The rows of
+ * a table by channel share theirs, so they go by id.
+ */
 export const metricLinks =
   (now: Selection): Linker =>
-  ({ key }) =>
-    typeof key === "string" && key.includes(".")
-      ? { change: { metric: key }, isSelected: now.metric === key }
-      : undefined;
+  ({ id, key }, { rows }) => {
+    if (typeof key !== "string" || !key.includes(".")) return undefined;
+    const metric = rows[0]?.key === rows[1]?.key && /^\d/.test(id) ? id : key;
+    return { change: { metric }, isSelected: now.metric === metric };
+  };
 
 export const kernelLinks =
   (now: Selection): Linker =>

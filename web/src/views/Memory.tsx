@@ -19,7 +19,7 @@ export function Memory(props: ViewProps) {
     <div class="sheet">
       <div class="toolbar">
         <h2>Memory chart</h2>
-        <span class="faint">A click explains a number.</span>
+        <span class="faint">{!now.metric && "A click explains a number."}</span>
         <Normalisation />
       </div>
       <Await answer={answer}>

@@ -46,7 +46,7 @@ export function Panels(props: ViewProps) {
       <div class="sheet" key={panel?.id}>
         <div class="toolbar">
           <h2>{search ? "All panels" : panel?.title}</h2>
-          <span class="faint">A click explains a number.</span>
+          <span class="faint">{!now.metric && "A click explains a number."}</span>
           <Normalisation />
           <Search label="Search metrics" value={search} onInput={setSearch} />
         </div>
