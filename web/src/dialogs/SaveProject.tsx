@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { Problem } from "../parts/Await";
 import { baseName, saveProject, session } from "../state/session";
 import { Dialog, useAction } from "./Dialog";
+import { FileName } from "./FileName";
 import { Folder, useListing } from "./Folder";
 
 export function SaveProject() {
@@ -24,13 +25,11 @@ export function SaveProject() {
         <Folder answer={answer} />
         <Problem text={action.error} />
         <div class="buttons">
-          <input
-            aria-label="Name of the project"
-            required
-            pattern="[^\/]+\.rocprof-project"
-            title="A name that ends in .rocprof-project"
+          <FileName
+            label="Name of the project"
+            ending="rocprof-project"
             value={name}
-            onInput={(event) => setName(event.currentTarget.value)}
+            onInput={setName}
           />
           <button class="primary" disabled={!path || action.isBusy}>
             {entries.some((entry) => entry.name === name) ? "Replace" : "Save"}

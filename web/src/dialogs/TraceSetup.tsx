@@ -5,6 +5,7 @@ import type { Entry } from "../api/types";
 import { Problem } from "../parts/Await";
 import { open } from "../state/session";
 import { useAction } from "./Dialog";
+import { FileName } from "./FileName";
 
 export const isRawTrace = ({ name, is_folder }: Entry): boolean =>
   !is_folder && name.endsWith(".att");
@@ -101,13 +102,11 @@ export function TraceSetup({ folder, entries, onBack }: Props) {
       </ul>
       <Problem text={action.error} />
       <div class="buttons">
-        <input
-          aria-label="Name of the manifest"
-          required
-          pattern="[^\/]+\.rocprof-att"
-          title="A name that ends in .rocprof-att"
+        <FileName
+          label="Name of the manifest"
+          ending="rocprof-att"
           value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
+          onInput={setName}
         />
         <button type="button" onClick={onBack}>
           Back
