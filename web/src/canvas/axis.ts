@@ -12,9 +12,14 @@ export interface Axis {
   move: (how: (stretch: Stretch) => Stretch) => void;
 }
 
-export function axisOf(key: "time" | "cycles" | "readings", length: number, unit: string): Axis {
+export function axisOf(
+  key: "time" | "cycles" | "readings",
+  length: number,
+  unit: string,
+  initial?: Stretch,
+): Axis {
   const whole = { from: 0, to: Math.max(length, 1) };
-  const current = () => within(whole, parseStretch(selection.value[key]) ?? whole);
+  const current = () => within(whole, parseStretch(selection.value[key]) ?? initial ?? whole);
   const move: Axis["move"] = (how) =>
     adjust({ [key]: spellStretch(within(whole, how(current()))) });
   return { whole, stretch: current(), unit, move };

@@ -2,7 +2,9 @@ import { useLayoutEffect } from "preact/hooks";
 
 /** Whether a key is a shortcut: not typing, not in a dialog, and not the browser's. */
 function isForPage(event: KeyboardEvent): boolean {
-  const isTaken = (event.target as Element).closest("input, textarea, select, dialog");
+  const isTaken =
+    (event.target as Element).closest("input, textarea, select") ??
+    document.querySelector("dialog[open]");
   return !isTaken && !event.ctrlKey && !event.metaKey && !event.altKey && !event.defaultPrevented;
 }
 

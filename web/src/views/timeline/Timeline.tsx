@@ -4,7 +4,7 @@ import { findTable, kernelOf, rowsOf, textOf } from "../../api/report";
 import type { Report, Row } from "../../api/types";
 import { useAnswer, usePacedAnswer } from "../../api/useAnswer";
 import { axisOf } from "../../canvas/axis";
-import { lengthOf, spellStretch, zoomed } from "../../canvas/stretch";
+import { lengthOf, spellStretch, zoomed, type Stretch } from "../../canvas/stretch";
 import type { InView } from "../../canvas/Strip";
 import { Tracks } from "../../canvas/Tracks";
 import { ZoomControls } from "../../canvas/ZoomControls";
@@ -19,14 +19,27 @@ import { DataTable } from "../../table/DataTable";
 import { kernelLinks } from "../../table/links";
 import type { ViewProps } from "../view";
 import { factsOf, laneOf, recordOf, titleOf } from "./records";
-import { neighbour, seek, withId, type Wanted } from "./seek";
+import { MOST_LANES, neighbour, seek, withId, type Wanted } from "./seek";
 
 const FEW_LANES = 10;
+
+/** From the first record to the last, which may be a sliver of the session. */
+function recorded(outline: Report): Stretch | undefined {
+  const spans = rowsOf(outline, "spans");
+  const from = Math.min(...spans.map(({ start }) => Number(start)));
+  const to = Math.max(...spans.map(({ end }) => Number(end)));
+  return from < to ? zoomed({ from, to }, 1.04) : undefined;
+}
 
 function Lanes({ capture, overview, now, outline }: ViewProps & { outline: Report }) {
   const { length, origin, too_deep: tooDeep } = rowsOf(outline, "view")[0] ?? { id: "" };
   const laneCount = findTable(outline, "lanes")?.total_rows ?? 0;
-  const axis = axisOf("time", Number(length) + 1, "ns");
+  const axis = axisOf(
+    "time",
+    Number(length) + 1,
+    "ns",
+    laneCount > MOST_LANES ? undefined : recorded(outline),
+  );
   const [view, setView] = useState<InView>();
   const [picked, setPicked] = useState<Row>();
   const part = view && {
@@ -125,7 +138,11 @@ function Lanes({ capture, overview, now, outline }: ViewProps & { outline: Repor
         </p>
       )}
       <div class="beside">
-        {kernels ? <DataTable table={kernels} links={kernelLinks(now)} pageRows={8} /> : <div />}
+        {kernels?.rows.length ? (
+          <DataTable table={kernels} links={kernelLinks(now)} pageRows={8} />
+        ) : (
+          <div />
+        )}
         <aside class="card details" aria-label="Selected record">
           {selected ? (
             <Facts title={titleOf(selected)} facts={factsOf(selected)} />
@@ -143,7 +160,9 @@ function Lanes({ capture, overview, now, outline }: ViewProps & { outline: Repor
 }
 
 export function Timeline(props: ViewProps) {
-  const outline = useAnswer(get("timeline", { id: props.capture.id, pixels: 1, lanes: 0 }));
+  const outline = useAnswer(
+    get("timeline", { id: props.capture.id, pixels: 1, lanes: MOST_LANES }),
+  );
   return (
     <div class="sheet wide">
       <Await answer={outline}>{(report) => <Lanes {...props} outline={report} />}</Await>

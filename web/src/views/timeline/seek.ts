@@ -3,7 +3,7 @@ import { get, query, send, sqlText } from "../../api/client";
 import { rowsOf } from "../../api/report";
 import type { Report, Row } from "../../api/types";
 
-const MOST_LANES = 256;
+export const MOST_LANES = 256;
 
 /** A condition and an order on the table `dispatches`, in which `at` counts from the capture's start. */
 export type Wanted = string;
