@@ -164,7 +164,7 @@ static void add_lanes(const painter *p, size_t first, size_t end)
     RP_EACH (wave, &p->code->waves) {
         uint32_t lane = rp_intern_find(&p->seats, &wave->seat, sizeof wave->seat);
         uint32_t engine = rp_intern_find(&p->engines, &wave->seat.se, sizeof wave->seat.se);
-        if (lane < first || lane >= end || engine == RP_NONE)
+        if (lane < first || lane >= end || engine >= p->bounds.count)
             continue;
         int64_t origin = p->bounds.at[engine].first;
         if (!is_a_time(wave->end) || wave->end - origin >= p->from)
@@ -189,9 +189,9 @@ static rp_error *add_residents(const painter *p)
     RP_NEED(changes);
     for (size_t i = 0; i < stay_count(p->code); i++) {
         rp_stay stay = stay_at(p->code, i);
-        if (!is_a_time(stay.start) && !is_a_time(stay.end))
-            continue;
         uint32_t engine = rp_intern_find(&p->engines, &stay.seat.se, sizeof stay.seat.se);
+        if (engine >= p->bounds.count || (!is_a_time(stay.start) && !is_a_time(stay.end)))
+            continue;
         bounds b = p->bounds.at[engine];
         add_change(p, changes + engine * width, is_a_time(stay.start) ? stay.start - b.first : 0,
                    1);
