@@ -78,7 +78,8 @@ export interface Capture {
 
 export interface Session {
   version: string;
-  project: { path: string; view: string } | null;
+  /** `ids` are those of its captures, in its order. */
+  project: { path: string; view: string; ids?: number[] } | null;
   captures: Capture[];
 }
 

@@ -44,9 +44,10 @@ function renumber(view: Selection, rename: (id: string) => number | undefined): 
   return { ...view, capture: renamed(view.capture), base: renamed(view.base) };
 }
 
-function restoredView(restored: Capture[]): Selection {
-  const view = parseHash(session.value?.project?.view ?? "");
-  return renumber({ capture: "0", ...view }, (place) => restored[Number(place)]?.id);
+/** `fresh` are the captures that opening the project added. */
+function restoredView(fresh: Capture[]): Selection {
+  const { view = "", ids = fresh.map(({ id }) => id) } = session.value?.project ?? {};
+  return renumber({ capture: "0", ...parseHash(view) }, (place) => ids[Number(place)]);
 }
 
 export async function saveProject(path: string): Promise<void> {
