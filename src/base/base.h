@@ -47,6 +47,9 @@ rp_error *rp_error_memory(void) __attribute__((returns_nonnull));
 /* Consumes `error` and puts "context: " before its message. NULL stays NULL. */
 rp_error *rp_error_wrap(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
 
+/* The same with "`path`: " before and "; `advice`" after, if the error is about the input. */
+rp_error *rp_error_advise(rp_error *error, const char *path, const char *advice);
+
 /* Frees an error about the input, for a caller that can go on without. Any other is returned. */
 rp_error *rp_error_forgive(rp_error *error);
 

@@ -65,6 +65,15 @@ rp_error *rp_error_wrap(rp_error *error, const char *format, ...)
     return wrapped;
 }
 
+rp_error *rp_error_advise(rp_error *error, const char *path, const char *advice)
+{
+    if (!error || error->kind > RP_ERROR_CUT_OFF)
+        return error;
+    rp_error *advised = rp_error_new(error->kind, "%s: %s; %s", path, error->message, advice);
+    free(error);
+    return advised;
+}
+
 rp_error *rp_error_forgive(rp_error *error)
 {
     if (!error || error->kind > RP_ERROR_CUT_OFF)

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,14 +86,18 @@ rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path)
     return NULL;
 }
 
+static int discard(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
 void rp_folder_discard(const char *path)
 {
-    RP_AUTO(close_folder) DIR *folder = path ? opendir(path) : NULL;
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    rmdir(path);
+    enum { OPEN_FOLDERS = 16 };
+    if (path)
+        nftw(path, discard, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 rp_error *rp_path_rename(const char *from, const char *to)
@@ -162,6 +167,32 @@ const char *rp_path_parent(rp_arena *arena, const char *path)
     while (size && path[size - 1] != '/')
         size--;
     return size ? rp_arena_copy(arena, path, rp_max(size - 1, 1)) : ".";
+}
+
+rp_error *rp_path_resolve(const char *path, rp_arena *arena, const char **resolved)
+{
+    RP_AUTO(rp_free_at) char *real = realpath(path, NULL);
+    if (!real)
+        return rp_error_system(path, "open");
+    RP_NEED(*resolved = rp_arena_printf(arena, "%s", real));
+    return NULL;
+}
+
+const char *rp_path_relative(rp_arena *arena, const char *folder, const char *path)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf way = {0};
+    for (size_t size; *folder && *path; folder += size, path += size) {
+        size = 1 + strcspn(folder + 1, "/");
+        if (strncmp(folder, path, size) != 0 || (path[size] && path[size] != '/'))
+            break;
+    }
+    for (; *folder; folder++)
+        if (*folder == '/' && folder[1])
+            rp_buf_join(&way, "/", "..");
+    if (*path && path[1])
+        rp_buf_join(&way, "/", path + 1);
+    const char *text = way.size ? rp_buf_text(&way) : ".";
+    return way.failed ? NULL : rp_arena_printf(arena, "%s", text);
 }
 
 bool rp_path_is_within(const char *path, const char *folder)

@@ -27,7 +27,7 @@ rp_error *rp_folder_create(const char *path);
 /* Makes a new, private folder under $TMPDIR. */
 rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path);
 
-/* Removes such a folder and the files in it, as far as it can. Takes NULL. */
+/* Removes such a folder and all in it, as far as it can. Takes NULL. */
 void rp_folder_discard(const char *path);
 
 /* Replaces a file, or a folder that is empty. */
@@ -50,6 +50,12 @@ rp_error *rp_file_read(const char *path, size_t limit, rp_buf *content);
 /* Both give NULL when memory runs out. */
 const char *rp_path_join(rp_arena *arena, const char *folder, const char *name);
 const char *rp_path_parent(rp_arena *arena, const char *path);
+
+/* An existing path from the root, with its links followed. */
+rp_error *rp_path_resolve(const char *path, rp_arena *arena, const char **resolved);
+
+/* The way from `folder` to `path`, both of them resolved. NULL when memory runs out. */
+const char *rp_path_relative(rp_arena *arena, const char *folder, const char *path);
 
 /* Whether `path`, which need not exist, is `folder` or lies under it once links are followed. */
 bool rp_path_is_within(const char *path, const char *folder);

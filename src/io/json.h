@@ -47,6 +47,14 @@ void rp_json_skip(rp_json *json);
 /* Fails if anything but space follows the document. */
 void rp_json_end(rp_json *json);
 
+/* Hands over the error, if there is one. The document is then not to be read further. */
+static inline rp_error *rp_json_fault(rp_json *json)
+{
+    rp_error *error = json->error;
+    json->error = NULL;
+    return error;
+}
+
 /* Adds to `out` the scalar under `key`, if `document` is an object that has one. */
 void rp_json_member(rp_str document, const char *key, rp_buf *out);
 

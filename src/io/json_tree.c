@@ -1,6 +1,8 @@
 #include "io/json_tree.h"
 
-#include "io/json.h"
+#include "base/number.h"
+
+#include <math.h>
 
 /* What lies deeper is skipped. */
 enum { DEEPEST = 16 };
@@ -13,11 +15,21 @@ static const char *keep(rp_arena *arena, rp_str text)
     return clean.failed ? NULL : rp_arena_copy(arena, bytes, clean.size);
 }
 
-static rp_error *read_node(rp_json *json, rp_arena *arena, int depth, rp_yaml *node)
+static bool is_among(rp_str key, const char *const *keys)
+{
+    for (; keys && *keys; keys++)
+        if (rp_str_is(key, *keys))
+            return true;
+    return false;
+}
+
+static rp_error *read_node(rp_json *json, rp_arena *arena, int depth, const char *const *skipped,
+                           rp_yaml *node)
 {
     char first = rp_json_peek(json);
     rp_str key = {"", 0};
     node->text = "";
+    node->lead = first;
     if ((first != '{' && first != '[') || depth == DEEPEST) {
         RP_NEED(node->text = keep(arena, rp_json_scalar(json)));
         return NULL;
@@ -26,24 +38,62 @@ static rp_error *read_node(rp_json *json, rp_arena *arena, int depth, rp_yaml *n
     rp_json_enter(json, first);
     for (const rp_yaml **link = &node->first;
          first == '{' ? rp_json_key(json, &key) : rp_json_item(json);) {
+        if (is_among(key, skipped)) {
+            rp_json_skip(json);
+            continue;
+        }
         rp_yaml *member = rp_arena_new(arena, 1, sizeof *member);
         RP_NEED(member && (first == '[' || (member->key = keep(arena, key))));
-        RP_TRY(read_node(json, arena, depth + 1, member));
+        RP_TRY(read_node(json, arena, depth + 1, NULL, member));
         *link = member;
         link = &member->next;
     }
     return NULL;
 }
 
+rp_error *rp_json_tree_take(rp_json *json, rp_arena *arena, const char *const *skipped,
+                            const rp_yaml **root)
+{
+    rp_yaml *node = rp_arena_new(arena, 1, sizeof *node);
+    RP_NEED(*root = node);
+    return read_node(json, arena, 0, skipped, node);
+}
+
 rp_error *rp_json_tree_read(const char *path, rp_arena *arena, const rp_yaml **root)
 {
     RP_AUTO(rp_json_deinit) rp_json json = {0};
-    rp_yaml *node = rp_arena_new(arena, 1, sizeof *node);
-    RP_NEED(*root = node);
     RP_TRY(rp_json_open(&json, path));
-    RP_TRY(read_node(&json, arena, 0, node));
+    RP_TRY(rp_json_tree_take(&json, arena, NULL, root));
     rp_json_end(&json);
-    rp_error *error = json.error;
-    json.error = NULL;
-    return rp_error_wrap(error, "%s", path);
+    return rp_error_wrap(rp_json_fault(&json), "%s", path);
+}
+
+const char *rp_json_tree_text(const rp_yaml *map, const char *key)
+{
+    const rp_yaml *node = rp_yaml_get(map, key);
+    return node && node->lead == '"' ? node->text : NULL;
+}
+
+int64_t rp_json_tree_integer(const rp_yaml *node)
+{
+    int64_t value;
+    return node && rp_parse_scaled(rp_str_of(node->text), 0, &value) ? value : INT64_MIN;
+}
+
+rp_str rp_json_tree_str(const rp_yaml *map, const char *key)
+{
+    const char *text = rp_json_tree_text(map, key);
+    return rp_str_of(text ? text : "");
+}
+
+double rp_json_tree_number(const rp_yaml *node)
+{
+    double value;
+    return node && rp_parse_double(rp_str_of(node->text), &value) ? value : NAN;
+}
+
+int64_t rp_json_tree_count(const rp_yaml *map, const char *key)
+{
+    int64_t value = rp_json_tree_integer(rp_yaml_get(map, key));
+    return value < 0 ? INT64_MIN : value;
 }

@@ -75,18 +75,20 @@ static rp_error *open_draft(file_sink *file)
     return NULL;
 }
 
-rp_error *rp_sink_open_file(const char *path, rp_sink **sink)
+static rp_error *open_file(const char *path, bool is_scratch, rp_sink **sink)
 {
     file_sink *file = malloc(sizeof *file);
     RP_NEED(file);
     *file = (file_sink){.base = {write_file, finish_file, release_file, NULL}, .descriptor = -1};
     RP_AUTO(rp_sink_close) rp_sink *opened = &file->base;
     struct stat status;
-    bool exists = stat(path, &status) == 0, direct = exists && !S_ISREG(status.st_mode);
+    bool exists = stat(path, &status) == 0;
+    bool direct = is_scratch || (exists && !S_ISREG(status.st_mode));
     RP_AUTO(rp_free_at) char *target = exists && !direct ? realpath(path, NULL) : NULL;
     RP_NEED(file->path = rp_arena_printf(&file->arena, "%s", target ? target : path));
     if (direct)
-        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        file->descriptor =
+            open(path, O_WRONLY | O_CLOEXEC | (is_scratch ? O_CREAT | O_EXCL : 0), 0600);
     else
         RP_TRY(open_draft(file));
     if (file->descriptor < 0)
@@ -94,6 +96,16 @@ rp_error *rp_sink_open_file(const char *path, rp_sink **sink)
     *sink = opened;
     opened = NULL;
     return NULL;
+}
+
+rp_error *rp_sink_open_file(const char *path, rp_sink **sink)
+{
+    return open_file(path, false, sink);
+}
+
+rp_error *rp_sink_open_scratch(const char *path, rp_sink **sink)
+{
+    return open_file(path, true, sink);
 }
 
 typedef struct {

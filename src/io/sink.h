@@ -16,6 +16,9 @@ struct rp_sink {
 /* A device or a pipe, such as /dev/stdout, is written directly. */
 rp_error *rp_sink_open_file(const char *path, rp_sink **sink);
 
+/* A new file in a private folder. It is written directly, and needs no commit. */
+rp_error *rp_sink_open_scratch(const char *path, rp_sink **sink);
+
 /* Appends to `buf`, which must outlive the sink. */
 rp_error *rp_sink_open_memory(rp_buf *buf, rp_sink **sink);
 

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct rp_yaml {
     rp_yaml_kind kind;
+    char lead;             /* A JSON value's first byte, which tells its type. */
     uint32_t line, column; /* From 1. */
     uint8_t style;
     bool is_alias;           /* Its members are those of its anchor. */
