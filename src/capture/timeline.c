@@ -33,6 +33,7 @@ void rp_timeline_deinit(rp_timeline *t)
     free(t->point_origins.at);
     free(t->last_counter.at);
     rp_code_deinit(&t->code);
+    rp_compiled_deinit(&t->compiled);
     rp_facts_deinit(&t->facts);
     rp_warnings_deinit(&t->warnings);
     rp_buf_deinit(&t->scratch);

@@ -11,6 +11,7 @@
 #include "base/facts.h"
 #include "base/warnings.h"
 #include "capture/code.h"
+#include "capture/compiled.h"
 #include "capture/dispatches.h"
 
 /* Where a record ran. Correlation ids mean something only within one `scope`. */
@@ -111,6 +112,7 @@ typedef struct {
     rp_intern origins;        /* Of rp_point_origin. */
     rp_u32s point_origins;    /* By point, as far as any has one; RP_NONE for those without. */
     rp_code code;
+    rp_compiled compiled;
     rp_u32s last_counter; /* By name: its latest place in `counters`. */
     bool counters_repeat; /* Instances came apart, and are still to be summed. */
     rp_facts facts;  /* The tool's release, the host, the driver. Never the user's environment. */

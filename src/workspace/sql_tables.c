@@ -116,6 +116,15 @@ static rp_value series_cell(const void *data, size_t row, int column)
     return cells[column];
 }
 
+static rp_value compile_fact_cell(const void *data, size_t row, int column)
+{
+    const rp_compile_fact *fact = &((const rp_timeline *)data)->compiled.facts.at[row];
+    rp_value cells[] = {text(fact->kernel), text(fact->name),
+                        fact->value.kind == RP_VALUE_FLAG ? integer(fact->value.integer)
+                                                          : fact->value};
+    return cells[column];
+}
+
 #define COUNTER(name, vector)                                                                      \
     static size_t name(const void *data)                                                           \
     {                                                                                              \
@@ -130,6 +139,7 @@ COUNTER(copies, tracks[RP_COPIES])
 COUNTER(calls, tracks[RP_CALLS])
 COUNTER(ranges, tracks[RP_RANGES])
 COUNTER(series, series)
+COUNTER(compile_facts, compiled.facts)
 COUNTER(instructions, code.instructions)
 COUNTER(waves, code.waves)
 COUNTER(sources, code.sources)
@@ -173,6 +183,6 @@ const rp_view rp_sql_tables[] = {
     {"occupancy", SEAT ", kernel TEXT", stays, rp_stay_cell},
     {"sources", "path TEXT, text TEXT", sources, rp_source_cell},
     {"waits", "wait_id INTEGER, access_id INTEGER", dependencies, rp_dependency_cell},
-    {"compile_facts", "kernel, name, value", NULL, NULL},
+    {"compile_facts", "kernel TEXT, name TEXT, value", compile_facts, compile_fact_cell},
     {0},
 };

@@ -22,6 +22,7 @@ void rp_section_timeline_info(const rp_timeline *t, const char *format, size_t f
     } others[] = {{"instructions", "Instructions", code->instructions.count},
                   {"waves", "Traced waves", code->waves.count},
                   {"samples", "PC samples", code->sample_count},
+                  {"compile_facts", "Static facts", t->compiled.facts.count},
                   {"series", "Points of sampled counters", t->series.count}};
     size_t spans = 0, more = 0;
     for (size_t i = 0; i < RP_COUNT(others); more += others[i++].count)
