@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "capture/capture.h"
 #include "capture/timeline.h"
+#include "import/wrapping.h"
 #include "io/sqlite.h"
 #include "io/yaml.h"
 
@@ -19,7 +20,11 @@ typedef struct {
     const char *run;  /* One of several thread traces, or NULL. */
     const char *sampling_method; /* "host-trap" or "stochastic", or NULL. */
     rp_strings path_map;         /* "OLD=NEW" */
+    const char *project;         /* The project that listed the capture, or NULL. */
 } rp_nodes;
+
+/* The literal for a sampling method that a file names; NULL for any other text, and for NULL. */
+const char *rp_sampling_method_named(const char *name);
 
 typedef struct {
     const rp_intern *counters; /* Whose values are wanted; NULL for all. */
@@ -48,8 +53,11 @@ typedef struct rp_input {
     rp_strings ranks;
     RP_VEC(struct rp_input) parts; /* A workload's PC samples and thread traces. */
     rp_nodes choices;              /* That it was opened with. */
-    rp_db database;            /* Where the capture is one. Holding it keeps any private copy. */
-    const char *export_folder; /* Holds what `nsys export` made of the capture. */
+    rp_db database;    /* Where the capture is one. Holding it keeps any private copy. */
+    bool is_converted; /* That database is what `nsys export` made of the capture. */
+    rp_wrapping wrapping;
+    const struct rp_project_entry *project; /* Through which it was opened, or NULL. */
+    const char *obstacle; /* Why it can be described, but not analysed; or NULL. */
     rp_warnings warnings;
     rp_arena arena;
     void *state; /* The importer's. */
@@ -69,7 +77,8 @@ rp_error *rp_excuse_file(rp_trace_job *job, rp_error *error);
 
 /*
  * It has `read` or `read_timeline`. With no `open`, the capture is the one file. A database is told
- * by its tables, and anything else by `sniff`.
+ * by its tables, and anything else by `sniff`. A file that holds or names a capture has `unwrap`,
+ * which gives that, or leaves `inner` zeroed where the file is the capture after all.
  */
 struct rp_importer {
     const char *name;
@@ -77,6 +86,7 @@ struct rp_importer {
     const char *table_prefixes[2];
     bool is_rocm; /* So a timeline's counters, if any, are those of the metric panels. */
     rp_error *(*sniff)(const rp_file *file, bool *ours);
+    rp_error *(*unwrap)(rp_input *input, const rp_file *file, rp_file *inner);
     rp_error *(*open)(rp_input *input, const rp_file *file, const rp_nodes *nodes);
     rp_error *(*read)(const rp_input *input, const rp_import_request *request, rp_capture *capture);
     rp_error *(*read_timeline)(rp_trace_job *job);
@@ -92,7 +102,7 @@ rp_error *rp_captures_find(const rp_file *file, rp_arena *arena, rp_files *captu
 /* The same for the entries of a folder that is known not to be one capture. */
 rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *captures);
 
-/* Whether opening `path` would give a workload. It converts and reads nothing. */
+/* Whether opening `path` would give a workload. Only an archive or a project is opened. */
 rp_error *rp_path_is_workload(const char *path, bool *is_workload);
 
 /* `input` starts zeroed. Deinit it after a failure too. */

@@ -2,6 +2,7 @@
 #include "import/import.h"
 
 #include "import/code/sources.h"
+#include "import/stored/project.h"
 #include "import/timeline/nsys_report.h"
 #include "import/timeline/vocabulary.h"
 
@@ -11,16 +12,44 @@ extern const rp_importer rp_importer_workload, rp_importer_nsys, rp_importer_roc
     rp_importer_chrome, rp_importer_rocprof_json, rp_importer_ncu, rp_importer_rocprof_csv,
     rp_importer_rocprof_folder;
 extern const rp_importer rp_importer_decoded, rp_importer_trace_stats, rp_importer_uncounted;
+extern const rp_importer rp_importer_capture_file, rp_importer_packed, rp_importer_project,
+    rp_importer_rgp, rp_importer_irpf, rp_importer_loom, rp_importer_raw;
 
-/* A workload's files are also rocprof's, so it comes before those. */
+/*
+ * Those with a magic come first, and raw traces, which have only names, late. A workload's files
+ * are also rocprof's, so it comes before those.
+ */
 static const rp_importer *const importers[] = {
-    &rp_importer_nsys,         &rp_importer_rocpd,       &rp_importer_rpd,
-    &rp_importer_rocprof_json, &rp_importer_chrome,      &rp_importer_uncounted,
-    &rp_importer_workload,     &rp_importer_decoded,     &rp_importer_trace_stats,
-    &rp_importer_ncu,          &rp_importer_rocprof_csv, &rp_importer_rocprof_folder,
+    &rp_importer_capture_file,
+    &rp_importer_rgp,
+    &rp_importer_irpf,
+    &rp_importer_packed,
+    &rp_importer_project,
+    &rp_importer_loom,
+    &rp_importer_nsys,
+    &rp_importer_rocpd,
+    &rp_importer_rpd,
+    &rp_importer_rocprof_json,
+    &rp_importer_chrome,
+    &rp_importer_uncounted,
+    &rp_importer_workload,
+    &rp_importer_decoded,
+    &rp_importer_trace_stats,
+    &rp_importer_ncu,
+    &rp_importer_rocprof_csv,
+    &rp_importer_raw,
+    &rp_importer_rocprof_folder,
 };
 
-enum { DEEPEST_FOLDER = 2 };
+enum { DEEPEST_FOLDER = 2, MOST_WRAPPERS = 4 };
+
+const char *rp_sampling_method_named(const char *name)
+{
+    return !name                          ? NULL
+           : rp_equal(name, "host-trap")  ? "host-trap"
+           : rp_equal(name, "stochastic") ? "stochastic"
+                                          : NULL;
+}
 
 static rp_error *list_tables(rp_db *db, const rp_file *file, rp_strings *tables)
 {
@@ -58,27 +87,42 @@ static rp_error *find_importer(const rp_file *file, rp_db *db, const rp_importer
     return NULL;
 }
 
-rp_error *rp_file_is_capture(const rp_file *file, bool *is)
+static rp_error *is_capture(const rp_file *file, bool with_wrappers, bool *is)
 {
     RP_AUTO(rp_db_close) rp_db db = {0};
     const rp_importer *importer = NULL;
     rp_error *error = rp_nsys_report_sniff(file, is);
     error = error || *is ? error : find_importer(file, &db, &importer);
+    if (importer && importer->unwrap && !with_wrappers)
+        return NULL;
     *is = *is || importer ||
           (!file->is_folder && (error || (!db.path && rp_ends_with(file->name, ".sqlite"))));
     return rp_error_forgive(error);
 }
 
+rp_error *rp_file_is_capture(const rp_file *file, bool *is)
+{
+    return is_capture(file, true, is);
+}
+
 static rp_error *find_captures(const rp_file *file, int depth, rp_arena *arena, rp_files *captures);
 
+/* Beside a capture, an archive is likely a copy of it or none at all, so it does not count. */
 static rp_error *find_among(const rp_files *entries, int depth, rp_arena *arena, rp_files *captures)
 {
+    size_t first = captures->count;
     RP_EACH (entry, entries) {
         size_t before = captures->count;
         if (!rp_nsys_report_is_exported(entry, entries))
             RP_TRY(find_captures(entry, depth + 1, arena, captures));
         if (captures->count == before + 1) /* A folder with one capture stands for it. */
             captures->at[before] = *entry;
+    }
+    for (size_t i = 0, others = captures->count - first; !depth && !others && i < entries->count;
+         i++) {
+        bool is = false;
+        RP_TRY(entries->at[i].is_folder ? NULL : is_capture(&entries->at[i], true, &is));
+        RP_NEED(!is || rp_vec_push(captures, entries->at[i]));
     }
     return NULL;
 }
@@ -87,7 +131,7 @@ static rp_error *find_captures(const rp_file *file, int depth, rp_arena *arena, 
 {
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
     bool is;
-    RP_TRY(rp_file_is_capture(file, &is));
+    RP_TRY(is_capture(file, !depth, &is));
     RP_NEED(!is || rp_vec_push(captures, *file));
     if (is || !file->is_folder || depth > DEEPEST_FOLDER)
         return NULL;
@@ -106,16 +150,18 @@ rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *
     return find_among(entries, 0, arena, captures);
 }
 
-static rp_error *refuse(const char *path, const rp_files *captures)
+static rp_error *refuse(const char *path, const rp_files *captures, bool is_packed)
 {
     enum { MOST_NAMES = 12 };
     RP_AUTO(rp_buf_deinit) rp_buf list = {0};
-    for (size_t i = 0; i < rp_min(captures->count, MOST_NAMES); i++)
-        rp_buf_join(&list, ", ", captures->at[i].name);
+    RP_EACH (capture, captures)
+        if (capture - captures->at < MOST_NAMES)
+            rp_buf_join(&list, ", ", capture->name);
     if (captures->count)
-        return rp_bad_input("%s: holds %zu captures (%s%s); give one of them", path,
+        return rp_bad_input("%s: holds %zu captures (%s%s); %sgive one of them", path,
                             captures->count, rp_buf_text(&list),
-                            captures->count > MOST_NAMES ? ", ..." : "");
+                            captures->count > MOST_NAMES ? ", ..." : "",
+                            is_packed ? "unpack it, and " : "");
     for (size_t i = 0; i < RP_COUNT(importers); i++)
         if (importers[i]->looks_like)
             rp_buf_join(&list, "; or ", importers[i]->looks_like);
@@ -123,14 +169,27 @@ static rp_error *refuse(const char *path, const rp_files *captures)
                         rp_buf_text(&list));
 }
 
+static rp_error *unwrap(rp_input *input, const rp_file *file, rp_file *inner)
+{
+    rp_files *wrappers = &input->wrapping.wrappers;
+    if (wrappers->count == MOST_WRAPPERS)
+        return rp_bad_input("%s: lies within %d archives or projects; give the innermost",
+                            file->path, MOST_WRAPPERS);
+    RP_NEED(rp_vec_push(wrappers, *file));
+    return input->importer->unwrap(input, file, inner);
+}
+
 static rp_error *open_capture(rp_input *input, const rp_file *file, const rp_nodes *nodes)
 {
     RP_AUTO(rp_vec_deinit) rp_files inside = {0};
-    rp_file readable = *file;
+    rp_file readable = input->wrapping.capture = *file, inner = {0};
     bool is_report;
     RP_TRY(rp_nsys_report_sniff(file, &is_report));
     RP_TRY(is_report ? rp_nsys_report_export(input, file, &readable) : NULL);
     RP_TRY(find_importer(&readable, &input->database, &input->importer));
+    RP_TRY(input->importer && input->importer->unwrap ? unwrap(input, file, &inner) : NULL);
+    if (inner.path)
+        return open_capture(input, &inner, nodes);
     if (input->importer && input->importer->open)
         return input->importer->open(input, file, nodes);
     if (input->importer) {
@@ -138,7 +197,8 @@ static rp_error *open_capture(rp_input *input, const rp_file *file, const rp_nod
         return NULL;
     }
     RP_TRY(file->is_folder ? rp_captures_find(file, &input->arena, &inside) : NULL);
-    return inside.count == 1 ? open_capture(input, inside.at, nodes) : refuse(file->path, &inside);
+    return inside.count == 1 ? open_capture(input, inside.at, nodes)
+                             : refuse(file->path, &inside, input->wrapping.unpacked);
 }
 
 rp_error *rp_path_is_workload(const char *path, bool *is_workload)
@@ -151,6 +211,11 @@ rp_error *rp_path_is_workload(const char *path, bool *is_workload)
     RP_TRY(rp_file_stat(path, &file));
     RP_TRY(find_importer(&file, &db, &importer));
     *is_workload = importer == &rp_importer_workload;
+    if (importer && importer->unwrap) {
+        RP_AUTO(rp_input_deinit) rp_input input = {0};
+        RP_TRY(rp_input_open(&input, path, &(rp_nodes){0}));
+        *is_workload = input.importer == &rp_importer_workload;
+    }
     RP_TRY(!importer && file.is_folder ? rp_captures_find(&file, &arena, &inside) : NULL);
     return inside.count == 1 ? rp_path_is_workload(inside.at->path, is_workload) : NULL;
 }
@@ -161,7 +226,13 @@ rp_error *rp_input_open(rp_input *input, const char *path, const rp_nodes *nodes
     RP_NEED(input->path = rp_arena_printf(&input->arena, "%s", path));
     RP_TRY(rp_file_stat(input->path, &file));
     input->choices = *nodes;
-    RP_TRY(open_capture(input, &file, nodes));
+    RP_TRY(rp_project_join(input));
+    RP_TRY(rp_wrapping_retell(&input->wrapping, open_capture(input, &file, &input->choices)));
+    RP_TRY(rp_project_check(input));
+    rp_wrapping_retell_warnings(&input->wrapping, &input->warnings, 0);
+    RP_EACH (part, &input->parts)
+        RP_EACH (source, &input->wrapping.sources)
+            RP_NEED(rp_vec_push(&part->wrapping.sources, *source));
     RP_NEED(!input->warnings.failed);
     return NULL;
 }
@@ -174,7 +245,7 @@ void rp_input_deinit(rp_input *input)
         rp_input_deinit(part);
     free(input->parts.at);
     rp_db_close(&input->database);
-    rp_folder_discard(input->export_folder);
+    rp_wrapping_deinit(&input->wrapping);
     free(input->files.at);
     free(input->recorded_blocks.at);
     free(input->ranks.at);
@@ -189,7 +260,7 @@ void rp_input_deinit(rp_input *input)
 rp_error *rp_input_read(const rp_input *input, const rp_import_request *request,
                         rp_capture *capture)
 {
-    RP_TRY(input->importer->read(input, request, capture));
+    RP_TRY(rp_wrapping_retell(&input->wrapping, input->importer->read(input, request, capture)));
     RP_EACH (rank, &input->ranks) {
         const char *name = rp_arena_printf(&capture->arena, "%s", *rank);
         RP_NEED(name && rp_vec_push(&capture->ranks, name));
@@ -215,7 +286,10 @@ rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request 
     RP_EACH (file, &input->files)
         job.watch.total += file->size;
     timeline->code.skips_times = request->skips_sample_times;
-    RP_TRY(input->importer->read_timeline(&job));
+    RP_EACH (source, &input->wrapping.sources)
+        rp_code_add_source(&timeline->code, rp_str_of(source->name), rp_str_of(source->value));
+    RP_TRY(rp_wrapping_retell(&input->wrapping, input->importer->read_timeline(&job)));
+    rp_wrapping_retell_warnings(&input->wrapping, &timeline->warnings, 0);
     RP_NEED(!timeline->failed && !timeline->code.failed);
     RP_TRY(request->skips_sources ? NULL : rp_find_sources(input, timeline));
     if (input->importer->is_rocm)

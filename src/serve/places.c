@@ -43,7 +43,9 @@ rp_error *rp_places_admit(const rp_places *places, const char *path)
 
 rp_error *rp_places_admit_file(const rp_places *places, const rp_input *input, const rp_file *file)
 {
-    bool is_private = input->export_folder && rp_path_is_within(file->path, input->export_folder);
+    bool is_private = false;
+    RP_EACH (folder, &input->wrapping.folders)
+        is_private |= rp_path_is_within(file->path, folder->name);
     return is_private || holds(places, file->path)
                ? NULL
                : rp_error_new(RP_ERROR_FORBIDDEN,

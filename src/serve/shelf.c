@@ -87,10 +87,13 @@ static rp_error *read_volume(rp_volume *volume)
     rp_inquiry inquiry = *volume->shelf->inquiry;
     inquiry.progress = (rp_progress){note_progress, volume};
     RP_TRY(rp_workspace_open_nodes(volume->path, &volume->choices, &volume->workspace));
-    RP_EACH (file, &volume->workspace->input.files)
-        RP_TRY(volume->is_trusted
-                   ? NULL
-                   : rp_places_admit_file(volume->shelf->places, &volume->workspace->input, file));
+    const rp_input *input = &volume->workspace->input;
+    RP_EACH (file, &input->files)
+        RP_TRY(volume->is_trusted ? NULL
+                                  : rp_places_admit_file(volume->shelf->places, input, file));
+    RP_EACH (file, &input->wrapping.wrappers)
+        RP_TRY(volume->is_trusted ? NULL
+                                  : rp_places_admit_file(volume->shelf->places, input, file));
     return rp_workspace_hold(volume->workspace, &inquiry);
 }
 

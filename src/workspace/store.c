@@ -98,7 +98,8 @@ static const char *as_json(const rp_facts *facts, const rp_yaml *map, rp_buf *ou
 static rp_error *add_workload(filler *f)
 {
     const rp_task_state *t = f->task;
-    const char *path = t->input->folder ? t->input->folder : t->input->path;
+    const char *path =
+        t->input->folder && !t->input->wrapping.unpacked ? t->input->folder : t->input->path;
     RP_AUTO(rp_free_at) char *whole = realpath(path, NULL);
     if (!whole)
         return rp_error_system(path, "resolve");

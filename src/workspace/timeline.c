@@ -1,6 +1,7 @@
 /* The requests that a capture of a timeline answers. */
 #include "workspace/task.h"
 
+#include "analysis/compiled.h"
 #include "analysis/suite/sections.h"
 #include "analysis/timeline/sections.h"
 #include "capture/convert.h"
@@ -125,6 +126,22 @@ static rp_error *answer_code(rp_task_state *t, const rp_timeline *timeline)
     return rp_task_add_code(t, timeline, NULL);
 }
 
+/* A compiler's report has no times, so it has no gist and no findings. */
+static rp_error *answer_compiled(rp_task_state *t, const rp_timeline *timeline)
+{
+    const rp_inquiry *inquiry = &t->inquiry;
+    if (asks_for_metrics(inquiry))
+        return rp_bad_usage("%s is a compile report, which takes no filter and has no metrics; "
+                            "`ridgepoint query` selects from its table compile_facts",
+                            t->input->path);
+    if (inquiry->question == RP_ASK_INFO)
+        rp_section_timeline_info(timeline, t->input->importer->name, t->input->files.count,
+                                 t->report);
+    return inquiry->question == RP_ASK_PANELS && !inquiry->options.blocks.count
+               ? rp_section_compiled(&timeline->compiled, &inquiry->options, t->report)
+               : NULL;
+}
+
 static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
 {
     RP_AUTO(rp_facts_deinit) rp_facts system = {0};
@@ -133,7 +150,9 @@ static rp_error *answer(rp_task_state *t, const rp_timeline *timeline)
     rp_warnings_append(&t->report->warnings, &timeline->warnings);
     if (inquiry->question == RP_ASK_QUERY)
         return rp_sql_answer(timeline, inquiry, t->report);
-    if (asks_for_code_alone(inquiry, timeline))
+    if (timeline->compiled.is_reported)
+        return answer_compiled(t, timeline);
+    if (asks_for_code_alone(inquiry, timeline) || input->obstacle)
         return answer_code(t, timeline);
     if (input->importer->is_rocm && timeline->counters.count) {
         RP_TRY(rp_system_from_timeline(&system, timeline));

@@ -33,6 +33,8 @@ rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path)
     bool touches = rp_path_is_within(path, input->folder ? input->folder : input->path);
     RP_EACH (file, &input->files) /* These may be links to elsewhere. */
         touches = touches || rp_path_is_within(path, file->path);
+    RP_EACH (wrapper, &input->wrapping.wrappers)
+        touches = touches || rp_path_is_within(path, wrapper->path);
     return touches
                ? rp_bad_usage("%s lies inside the capture %s, which is never written to; name a "
                               "place outside it",
@@ -91,6 +93,8 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
     t.inquiry.options.threads = rp_thread_count(inquiry->options.threads);
     if (!workspace && inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder with -p PATH");
+    if (workspace && t.input->obstacle && inquiry->question != RP_ASK_INFO)
+        return rp_bad_input("%s: %s", t.input->path, t.input->obstacle);
     if (workspace) {
         t.held = workspace->held;
         t.system = &t.input->system;
@@ -103,6 +107,10 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
     rp_error *error = workspace && t.input->importer->read_timeline ? rp_answer_from_timeline(&t)
                                                                     : rp_answer_from_counters(&t);
     error = error ? error : rp_task_add_parts(&t);
+    if (workspace) {
+        rp_wrapping_retell_warnings(&t.input->wrapping, &report->warnings, earlier_warnings);
+        error = rp_wrapping_retell(&t.input->wrapping, error);
+    }
     name_case_in_warnings(report, earlier_warnings);
     RP_TRY(error);
     return rp_docket_rank(&own, &inquiry->options);

@@ -26,6 +26,8 @@ static rp_error *keep_part(rp_input *input, rp_input *part, rp_error *error)
 {
     if (!error && part->importer->read_timeline && rp_vec_push(&input->parts, *part)) {
         rp_warnings_append(&input->warnings, &part->warnings);
+        input->wrapping.decoded =
+            part->wrapping.decoded; /* A workload has one raw trace at most. */
         RP_EACH (file, &part->files)
             RP_NEED(rp_vec_push(&input->files, *file));
         return NULL;
@@ -41,7 +43,7 @@ static rp_error *keep_part(rp_input *input, rp_input *part, rp_error *error)
 
 static rp_error *open_part(rp_input *input, const char *path, bool of_samples)
 {
-    rp_input part = {0};
+    rp_input part = {.wrapping.decoded = input->wrapping.decoded};
     rp_nodes choices = input->choices;
     choices.sampling_method = of_samples ? choices.sampling_method : NULL;
     return keep_part(input, &part, rp_input_open(&part, path, &choices));

@@ -49,16 +49,17 @@ static rp_error *export_failure(const rp_file *file, const char *log, const char
 rp_error *rp_nsys_report_export(rp_input *input, const rp_file *file, rp_file *exported)
 {
     rp_arena *arena = &input->arena;
-    const char *program;
+    const char *program, *folder;
     RP_TRY(rp_program_find("nsys", arena, &program));
     if (!program)
         return rp_bad_input("%s: only Nsight Systems reads this format, and nsys is not on PATH; "
                             "run `nsys export --type=sqlite -o NAME.sqlite` on it where it is, and "
                             "give that file",
                             file->path);
-    RP_TRY(rp_folder_create_temporary(arena, &input->export_folder));
-    const char *database = rp_path_join(arena, input->export_folder, "export.sqlite");
-    const char *log = rp_path_join(arena, input->export_folder, "log");
+    RP_TRY(rp_wrapping_make_folder(&input->wrapping, arena, file->path, &folder));
+    input->is_converted = true;
+    const char *database = rp_path_join(arena, folder, "export.sqlite");
+    const char *log = rp_path_join(arena, folder, "log");
     const char *report = *file->path == '-' ? rp_path_join(arena, ".", file->path) : file->path;
     const char *words[] = {program, "export", "--type=sqlite", "-o", database, report};
     rp_ending ending;

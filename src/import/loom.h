@@ -1,0 +1,10 @@
+/* The reports of Loom, the kernel compiler of ROCm/hrx-system. */
+#ifndef RP_LOOM_H
+#define RP_LOOM_H
+
+#include "import/import.h"
+
+/* The same facts, from one of the `compileReports` that ROCprofGUI keeps in its archives. */
+rp_error *rp_loom_add_archived(rp_timeline *timeline, const rp_yaml *report);
+
+#endif

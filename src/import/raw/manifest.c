@@ -1,0 +1,210 @@
+#include "import/raw/manifest.h"
+
+#include "import/timeline/json_file.h"
+#include "io/json_tree.h"
+#include "io/json_writer.h"
+#include "io/sink.h"
+
+#include <sys/stat.h>
+
+enum { VERSION = 1, LARGEST = 1 << 20, MOST_OBJECTS = 256 };
+
+bool rp_parse_id(rp_str text, uint64_t *id)
+{
+    *id = 0;
+    for (size_t i = 0; i < text.size; i++)
+        if (!rp_is_digit(text.at[i]) || __builtin_mul_overflow(*id, 10, id) ||
+            __builtin_add_overflow(*id, (uint64_t)(text.at[i] - '0'), id))
+            return false;
+    return text.size;
+}
+
+rp_error *rp_manifest_sniff(const rp_file *file, bool *is_manifest)
+{
+    RP_AUTO(rp_json_deinit) rp_json json = {0};
+    char first = 0;
+    RP_TRY(file->size <= LARGEST ? rp_json_file_start(file, &json, &first) : NULL);
+    *is_manifest = (!file->is_folder && rp_ends_with(file->name, RP_MANIFEST_ENDING)) ||
+                   (first == '{' && rp_json_file_has_key(&json, "codeObjects"));
+    return NULL;
+}
+
+/* Changes `*path` to the file's own, which lies under `folder`. */
+static rp_error *check_file(const char *folder, rp_arena *arena, const char **path)
+{
+    struct stat status;
+    if (!rp_path_is_within(*path, folder))
+        return rp_bad_input(
+            "%s lies outside the manifest's folder; move it there, and name it by a "
+            "relative path",
+            *path);
+    if (stat(*path, &status) != 0)
+        return rp_error_system(*path, "open");
+    if (!S_ISREG(status.st_mode) || !status.st_size)
+        return rp_bad_input("%s is empty, or no regular file; copy it again", *path);
+    return rp_path_resolve(*path, arena, path);
+}
+
+static rp_error *check_files(rp_raw_run *run, const char *folder, rp_arena *arena)
+{
+    if (!run->traces.count || run->objects.count > MOST_OBJECTS)
+        return rp_bad_input("it must name a trace, and may name at most %d code objects",
+                            MOST_OBJECTS);
+    RP_EACH (trace, &run->traces) {
+        RP_TRY(check_file(folder, arena, &trace->path));
+        for (const rp_raw_trace *other = run->traces.at; other < trace; other++)
+            if (other->engine == trace->engine || rp_equal(other->path, trace->path))
+                return rp_bad_input("%s and %s are %s; give each engine one file of its own",
+                                    other->name, trace->name,
+                                    other->engine == trace->engine ? "of one engine" : "one file");
+    }
+    RP_EACH (object, &run->objects) {
+        RP_TRY(check_file(folder, arena, &object->path));
+        for (const rp_raw_object *other = run->objects.at; other < object; other++)
+            if (other->id == object->id)
+                return rp_bad_input("%s and %s both have the id %llu; keep the one of this run",
+                                    other->name, object->name, (unsigned long long)object->id);
+    }
+    return NULL;
+}
+
+/* `keys` ends at a NULL. */
+static rp_error *check_keys(const rp_yaml *map, const char *const *keys)
+{
+    RP_EACH_MEMBER (member, map) {
+        const char *const *key = keys;
+        while (*key && !(member->key && rp_equal(*key, member->key)))
+            key++;
+        if (!*key && member->key)
+            return rp_bad_input("unknown key \"%s\"; remove it", member->key);
+    }
+    for (; *keys; keys++)
+        if (!rp_yaml_get(map, *keys))
+            return rp_bad_input("\"%s\" is missing; `ridgepoint att-setup` writes a whole manifest",
+                                *keys);
+    return NULL;
+}
+
+static rp_error *read_item(const rp_yaml *item, const char *key, const char *folder,
+                           rp_arena *arena, const char **path, uint64_t *number)
+{
+    RP_TRY(check_keys(item, (const char *[]){"path", key, NULL}));
+    const char *name = rp_json_tree_text(item, "path"), *digits = rp_yaml_text(item, key);
+    if (!name || !*name)
+        return rp_bad_input("\"path\" must name a file");
+    if (!digits ||
+        !rp_parse_id((rp_str){digits, strlen(digits) - (rp_ends_with(digits, ".0") ? 2 : 0)},
+                     number))
+        return rp_bad_input("\"%s\" must be a whole number of 0 or more", key);
+    RP_NEED(*path = *name == '/' ? name : rp_path_join(arena, folder, name));
+    return NULL;
+}
+
+static rp_error *read_lists(const rp_yaml *root, const char *folder, rp_arena *arena,
+                            rp_raw_run *run)
+{
+    const char *version = rp_yaml_text(root, "version"), *path = NULL;
+    uint64_t number = 0;
+    if (version && rp_json_tree_number(rp_yaml_get(root, "version")) != VERSION)
+        return rp_bad_input("it has version %s, and only %d is known; use a later Ridgepoint",
+                            version, VERSION);
+    RP_TRY(check_keys(root, (const char *[]){"version", "run", "traces", "codeObjects", NULL}));
+    if (rp_json_tree_integer(rp_yaml_get(root, "run")) < 0)
+        return rp_bad_input("\"run\" must be a whole number of 0 or more");
+    RP_EACH_MEMBER (item, rp_yaml_get(root, "traces")) {
+        RP_TRY(rp_error_wrap(read_item(item, "shaderEngine", folder, arena, &path, &number),
+                             "traces[%zu]", run->traces.count));
+        if (number >= RP_MOST_ENGINES)
+            return rp_bad_input("traces[%zu]: an engine is from 0 to %d", run->traces.count,
+                                RP_MOST_ENGINES - 1);
+        RP_NEED(rp_vec_push(&run->traces, (rp_raw_trace){(int64_t)number, path, .path = path}));
+    }
+    RP_EACH_MEMBER (item, rp_yaml_get(root, "codeObjects")) {
+        RP_TRY(rp_error_wrap(read_item(item, "id", folder, arena, &path, &number),
+                             "codeObjects[%zu]", run->objects.count));
+        RP_NEED(rp_vec_push(&run->objects, (rp_raw_object){number, path, .path = path}));
+    }
+    return NULL;
+}
+
+static rp_error *list_file(rp_input *input, const char *path)
+{
+    rp_file file;
+    RP_TRY(rp_file_stat(path, &file));
+    RP_NEED(rp_vec_push(&input->files, file));
+    return NULL;
+}
+
+rp_error *rp_manifest_read(rp_input *input, const rp_file *file, rp_raw_run *run)
+{
+    const char *folder = rp_path_parent(&input->arena, file->path);
+    const rp_yaml *root;
+    RP_NEED(folder && rp_vec_push(&input->files, *file));
+    if (file->size > LARGEST)
+        return rp_bad_input("%s: over 1 MiB, too large for a manifest", file->path);
+    RP_TRY(rp_json_tree_read(file->path, &input->arena, &root));
+    RP_TRY(rp_error_wrap(read_lists(root, folder, &input->arena, run), "%s", file->path));
+    if (input->wrapping.decoded) /* No file is needed, and an absolute path would be stale. */
+        return NULL;
+    RP_TRY(rp_error_wrap(check_files(run, folder, &input->arena), "%s", file->path));
+    RP_EACH (trace, &run->traces)
+        RP_TRY(list_file(input, trace->path));
+    RP_EACH (object, &run->objects)
+        RP_TRY(list_file(input, object->path));
+    return NULL;
+}
+
+static rp_error *start_item(rp_json_writer *w, const char *manifest, const char *folder,
+                            const char *path, rp_arena *arena)
+{
+    const char *relative = rp_path_relative(arena, folder, path);
+    RP_NEED(relative);
+    if (rp_path_is_within(manifest, path))
+        return rp_bad_usage("it is one of the inputs, which are never written to; name another");
+    rp_json_begin(w, NULL, '{');
+    rp_json_write_text(w, "path", relative);
+    return NULL;
+}
+
+static rp_error *put_manifest(const char *path, int64_t run_number, rp_raw_run *run, rp_buf *text)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    rp_json_writer w = {text, .flat_depth = 2};
+    const char *folder = rp_path_parent(&arena, path);
+    RP_NEED(folder);
+    RP_TRY(rp_path_resolve(folder, &arena, &folder));
+    RP_TRY(check_files(run, folder, &arena));
+    rp_json_begin(&w, NULL, '{');
+    rp_json_write_number(&w, "version", VERSION);
+    rp_json_write_number(&w, "run", (double)run_number);
+    rp_json_begin(&w, "traces", '[');
+    RP_EACH (trace, &run->traces) {
+        RP_TRY(start_item(&w, path, folder, trace->path, &arena));
+        rp_json_write_number(&w, "shaderEngine", (double)trace->engine);
+        rp_json_finish(&w, '}');
+    }
+    rp_json_finish(&w, ']');
+    rp_json_begin(&w, "codeObjects", '[');
+    RP_EACH (object, &run->objects) {
+        const char *id = rp_arena_printf(&arena, "%llu", (unsigned long long)object->id);
+        RP_NEED(id);
+        RP_TRY(start_item(&w, path, folder, object->path, &arena));
+        rp_json_write_text(&w, "id", id);
+        rp_json_finish(&w, '}');
+    }
+    rp_json_finish(&w, ']');
+    rp_json_finish(&w, '}');
+    return NULL;
+}
+
+rp_error *rp_manifest_write(const char *path, int64_t run_number, const rp_raw_run *run)
+{
+    RP_AUTO(rp_raw_run_deinit) rp_raw_run copy = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    RP_EACH (trace, &run->traces)
+        RP_NEED(rp_vec_push(&copy.traces, *trace));
+    RP_EACH (object, &run->objects)
+        RP_NEED(rp_vec_push(&copy.objects, *object));
+    RP_TRY(rp_error_wrap(put_manifest(path, run_number, &copy, &text), "%s", path));
+    return rp_write_file(path, &text);
+}

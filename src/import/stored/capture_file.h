@@ -1,0 +1,76 @@
+/*
+ * .rocprof-capture, ROCprofGUI's archive: 8 bytes of magic, the manifest's length and SHA-256, the
+ * manifest, and the files that it lists, end to end.
+ *
+ * The manifest's `capture` is that program's model, here called the view. It has no place for
+ * copies, ranges or passes, so our archives also hold the capture's own files under input/, and its
+ * decoded traces under decoded/. The manifest's `ridgepoint` says which to open, and how.
+ */
+#ifndef RP_CAPTURE_FILE_H
+#define RP_CAPTURE_FILE_H
+
+#include "import/import.h"
+#include "io/json_writer.h"
+#include "io/sink.h"
+
+enum { RP_CAPTURE_VERSION = 1, RP_LARGEST_MANIFEST = 128 << 20, RP_CHUNK_ROWS = 2048 };
+
+/* The state of an input. */
+typedef struct {
+    const char *path;     /* Of the archive. */
+    const char *folder;   /* Holds its files. */
+    const char *manifest; /* A copy of that, as a file. */
+    const rp_yaml *root;  /* The manifest, with nothing in `capture`. */
+} rp_capture_file;
+
+/* capture_file.c: the path of the file that a part of the manifest names. */
+rp_error *rp_capture_member(const rp_capture_file *archive, const char *name, rp_arena *arena,
+                            const char **path);
+
+/* view_read.c and view_code.c */
+typedef struct {
+    rp_trace_job *job;
+    const rp_capture_file *archive;
+    const rp_yaml *head; /* The members of `capture` that are not long lists. */
+    int64_t origin;
+    bool in_ns, in_cycles;
+    rp_intern dispatch_ids, agents, queues;
+    rp_u32s dispatch_rows; /* By id. */
+    rp_u32s rows;          /* Of instructions, by their index. */
+    rp_buf csv;            /* Of PC samples, on its way to `csv_sink`. */
+    rp_sink *csv_sink;
+    rp_arena arena;
+} rp_view_reader;
+
+typedef rp_error *rp_row_taker(rp_view_reader *reader, const rp_yaml *row);
+
+rp_error *rp_view_read(rp_trace_job *job);
+rp_error *rp_view_read_code(rp_view_reader *reader);
+
+/* Each row of the view's list `key`; and of the files that the manifest lists under `key`. */
+rp_error *rp_view_each(rp_view_reader *reader, const char *key, rp_row_taker *take);
+rp_error *rp_view_each_chunked(rp_view_reader *reader, const char *key, rp_row_taker *take);
+
+/* A time of the view, counted from the clock's own origin. Takes NULL. */
+int64_t rp_view_time(const rp_view_reader *reader, const rp_yaml *time);
+
+/* An archive being written. */
+typedef struct {
+    const char *stage;     /* A private folder for the files that are made for it. */
+    RP_VEC(rp_fact) files; /* Each one's name in the archive, and where it is now. */
+    rp_buf manifest;
+    rp_json_writer json;
+    rp_arena arena;
+} rp_capture_writer;
+
+/* capture_write.c: adds a file to be written through `*sink`. `name` may be NULL from an arena. */
+rp_error *rp_capture_stage(rp_capture_writer *writer, const char *name, rp_sink **sink);
+
+/* view_write.c: the manifest's `capture`, `sources` and `instruction_chunks`. */
+rp_error *rp_view_write(rp_capture_writer *writer, const rp_input *input,
+                        const rp_timeline *timeline);
+
+/* capture_write.c. The timeline is the input's, or empty for a workload. */
+rp_error *rp_capture_file_write(const rp_input *input, const rp_timeline *timeline, rp_sink *sink);
+
+#endif

@@ -1,0 +1,49 @@
+/*
+ * .rocprof-project, ROCprofGUI's list of captures with the checksums of their files. Under the keys
+ * `ridgepoint`, which that program ignores, ours add the view and where each capture was.
+ */
+#ifndef RP_PROJECT_H
+#define RP_PROJECT_H
+
+#include "import/import.h"
+#include "io/json_writer.h"
+
+enum { RP_PROJECT_SCHEMA = 5, RP_PROJECT_VERSION = 1, RP_MOST_ENTRIES = 6 };
+
+typedef struct rp_project_entry {
+    const char *project;
+    const char *input; /* Usable from here. */
+    const rp_yaml *node;
+} rp_project_entry;
+
+/* All of it is in the arena that it was read into. */
+typedef struct {
+    rp_project_entry entries[RP_MOST_ENTRIES];
+    size_t count, active;
+    const rp_yaml *view; /* Lists of a flag's name and its values; or NULL. */
+} rp_project;
+
+rp_error *rp_project_sniff(const rp_file *file, bool *is_project);
+rp_error *rp_project_read(const char *path, rp_arena *arena, rp_project *project);
+
+/* Before `input` is opened at its path: if its choices name a project, takes its entry there. */
+rp_error *rp_project_join(rp_input *input);
+
+/* Once it is open: warns of each way in which it is not what its project recorded. */
+rp_error *rp_project_check(rp_input *input);
+
+/* The files whose change would change `input`, by their resolved paths. */
+rp_error *rp_project_watched(const rp_input *input, rp_arena *arena, rp_strings *paths);
+
+/* Whether the file at `path` has just this text. */
+rp_error *rp_source_is_unchanged(const char *path, rp_str text, bool *is_unchanged);
+
+/* project_write.c, in this order. `folder` is the project's, resolved. */
+void rp_project_start(rp_json_writer *json);
+rp_error *rp_project_add(rp_json_writer *json, const char *folder, const rp_input *input,
+                         const rp_code *code);
+
+/* Each of `view` is a flag's name and its values. */
+void rp_project_finish(rp_json_writer *json, const rp_strings *view, size_t count);
+
+#endif

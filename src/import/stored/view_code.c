@@ -1,0 +1,171 @@
+/* ROCprofGUI's model of a capture: its instructions, waves and samples. */
+#include "import/stored/capture_file.h"
+
+#include "import/code/decoded.h"
+#include "io/json_tree.h"
+
+#include <stdlib.h>
+
+/* Takes them off `*left`. */
+static void add_samples(rp_code *code, uint32_t row, rp_sample_state state, int64_t count,
+                        int64_t *left)
+{
+    count = count < *left ? count : *left;
+    if (count <= 0 || count > UINT32_MAX)
+        return;
+    rp_code_add_sample(
+        code,
+        (rp_pc_sample){row, RP_NONE, (uint32_t)count, (uint8_t)state, RP_NO_COUNT, RP_NO_COUNT},
+        RP_UNKNOWN);
+    *left -= count;
+}
+
+static void add_totals(rp_code *code, uint32_t number, const rp_yaml *row)
+{
+    int64_t all = rp_json_tree_count(row, "pcSamples"),
+            issued = rp_json_tree_count(row, "pcIssued");
+    int64_t stalled = rp_json_tree_count(row, "pcStalled");
+    rp_sample_state reason = RP_STALL_NONE;
+    if (issued <= 0 && stalled <= 0)
+        add_samples(code, number, RP_SAMPLE_UNTOLD, all, &all);
+    add_samples(code, number, RP_SAMPLE_ISSUED, issued, &issued);
+    RP_EACH_MEMBER (count, rp_yaml_get(row, "stallReasons"))
+        if (reason < RP_STALL_UNNAMED)
+            add_samples(code, number, reason++, rp_json_tree_integer(count), &stalled);
+    add_samples(code, number, RP_STALL_UNNAMED, stalled, &stalled);
+}
+
+static rp_error *add_instruction(rp_view_reader *r, const rp_yaml *row)
+{
+    enum { SLACK = 1 << 20 };
+    rp_code *code = &r->job->timeline->code;
+    rp_str address = rp_json_tree_str(row, "address");
+    char *end;
+    long long place = strtoll(address.at, &end, 0);
+    uint32_t number = rp_add_listed(
+        code, rp_json_tree_count(row, "codeObject"), address.size && !*end ? place : RP_UNKNOWN,
+        rp_json_tree_str(row, "text"), rp_json_tree_str(row, "source"),
+        (rp_cycles){rp_json_tree_count(row, "hits"), rp_json_tree_count(row, "latency"),
+                    rp_json_tree_count(row, "stall"), rp_json_tree_count(row, "idle")});
+    int64_t index = rp_json_tree_count(row, "index");
+    if (number == RP_NONE)
+        return NULL;
+    add_totals(code, number, row);
+    if (index < 0 || index > 4 * (int64_t)number + SLACK)
+        return NULL;
+    while (r->rows.count <= (size_t)index)
+        RP_NEED(rp_vec_push(&r->rows, RP_NONE));
+    r->rows.at[index] = number;
+    return NULL;
+}
+
+/* The model has zeros where nothing was traced. */
+static void forget_zeros(rp_code *code)
+{
+    RP_EACH (row, &code->instructions)
+        if (row->cycles.hits > 0)
+            return;
+    RP_EACH (row, &code->instructions)
+        row->cycles = (rp_cycles){RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN};
+}
+
+static rp_error *add_wave(rp_view_reader *r, const rp_yaml *row)
+{
+    RP_AUTO(rp_json_deinit) rp_json json = {0};
+    RP_AUTO(rp_wave_file_deinit)
+    rp_wave_file file = {
+        .wave = {{rp_json_tree_count(row, "se"), RP_UNKNOWN, rp_json_tree_count(row, "simd"),
+                  rp_json_tree_count(row, "slot")},
+                 rp_json_tree_count(row, "wid"),
+                 .start = rp_view_time(r, rp_yaml_get(row, "start")),
+                 .end = rp_view_time(r, rp_yaml_get(row, "end"))}};
+    const char *name = rp_json_tree_text(row, "id"), *path;
+    RP_TRY(rp_capture_member(r->archive, name, &r->arena, &path));
+    RP_TRY(rp_json_open(&json, path));
+    rp_read_wave_file(&json, &r->rows, &file);
+    RP_TRY(rp_error_wrap(rp_json_fault(&json), "%s", name));
+    rp_add_wave_file(&r->job->timeline->code, &file);
+    return NULL;
+}
+
+static rp_error *add_interval(rp_view_reader *r, const rp_yaml *row)
+{
+    rp_code *code = &r->job->timeline->code;
+    rp_seat seat = {rp_json_tree_count(row, "se"), rp_json_tree_count(row, "cu"),
+                    rp_json_tree_count(row, "simd"), rp_json_tree_count(row, "slot")};
+    uint32_t kernel = rp_code_intern(code, rp_json_tree_str(row, "kernel"));
+    rp_code_note_occupancy(code, seat, rp_view_time(r, rp_yaml_get(row, "start")), true, kernel);
+    rp_code_note_occupancy(code, seat, rp_view_time(r, rp_yaml_get(row, "end")), false, kernel);
+    return NULL;
+}
+
+static rp_error *add_clock(rp_code *code, const rp_yaml *realtime)
+{
+    int64_t hz = rp_json_tree_count(realtime, "frequencyHz");
+    code->reference_hz = hz > 0 ? hz : 0;
+    RP_EACH_MEMBER (anchor, rp_yaml_get(realtime, "anchors")) {
+        rp_clock_pair pair = {rp_json_tree_count(anchor, "se"),
+                              rp_json_tree_count(anchor, "shaderClock"),
+                              rp_json_tree_count(anchor, "realtimeClock")};
+        RP_NEED(pair.se < 0 || pair.cycles < 0 || pair.ticks < 0 ||
+                rp_vec_push(&code->clock, pair));
+    }
+    return NULL;
+}
+
+static rp_error *put_csv_row(rp_view_reader *r, const rp_yaml *row)
+{
+    RP_EACH_MEMBER (cell, row) {
+        rp_buf_char(&r->csv, '"');
+        rp_buf_replace(&r->csv, cell->text, "\"", "\"\"");
+        rp_buf_put(&r->csv, cell->next ? "\"," : "\"\n");
+    }
+    return rp_sink_drain(r->csv_sink, &r->csv, 64 << 10);
+}
+
+/* They are the rows of rocprofv3's CSV, so they are given back to its reader. */
+static rp_error *read_observations(rp_view_reader *r, const rp_yaml *observations)
+{
+    RP_AUTO(rp_input_deinit) rp_input table = {0};
+    RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
+    const char *folder, *path;
+    RP_TRY(rp_wrapping_make_folder(&table.wrapping, &table.arena, r->archive->path, &folder));
+    RP_NEED(path = rp_path_join(&table.arena, folder, "observations.csv"));
+    RP_TRY(rp_sink_open_scratch(path, &sink));
+    r->csv_sink = sink;
+    RP_TRY(put_csv_row(r, rp_yaml_get(observations, "columns")));
+    RP_EACH_MEMBER (row, rp_yaml_get(observations, "rows"))
+        RP_TRY(put_csv_row(r, row));
+    RP_TRY(rp_view_each_chunked(r, "observation_chunks", put_csv_row));
+    RP_TRY(rp_sink_drain(sink, &r->csv, 0));
+    rp_trace_job job = {&table, r->job->timeline, .threads = 1};
+    rp_error *error = rp_input_open(&table, path, &(rp_nodes){0});
+    if (error || !table.importer->read_timeline) {
+        RP_TRY(rp_error_forgive(error));
+        return rp_bad_input("its PC samples lack the columns that rocprofv3 writes");
+    }
+    error = table.importer->read_timeline(&job);
+    rp_wrapping_retell_warnings(&table.wrapping, &job.timeline->warnings, 0);
+    return rp_wrapping_retell(&table.wrapping, error);
+}
+
+rp_error *rp_view_read_code(rp_view_reader *r)
+{
+    rp_timeline *t = r->job->timeline;
+    rp_code *code = &t->code;
+    const rp_yaml *observations = rp_yaml_get(r->head, "pcSamplingObservations");
+    const char *costs = rp_json_tree_text(rp_yaml_get(r->head, "metadata"), "radvTraceMode");
+    RP_TRY(rp_view_each(r, "instructions", add_instruction));
+    RP_TRY(rp_view_each_chunked(r, "instruction_chunks", add_instruction));
+    forget_zeros(code);
+    RP_TRY(rp_view_each(r, "waves", add_wave));
+    RP_TRY(r->in_cycles ? rp_view_each(r, "intervals", add_interval) : NULL);
+    RP_TRY(add_clock(code, rp_yaml_get(r->head, "realtime")));
+    code->is_listing = code->waves.count;
+    code->is_unranked = costs && strstr(costs, "removed");
+    RP_EACH_MEMBER (source, rp_yaml_get(r->head, "sources"))
+        if (source->key)
+            rp_code_add_source(code, rp_str_of(source->key), rp_str_of(source->text));
+    return rp_yaml_first(observations) && !code->samples.count ? read_observations(r, observations)
+                                                               : NULL;
+}
