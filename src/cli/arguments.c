@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 /* In the order of their bits. */
-static const char *const commands[] = {"analyze", "info",    "explain", "query",
-                                       "trace",   "report",  "compare", "profile",
-                                       "doctor",  "catalog", "serve"};
+static const char *const commands[] = {"analyze", "info",    "explain",  "query",  "trace",
+                                       "report",  "compare", "profile",  "doctor", "catalog",
+                                       "serve",   "export",  "att-setup"};
 
 const char *rp_command_name(rp_command command)
 {
@@ -85,7 +85,7 @@ static rp_error *unknown_flag(const char *word, rp_command command)
     RP_NEED(typed);
     rp_suggestion suggestion = {.typed = typed};
     for (const rp_flag *flag = rp_flags; flag->name; flag++)
-        if (!command || flag->commands & command)
+        if (!command || rp_flag_is_for(flag, command))
             rp_suggest(&suggestion, flag->name);
     if (suggestion.best)
         return rp_bad_usage("unknown flag %s; did you mean --%s?", word, suggestion.best);
@@ -140,13 +140,22 @@ static rp_error *take_flag(rp_arguments *arguments, const rp_flag *flag, const c
     return NULL;
 }
 
+rp_error *rp_arguments_add(rp_arguments *arguments, const rp_flag *flag, const rp_strings *values)
+{
+    words none = {0};
+    RP_TRY(take_flag(arguments, flag, values->count ? *values->at : NULL, &none));
+    for (size_t i = 1; i < values->count; i++)
+        RP_TRY(add_value(arguments, flag, values->at[i]));
+    return NULL;
+}
+
 /* By its letter, or else its name. Where commands give one different meanings, this command's. */
 static const rp_flag *find_flag(rp_command command, char letter, rp_str name)
 {
     const rp_flag *found = NULL;
     for (const rp_flag *flag = rp_flags; flag->name; flag++)
         if ((letter ? flag->letter == letter : rp_str_is(name, flag->name)) &&
-            (!found || flag->commands & command))
+            (!found || rp_flag_is_for(flag, command)))
             found = flag;
     return found;
 }
@@ -181,8 +190,8 @@ static rp_error *check_command(const rp_arguments *arguments)
 {
     for (const rp_flag *flag = rp_flags; arguments->command && flag->name; flag++)
         if (arguments->given[flag->id] == flag->name &&
-            !(find_flag(arguments->command, 0, rp_str_of(flag->name))->commands &
-              arguments->command))
+            !rp_flag_is_for(find_flag(arguments->command, 0, rp_str_of(flag->name)),
+                            arguments->command))
             return rp_bad_usage("--%s is not a flag of %s; `ridgepoint %s --help` lists its flags",
                                 flag->name, rp_command_name(arguments->command),
                                 rp_command_name(arguments->command));

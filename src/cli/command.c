@@ -91,6 +91,7 @@ static rp_error *read_code_flags(const rp_arguments *a, rp_nodes *choices, rp_op
     options->code_by_address = rp_equal(rp_argument(a, RP_FLAG_CODE_ORDER, ""), "offset");
     choices->run = rp_argument(a, RP_FLAG_RUN, NULL);
     choices->sampling_method = method && *method == 'h' ? "host-trap" : method;
+    choices->project = a->project;
     choices->path_map = a->values[RP_FLAG_PATH_MAP];
     RP_EACH (rule, &choices->path_map)
         if (!strchr(*rule, '=') || rp_ends_with(*rule, "="))
@@ -184,7 +185,8 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
     if (!paths->count && a->command == RP_REPORT)
         return rp_bad_usage("no capture is given; name some or their folder, as in `ridgepoint "
                             "report run.sqlite -o reports/mine`");
-    if (!paths->count && !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR | RP_SERVE)) &&
+    if (!paths->count &&
+        !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR | RP_SERVE | RP_ATT_SETUP)) &&
         inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",

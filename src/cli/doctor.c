@@ -3,6 +3,7 @@
 
 #include "io/process.h"
 #include "profile/counters/system.h"
+#include "workspace/export.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,17 @@ static bool add_part(rp_report *report, const char *id, const char *title, const
                      const char *without)
 {
     return add_check(report, id, title, path ? NULL : rp_bad_input("%s", without), path);
+}
+
+static void add_trace_tools(rp_report *report)
+{
+    RP_AUTO(rp_vec_deinit) rp_strings programs = {0};
+    const char *library = NULL;
+    rp_raw_parse *unused;
+    rp_error *error = rp_decoder_find(&report->arena, &library, &unused);
+    add_check(report, "decoder", "Trace decoder", error, library);
+    error = rp_disassemblers_find(&report->arena, &programs);
+    add_check(report, "disassembler", "Disassembler", error, error ? NULL : *programs.at);
 }
 
 static rp_error *examine(rp_invocation *invocation, bool with_self_test, rp_report *report)
@@ -54,6 +66,7 @@ static rp_error *examine(rp_invocation *invocation, bool with_self_test, rp_repo
              "measuring them needs hipRTC, which comes with HIP's runtime");
     add_part(report, "rocprofv3", "rocprofv3", rocm.rocprofv3, "`trace` needs it for an AMD GPU");
     add_part(report, "nsys", "nsys", nsys, "`trace` needs it on PATH for an NVIDIA GPU");
+    add_trace_tools(report);
     if (with_self_test && can_count) {
         const char *folder = "";
         rp_error *error = rp_self_test(&report->arena, &folder);

@@ -11,13 +11,14 @@ enum {
     ALL = ASK | RUNS,
     P = RP_PROFILE,
     C = RP_CATALOG,
+    X = RP_EXPORT | RP_ATT_SETUP,
     S = RP_SERVE,
-    ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG | S
+    ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG | S | X
 };
 
 /* clang-format off */
 const rp_flag rp_flags[] = {
-    {RP_FLAG_PATH, 'p', "path", RP_TAKES_MANY, ASK | RP_REPORT, "PATH",
+    {RP_FLAG_PATH, 'p', "path", RP_TAKES_MANY, ASK | RP_REPORT | RP_EXPORT, "PATH",
      "a capture, or a folder of them", "Choose the data"},
     {RP_FLAG_KERNEL, 'k', "kernel", RP_TAKES_MANY, AE, "KERNEL..",
      "by its # in Top Kernels, its name, or a regular expression", NULL},
@@ -207,11 +208,18 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_GEN_PMC, 0, "gen-pmc", RP_TAKES_MAYBE, A, "[FILE]",
      "also write the merged counters (default: ./pmc_perf.csv)", NULL},
 
+    {RP_FLAG_TO, 0, "to", RP_TAKES_ONE, RP_EXPORT, "capture|project",
+     "an archive for a colleague, or a list of the captures with this view", "Write"},
+    {RP_FLAG_OUTPUT, 'o', "output", RP_TAKES_ONE, X, "FILE", "the file to write", NULL},
+    {RP_FLAG_ENGINE_FILE, 0, "trace", RP_TAKES_MANY, RP_ATT_SETUP, "ENGINE=FILE..", "the trace of each shader engine", "The manifest"},
+    {RP_FLAG_OBJECT_FILE, 0, "code-object", RP_TAKES_MANY, RP_ATT_SETUP, "ID=FILE..", "each code object, under the id that it was loaded with", NULL},
+    {RP_FLAG_RUN, 0, "run", RP_TAKES_ONE, RP_ATT_SETUP, "N", "the id of the traced dispatch (default: 0)", NULL},
+
     {RP_FLAG_STRICT, 0, "strict", RP_TAKES_NONE, ALL, NULL,
      "fail if any data is damaged, missing or unmatched", "Run"},
-    {RP_FLAG_THREADS, 0, "threads", RP_TAKES_ONE, ALL | S, "N", "default: the usable cores, up to 16", NULL},
+    {RP_FLAG_THREADS, 0, "threads", RP_TAKES_ONE, ALL | S | RP_EXPORT, "N", "default: the usable cores, up to 16", NULL},
     {RP_FLAG_NO_SIMD, 0, "no-simd", RP_TAKES_NONE, AE, NULL, "do not use AVX2; the values are the same", NULL},
-    {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, ALL | P, NULL, "warn only of damaged data", NULL},
+    {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, ALL | X | P, NULL, "warn only of damaged data", NULL},
     {RP_FLAG_QUIET, 'q', "quiet", RP_TAKES_NONE, C, NULL, "tell faults, but give no warnings", NULL},
     {RP_FLAG_VERBOSE, 'V', "verbose", RP_TAKES_NONE, ASK | P, NULL, "name the files that are read", NULL},
     {RP_FLAG_VERSION, 'v', "version", RP_TAKES_NONE, ANY, NULL, "print the release", NULL},

@@ -16,7 +16,9 @@ typedef enum {
     RP_PROFILE = 128,
     RP_DOCTOR = 256,
     RP_CATALOG = 512,
-    RP_SERVE = 1024
+    RP_SERVE = 1024,
+    RP_EXPORT = 2048,
+    RP_ATT_SETUP = 4096
 } rp_command;
 
 typedef enum {
@@ -124,6 +126,9 @@ typedef enum {
     RP_FLAG_OUTPUT,
     RP_FLAG_SAVE_DFS,
     RP_FLAG_GEN_PMC,
+    RP_FLAG_TO,
+    RP_FLAG_ENGINE_FILE,
+    RP_FLAG_OBJECT_FILE,
     RP_FLAG_STRICT,
     RP_FLAG_THREADS,
     RP_FLAG_NO_SIMD,
@@ -161,6 +166,15 @@ typedef struct {
 /* The last has no name. */
 extern const rp_flag rp_flags[];
 
+/* project.c: whether a project keeps this flag. None of those names a file to write or to run. */
+bool rp_flag_is_of_view(rp_flag_id id);
+
+static inline bool rp_flag_is_for(const rp_flag *flag, rp_command command)
+{
+    return flag->commands & command ||
+           (command == RP_EXPORT && flag->commands & RP_ANALYZE && rp_flag_is_of_view(flag->id));
+}
+
 /* One appearance of a flag, with its stretch of `values`. An operand's id is RP_FLAGS. */
 typedef struct {
     rp_flag_id id;
@@ -173,11 +187,15 @@ typedef struct {
     const char *given[RP_FLAGS]; /* The flag as it was typed, or NULL. */
     rp_strings values[RP_FLAGS];
     rp_strings operands;
+    const char *project; /* Whose captures have taken its place among the paths, or NULL. */
 } rp_arguments;
 
 /* `arguments` starts zeroed and borrows `argv`, which is without the program's name. */
 rp_error *rp_arguments_parse(rp_arguments *arguments, size_t count, const char *const *argv);
 void rp_arguments_deinit(rp_arguments *arguments);
+
+/* As if the flag had been typed last, with these values. */
+rp_error *rp_arguments_add(rp_arguments *arguments, const rp_flag *flag, const rp_strings *values);
 
 /* The flag's last value, or `fallback`. */
 const char *rp_argument(const rp_arguments *arguments, rp_flag_id id, const char *fallback);

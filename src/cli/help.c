@@ -18,6 +18,8 @@ static const char overview[] =
     "  ridgepoint report PATH.. -o DIR        a report in Markdown, HTML and JSON\n"
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
     "  ridgepoint serve [PATH..]              explore captures in a browser\n"
+    "  ridgepoint export PATH --to KIND       an archive for a colleague, or a project\n"
+    "  ridgepoint att-setup --trace 0=FILE..  a manifest for raw traces of any name\n"
     "  ridgepoint doctor                      what this machine can record\n"
     "  ridgepoint catalog ACTION .. [DIR]     check and change metrics and chips\n"
     "\n"
@@ -128,6 +130,24 @@ static const char profile_help[] =
     "  ridgepoint profile -n vcopy -- ./gpu_app\n"
     "  ridgepoint profile -n hot -b l2 -k gemm -d 2-3 -- ./gpu_app\n";
 
+static const char export_help[] =
+    "Usage: ridgepoint export PATH.. --to capture|project -o FILE [FLAGS]\n"
+    "\n"
+    "A capture is one file with the data, its decoded traces and its source files;\n"
+    "it opens with no originals and no decoder. A project points to up to six\n"
+    "captures, keeps the flags given here, and notices when a capture changes.\n"
+    "\n"
+    "Examples:\n"
+    "  ridgepoint export run.sqlite --to capture -o run.rocprof-capture\n"
+    "  ridgepoint export run.sqlite --to project -t ms -o run.rocprof-project\n";
+
+static const char att_setup_help[] =
+    "Usage: ridgepoint att-setup --trace ENGINE=FILE.. [FLAGS] -o FILE\n"
+    "\n"
+    "Writes a manifest for raw thread traces and code objects that lack rocprofv3's\n"
+    "names. They must lie in or under its folder. `analyze` then takes the manifest,\n"
+    "as after --trace 0=a.bin 1=b.bin --code-object 7=k.elf -o run.rocprof-att\n";
+
 static const char doctor_help[] =
     "Usage: ridgepoint doctor [FLAGS]\n"
     "\n"
@@ -172,16 +192,17 @@ static void put_description(rp_buf *out, size_t used, const char *text)
 
 void rp_help(rp_command command, rp_buf *out)
 {
-    static const char *const texts[] = {analyze_help, info_help,    explain_help, query_help,
-                                        trace_help,   report_help,  compare_help, profile_help,
-                                        doctor_help,  catalog_help, serve_help};
+    static const char *const texts[] = {analyze_help,  info_help,    explain_help, query_help,
+                                        trace_help,    report_help,  compare_help, profile_help,
+                                        doctor_help,   catalog_help, serve_help,   export_help,
+                                        att_setup_help};
     rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
     if (!command)
         return;
     const char *heading = NULL;
     for (const rp_flag *flag = rp_flags; flag->name; flag++) {
         heading = flag->heading ? flag->heading : heading;
-        if (!flag->help || !(flag->commands & command))
+        if (!flag->help || !rp_flag_is_for(flag, command))
             continue;
         if (heading)
             rp_buf_printf(out, "\n%s:\n", heading);
@@ -195,6 +216,6 @@ void rp_help(rp_command command, rp_buf *out)
             rp_buf_printf(out, " %s", flag->value);
         put_description(out, out->size - start, flag->help);
     }
-    if (command != RP_CATALOG)
+    if (!(command & (RP_CATALOG | RP_ATT_SETUP)))
         rp_buf_put(out, "\nOf a list of choices, the first is the default.\n");
 }

@@ -1,5 +1,6 @@
 /* The program: parses the command line, and runs the command. */
 #include "cli/console.h"
+#include "cli/export.h"
 #include "cli/runs.h"
 
 #include <signal.h>
@@ -19,6 +20,10 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
         return rp_run_report(invocation);
     case RP_COMPARE:
         return rp_run_compare(invocation);
+    case RP_EXPORT:
+        return rp_run_export(invocation, arguments);
+    case RP_ATT_SETUP:
+        return rp_run_att_setup(invocation, arguments);
     default:
         if (arguments->given[RP_FLAG_TUI])
             return rp_run_tui(invocation, arguments);
@@ -49,6 +54,7 @@ static rp_error *run_command_line(size_t count, const char *const *words, rp_exi
         return rp_bad_usage("name a command, such as analyze; `ridgepoint --help` lists them");
     if (arguments.command == RP_CATALOG)
         return rp_run_catalog(&arguments);
+    RP_TRY(rp_arguments_add_project(&arguments, &invocation.arena));
     RP_TRY(rp_invocation_init(&invocation, &arguments));
     rp_error *error = run_command(&invocation, &arguments);
     *exit_code = invocation.exit_code;

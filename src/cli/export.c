@@ -1,0 +1,86 @@
+#include "cli/export.h"
+
+#include "cli/console.h"
+#include "workspace/export.h"
+
+#include <stdlib.h>
+
+typedef RP_VEC(rp_strings) flag_uses;
+
+static void uses_deinit(flag_uses *uses)
+{
+    RP_EACH (words, uses)
+        free((void *)words->at);
+    free(uses->at);
+}
+
+/* A view does not keep where its flags stood, so none may be for just the path before it. */
+static rp_error *list_view(const rp_arguments *a, flag_uses *view)
+{
+    bool after_path = false, after_flag = false;
+    RP_EACH (use, &a->uses) {
+        bool is_path = use->id == RP_FLAGS || use->id == RP_FLAG_PATH;
+        if (is_path && after_flag)
+            return rp_bad_usage("give the flags of a view after the last capture: once for all, or "
+                                "once for each");
+        after_path |= is_path;
+        if (is_path || !rp_flag_is_of_view(use->id))
+            continue;
+        after_flag |= after_path;
+        RP_NEED(rp_vec_push(view, (rp_strings){0}) &&
+                rp_vec_push(rp_vec_last(view), a->given[use->id]));
+        for (size_t i = 0; i < use->count; i++)
+            RP_NEED(rp_vec_push(rp_vec_last(view), a->values[use->id].at[use->first + i]));
+    }
+    return NULL;
+}
+
+static void warn_of_view(const rp_arguments *a, rp_warnings *warnings)
+{
+    for (rp_flag_id id = 0; id < RP_FLAGS; id++)
+        if (a->given[id] && rp_flag_is_of_view(id) && id != RP_FLAG_NODES && id != RP_FLAG_RUN &&
+            id != RP_FLAG_SAMPLE_KIND && id != RP_FLAG_PATH_MAP)
+            rp_warn(warnings, "no_effect",
+                    "--%s has no effect: an archive holds the whole capture, and a project a view",
+                    a->given[id]);
+}
+
+static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
+                        rp_warnings *warnings)
+{
+    RP_AUTO(uses_deinit) flag_uses view = {0};
+    RP_AUTO(rp_meter_clear) rp_meter meter = {0};
+    const char *target = rp_argument(a, RP_FLAG_TO, NULL);
+    rp_export request = {invocation->paths, invocation->output_path, invocation->nodes,
+                         .threads = invocation->inquiry.options.threads};
+    if (!target || !request.output)
+        return rp_bad_usage("say what to write and where, as in `ridgepoint export PATH --to "
+                            "capture -o run.rocprof-capture`");
+    bool is_project = rp_equal(target, "project");
+    if (request.paths.count > (is_project ? RP_MOST_ENTRIES : 1))
+        return rp_bad_usage("%zu captures are given, but an archive holds one, and a project at "
+                            "most %d",
+                            request.paths.count, RP_MOST_ENTRIES);
+    if (!invocation->quiet)
+        request.progress = rp_meter_start(&meter);
+    if (!is_project) {
+        warn_of_view(a, warnings);
+        return rp_export_capture(&request, warnings);
+    }
+    RP_TRY(list_view(a, &view));
+    request.view = view.at;
+    request.view_count = view.count;
+    return rp_export_project(&request, warnings);
+}
+
+rp_error *rp_run_export(rp_invocation *invocation, const rp_arguments *arguments)
+{
+    RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
+    rp_error *error = export(invocation, arguments, &warnings);
+    RP_EACH (warning, &warnings.list)
+        if (warning->damage || !invocation->quiet)
+            rp_console_say("warning: ", warning->message);
+    if (!error && !invocation->quiet)
+        rp_console_say("wrote ", invocation->output_path);
+    return error;
+}

@@ -1,0 +1,78 @@
+#include "workspace/export.h"
+
+#include "import/stored/capture_file.h"
+
+/* Of a workload's samples and traces, only the source files are needed. */
+static rp_error *add_sources(const rp_input *part, const rp_import_request *all, rp_code *code)
+{
+    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+    RP_TRY(rp_error_forgive(rp_input_read_timeline(part, all, &timeline)));
+    RP_EACH (source, &timeline.code.sources)
+        rp_code_add_source(code, rp_str_of(rp_code_text(&timeline.code, source->path)),
+                           source->text);
+    RP_NEED(!code->failed);
+    return NULL;
+}
+
+static rp_error *read_whole(const rp_export *request, const rp_input *input, rp_timeline *timeline,
+                            rp_warnings *warnings)
+{
+    RP_AUTO(rp_capture_deinit) rp_capture capture = {0};
+    const rp_intern none = {0};
+    rp_import_request all = {.counters = &none,
+                             .threads = rp_thread_count(request->threads),
+                             .progress = request->progress,
+                             .skips_sample_times = true};
+    size_t first = warnings->list.count;
+    rp_error *error = input->importer->read ? rp_input_read(input, &all, &capture)
+                                            : rp_input_read_timeline(input, &all, timeline);
+    RP_EACH (part, &input->parts)
+        error = error ? error : add_sources(part, &all, &timeline->code);
+    rp_warnings_append(warnings, &input->warnings);
+    rp_warnings_append(warnings, input->importer->read ? &capture.warnings : &timeline->warnings);
+    rp_wrapping_retell_warnings(&input->wrapping, warnings, first);
+    return error;
+}
+
+rp_error *rp_export_capture(const rp_export *request, rp_warnings *warnings)
+{
+    RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+    RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
+    RP_TRY(rp_workspace_open_nodes(*request->paths.at, &request->choices, &workspace));
+    const rp_input *input = &workspace->input;
+    RP_TRY(rp_workspace_guard(workspace, request->output));
+    if (input->obstacle)
+        return rp_bad_input("%s: %s", input->path, input->obstacle);
+    RP_TRY(read_whole(request, input, &timeline, warnings));
+    RP_TRY(rp_sink_open_file(request->output, &sink));
+    RP_TRY(rp_ends_with(request->output, ".gz") ? rp_sink_compress(&sink) : NULL);
+    RP_TRY(rp_wrapping_retell(&input->wrapping, rp_capture_file_write(input, &timeline, sink)));
+    if (timeline.code.sources.count)
+        rp_warn(warnings, "holds_sources", "the archive holds the text of %zu source file%s",
+                timeline.code.sources.count, rp_plural(timeline.code.sources.count));
+    RP_NEED(!warnings->failed);
+    return rp_sink_commit(sink);
+}
+
+rp_error *rp_export_project(const rp_export *request, rp_warnings *warnings)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    rp_json_writer json = {&text, .flat_depth = 5};
+    const char *folder = rp_path_parent(&arena, request->output);
+    RP_NEED(folder);
+    RP_TRY(rp_path_resolve(folder, &arena, &folder));
+    rp_project_start(&json);
+    RP_EACH (path, &request->paths) {
+        RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+        RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
+        RP_TRY(rp_workspace_open_nodes(*path, &request->choices, &workspace));
+        RP_TRY(rp_workspace_guard(workspace, request->output));
+        RP_TRY(read_whole(request, &workspace->input, &timeline, warnings));
+        RP_TRY(rp_project_add(&json, folder, &workspace->input, &timeline.code));
+    }
+    rp_project_finish(&json, request->view, request->view_count);
+    RP_NEED(!warnings->failed);
+    return rp_write_file(request->output, &text);
+}
