@@ -225,7 +225,7 @@ class Command(Case):
         (self.folder / "cases.yaml").write_text("- command: ./app\n" * 3)
         env = {"PATH": f"{tools}:/usr/bin:/bin", **fake_rocm.install(self.folder)}
         commands = ("analyze", "info", "explain", "query", "trace", "report", "compare", "profile")
-        texts = [run(command, "--help").stdout for command in (*commands, "catalog")]
+        texts = [run(command, "--help").stdout for command in (*commands, "catalog", "export")]
         pages = (ROOT / "README.md", *ROOT.glob("docs/*.md"))
         texts += [p.read_text() for p in pages if p.stem != "extending"]  # It has its own test.
         examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))

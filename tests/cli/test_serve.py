@@ -216,6 +216,14 @@ class Guards(Serving):
         )
         self.assertIn("leads outside", server.open(linked)["error"])
 
+    def test_an_archive_is_served_only_from_the_given_paths(self):
+        for name, folder in (("near", self.root), ("far", self.folder)):
+            self.succeed("export", self.trace, "--to", "capture", "-o", folder / "packed")
+            self.succeed("export", folder / "packed", "--to", "project", "-o", self.root / name)
+        server = self.serve_root()
+        self.assertIsNone(server.open(self.root / "near")["error"])
+        self.assertIn("packed leads outside", server.open(self.root / "far")["error"])
+
     def test_sql_that_writes_attaches_or_never_ends_is_refused(self):
         server = self.serve("serve", self.trace, "--port", 0, "--timeout", 0.3)
         made = self.folder / "made.db"
