@@ -105,6 +105,7 @@ install(TARGETS ridgepoint rp_shared)
 install(TARGETS ridgepoint-collector DESTINATION ${CMAKE_INSTALL_LIBDIR}/ridgepoint)
 install(FILES include/ridgepoint.h TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/ridgepoint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/ridgepoint)
 install(FILES LICENSE NOTICE TYPE DOC)
 
 if(RP_TESTS)

@@ -20,8 +20,9 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "collector": {"base"},
     "serve": {"base", "io", "report", "report/render", "workspace"},
     "tui": {"base", "io", "report", "report/render", "workspace"},
+    "mcp": {"base", "io", "report", "report/render", "workspace"},
     "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"}
-    | {"serve", "tui"},
+    | {"serve", "tui", "mcp"},
 }
 FRONT_ENDS = {"cli", "collector", "tui"}
 # The compression interface, and the type of an embedded file.

@@ -18,6 +18,13 @@ size_t rp_thread_count(size_t wanted)
     return rp_min((size_t)CPU_COUNT(&allowed), MOST_BY_DEFAULT);
 }
 
+double rp_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 bool rp_cpu_has_avx2(void)
 {
 #if defined(__x86_64__)

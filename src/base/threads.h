@@ -9,6 +9,9 @@ size_t rp_thread_count(size_t wanted);
 
 bool rp_cpu_has_avx2(void);
 
+/* On a clock that never goes back. */
+double rp_seconds_now(void);
+
 /* `worker` is below the thread count, and no two running calls share one. */
 typedef rp_error *rp_task(void *context, size_t worker, size_t index);
 

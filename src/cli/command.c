@@ -186,7 +186,7 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
         return rp_bad_usage("no capture is given; name some or their folder, as in `ridgepoint "
                             "report run.sqlite -o reports/mine`");
     if (!paths->count &&
-        !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR | RP_SERVE | RP_ATT_SETUP)) &&
+        !(a->command & (RP_TRACE | RP_PROFILE | RP_DOCTOR | RP_SERVE | RP_ATT_SETUP | RP_MCP)) &&
         inquiry->question < RP_ASK_EXPLANATION)
         return rp_bad_usage("no workload is given; name its folder, as in `ridgepoint %s -p "
                             "workloads/app/MI300X_A1`",

@@ -90,7 +90,8 @@ rp_error *rp_check_damage(const rp_invocation *invocation, const rp_report *repo
 rp_error *rp_analyze_study(const rp_invocation *invocation, rp_study *study, rp_inquiry inquiry,
                            rp_report *report);
 
-/* serve.c */
+/* mcp.c and serve.c */
+rp_error *rp_run_mcp(const rp_invocation *invocation, const rp_arguments *arguments);
 rp_error *rp_run_serve(const rp_invocation *invocation, const rp_arguments *arguments);
 
 /* profile.c and doctor.c */

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NARROWEST = 30, WIDTH_OF_A_FILE = 200 };
@@ -73,17 +72,10 @@ void rp_console_say(const char *kind, const char *message)
     fprintf(stderr, "ridgepoint: %s%s\n", kind, safe.failed ? "out of memory" : text);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool show_progress(void *context, uint64_t done, uint64_t total)
 {
     rp_meter *meter = context;
-    double now = seconds_now();
+    double now = rp_seconds_now();
     if (now >= meter->next_seconds) {
         fprintf(stderr, "\rReading: %3.0f%% of %.0f MB\x1b[K", 100 * (double)done / (double)total,
                 (double)total / 1e6);
@@ -94,7 +86,7 @@ static bool show_progress(void *context, uint64_t done, uint64_t total)
 
 rp_progress rp_meter_start(rp_meter *meter)
 {
-    *meter = (rp_meter){seconds_now() + 0.3, false};
+    *meter = (rp_meter){rp_seconds_now() + 0.3, false};
     return (rp_progress){is_terminal(STDERR_FILENO) ? show_progress : NULL, meter};
 }
 

@@ -12,7 +12,7 @@ enum {
     P = RP_PROFILE,
     C = RP_CATALOG,
     X = RP_EXPORT | RP_ATT_SETUP,
-    S = RP_SERVE,
+    S = RP_SERVE | RP_MCP,
     ANY = ALL | RP_PROFILE | RP_DOCTOR | RP_CATALOG | S | X
 };
 
@@ -117,7 +117,7 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_TIME_RANGE, 0, "time-range", RP_TAKES_ONE, A | RUNS, "FROM:TO",
      "seconds from the trace's start; either may be left out", NULL},
 
-    {RP_FLAG_PORT, 0, "port", RP_TAKES_ONE, S, "PORT", "0 for any that is free (default: 8050, if it is)", "Serve"},
+    {RP_FLAG_PORT, 0, "port", RP_TAKES_ONE, RP_SERVE, "PORT", "0 for any that is free (default: 8050, if it is)", "Serve"},
     {RP_FLAG_TIMEOUT, 0, "timeout", RP_TAKES_ONE, S, "SECONDS", "for each SQL query (default: 10)", NULL},
 
     {RP_FLAG_NORMAL_UNIT, 'n', "normal-unit", RP_TAKES_ONE, AE,

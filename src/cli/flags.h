@@ -18,7 +18,8 @@ typedef enum {
     RP_CATALOG = 512,
     RP_SERVE = 1024,
     RP_EXPORT = 2048,
-    RP_ATT_SETUP = 4096
+    RP_ATT_SETUP = 4096,
+    RP_MCP = 8192
 } rp_command;
 
 typedef enum {

@@ -18,6 +18,7 @@ static const char overview[] =
     "  ridgepoint report PATH.. -o DIR        a report in Markdown, HTML and JSON\n"
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
     "  ridgepoint serve [PATH..]              explore captures in a browser\n"
+    "  ridgepoint mcp [PATH..]                the same for an agent, over MCP\n"
     "  ridgepoint export PATH --to KIND       an archive for a colleague, or a project\n"
     "  ridgepoint att-setup --trace 0=FILE..  a manifest for raw traces of any name\n"
     "  ridgepoint doctor                      what this machine can record\n"
@@ -53,6 +54,16 @@ static const char serve_help[] =
     "Serves a page on this machine's loopback address, and prints how to reach it.\n"
     "It opens the paths that are captures, and shows nothing outside the paths.\n"
     "With none, it serves the current folder.\n";
+
+static const char mcp_help[] =
+    "Usage: ridgepoint mcp [PATH..] [FLAGS]\n"
+    "\n"
+    "Serves read-only tools to an agent, by the Model Context Protocol on stdin and\n"
+    "stdout. With paths, it opens only the captures under them. The agent's client\n"
+    "starts it, given a setting such as:\n"
+    "\n"
+    "  {\"mcpServers\": {\"ridgepoint\": {\"command\": \"ridgepoint\", \"args\": [\"mcp\", "
+    "\".\"]}}}\n";
 
 static const char info_help[] =
     "Usage: ridgepoint info PATH [FLAGS]\n"
@@ -195,7 +206,7 @@ void rp_help(rp_command command, rp_buf *out)
     static const char *const texts[] = {analyze_help,  info_help,    explain_help, query_help,
                                         trace_help,    report_help,  compare_help, profile_help,
                                         doctor_help,   catalog_help, serve_help,   export_help,
-                                        att_setup_help};
+                                        att_setup_help, mcp_help};
     rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
     if (!command)
         return;

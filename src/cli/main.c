@@ -24,6 +24,8 @@ static rp_error *run_command(rp_invocation *invocation, const rp_arguments *argu
         return rp_run_export(invocation, arguments);
     case RP_ATT_SETUP:
         return rp_run_att_setup(invocation, arguments);
+    case RP_MCP:
+        return rp_run_mcp(invocation, arguments);
     default:
         if (arguments->given[RP_FLAG_TUI])
             return rp_run_tui(invocation, arguments);

@@ -12,6 +12,14 @@ rp_error *rp_json_open(rp_json *json, const char *path)
     return rp_error_wrap(rp_source_decode(&json->source), "%s", path);
 }
 
+rp_error *rp_json_open_text(rp_json *json, rp_str document)
+{
+    json->capacity = 2 * document.size + 2; /* Not a whole block for a few bytes. */
+    json->is_whole = true;
+    RP_NEED(json->next = json->end = json->buffer = calloc(json->capacity + SPARE, 1));
+    return rp_source_open_memory(document.at, document.size, &json->source);
+}
+
 void rp_json_deinit(rp_json *json)
 {
     rp_source_close(&json->source);
@@ -308,10 +316,7 @@ void rp_json_member(rp_str document, const char *key, rp_buf *out)
 {
     RP_AUTO(rp_json_deinit) rp_json json = {0};
     rp_str name = {"", 0}, value;
-    json.capacity = 2 * document.size + 2; /* Not a whole block for a few bytes. */
-    json.next = json.end = json.buffer = calloc(json.capacity + SPARE, 1);
-    json.error = json.buffer ? rp_source_open_memory(document.at, document.size, &json.source)
-                             : rp_error_memory();
+    json.error = rp_json_open_text(&json, document);
     for (bool more = rp_json_enter(&json, '{'); more && rp_json_key(&json, &name);) {
         more = !rp_str_is(name, key);
         value = rp_json_scalar(&json);

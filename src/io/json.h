@@ -19,6 +19,7 @@ typedef struct {
     const char *next, *end;
     uint64_t buffer_offset; /* Of buffer[0] in the stream. */
     bool drained, after_key, at_first;
+    bool is_whole; /* All of the document is in `buffer`. */
     rp_error *cut_off, *error;
     size_t controls;
     uint64_t first_control; /* Its offset. */
@@ -27,6 +28,9 @@ typedef struct {
 
 /* `json` starts zeroed. Deinit it after a failure too. */
 rp_error *rp_json_open(rp_json *json, const char *path);
+
+/* The same for a document in memory, which it reads in one piece. */
+rp_error *rp_json_open_text(rp_json *json, rp_str document);
 void rp_json_deinit(rp_json *json);
 
 /* The first byte of the next value, or 0. */

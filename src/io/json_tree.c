@@ -23,6 +23,20 @@ static bool is_among(rp_str key, const char *const *keys)
     return false;
 }
 
+/* The scanner has all of a document in memory at hand, so a word is still where it started. */
+static rp_error *read_word(rp_json *json, rp_arena *arena, rp_yaml *node)
+{
+    const char *start = json->next;
+    double number;
+    rp_json_skip(json);
+    rp_str word = {start, json->error ? 0 : (size_t)(json->next - start)};
+    if (word.size && !rp_str_is(word, "null") && !rp_str_is(word, "true") &&
+        !rp_str_is(word, "false") && !rp_parse_double(word, &number))
+        return rp_bad_input("\"%.*s\" is not a JSON value", RP_SHOW(word));
+    RP_NEED(node->text = keep(arena, word));
+    return NULL;
+}
+
 static rp_error *read_node(rp_json *json, rp_arena *arena, int depth, const char *const *skipped,
                            rp_yaml *node)
 {
@@ -30,6 +44,8 @@ static rp_error *read_node(rp_json *json, rp_arena *arena, int depth, const char
     rp_str key = {"", 0};
     node->text = "";
     node->lead = first;
+    if (json->is_whole && !strchr("\"{[", first))
+        return read_word(json, arena, node);
     if ((first != '{' && first != '[') || depth == DEEPEST) {
         RP_NEED(node->text = keep(arena, rp_json_scalar(json)));
         return NULL;
@@ -66,6 +82,15 @@ rp_error *rp_json_tree_read(const char *path, rp_arena *arena, const rp_yaml **r
     RP_TRY(rp_json_tree_take(&json, arena, NULL, root));
     rp_json_end(&json);
     return rp_error_wrap(rp_json_fault(&json), "%s", path);
+}
+
+rp_error *rp_json_tree_parse(rp_str text, rp_arena *arena, const rp_yaml **root)
+{
+    RP_AUTO(rp_json_deinit) rp_json json = {0};
+    RP_TRY(rp_json_open_text(&json, text));
+    RP_TRY(rp_json_tree_take(&json, arena, NULL, root));
+    rp_json_end(&json);
+    return rp_json_fault(&json);
 }
 
 const char *rp_json_tree_text(const rp_yaml *map, const char *key)

@@ -7,6 +7,9 @@
 
 rp_error *rp_json_tree_read(const char *path, rp_arena *arena, const rp_yaml **root);
 
+/* The same from text. Here a word stands as it is written, and one that JSON lacks is an error. */
+rp_error *rp_json_tree_parse(rp_str text, rp_arena *arena, const rp_yaml **root);
+
 /*
  * The value that comes next in a larger document, without the members that `skipped` names. That
  * ends at a NULL, or is NULL. A fault of the JSON stays in `json`.

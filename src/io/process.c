@@ -1,6 +1,7 @@
 #include "io/process.h"
 
 #include "base/text.h"
+#include "base/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,13 +15,6 @@
 
 /* A profiler that is told to stop first writes what it has. */
 enum { GRACE_S = 5 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static bool is_set_in(const rp_strings *settings, const char *setting)
 {
@@ -90,7 +84,7 @@ static int await(pid_t child, const sigset_t *signals, double deadline_s)
         siginfo_t ended = {0};
         if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
             return 0;
-        if (deadline_s > 0 && seconds_now() >= deadline_s)
+        if (deadline_s > 0 && rp_seconds_now() >= deadline_s)
             return -1;
         /* Another thread may get the SIGCHLD, so the wait is short. */
         int got = sigtimedwait(signals, NULL, &(struct timespec){.tv_nsec = 50000000});
@@ -103,17 +97,18 @@ static rp_error *see_out(pid_t child, const sigset_t *signals, double start_s, d
                          rp_ending *ending)
 {
     int cause = await(child, signals, timeout_s > 0 ? start_s + timeout_s : 0), status = 0;
-    ending->wall_s = seconds_now() - start_s;
+    ending->wall_s = rp_seconds_now() - start_s;
     if (cause) {
         kill(-child, SIGTERM);
-        int second = await(child, signals, seconds_now() + GRACE_S);
+        int second = await(child, signals, rp_seconds_now() + GRACE_S);
         cause = second > 0 ? second : cause;
         kill(-child, SIGKILL);
     }
     if (waitpid(child, &status, 0) != child)
         return rp_error_system("a child process", "wait for it");
     /* What it started takes a moment to die, and would disturb the next run. */
-    for (double end_s = seconds_now() + 2; cause && kill(-child, 0) == 0 && seconds_now() < end_s;)
+    for (double end_s = rp_seconds_now() + 2;
+         cause && kill(-child, 0) == 0 && rp_seconds_now() < end_s;)
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     ending->how = cause ? RP_TIMED_OUT : WIFSIGNALED(status) ? RP_SIGNALLED : RP_EXITED;
     ending->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
@@ -156,7 +151,7 @@ rp_error *rp_process_run(const rp_process *process, rp_ending *ending)
     sigaddset(&signals, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &signals, &before);
     pid_t child = 0;
-    double start_s = seconds_now();
+    double start_s = rp_seconds_now();
     *ending = (rp_ending){RP_NOT_STARTED, spawn(&all, process->words.count, streams, &child), 0};
     rp_error *error =
         ending->code ? NULL : see_out(child, &signals, start_s, process->timeout_s, ending);

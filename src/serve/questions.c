@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include "report/render/render.h"
 
-#include <time.h>
-
 static rp_error *answer(const rp_call *call, const rp_report *report)
 {
     rp_page_style style = {.hints = true, .on_request = {(const char *[]){"Description"}, 1, 1}};
@@ -84,13 +82,6 @@ rp_error *rp_route_waves(const rp_call *call)
     return view(call, rp_workspace_view_waves);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 typedef struct {
     const rp_call *call;
     double deadline, next_look;
@@ -99,7 +90,7 @@ typedef struct {
 static bool keeps_going(void *context, uint64_t done, uint64_t total)
 {
     vigil *v = context;
-    double now = seconds_now();
+    double now = rp_seconds_now();
     (void)done, (void)total;
     if (now < v->next_look)
         return true;
@@ -112,7 +103,7 @@ rp_error *rp_route_query(const rp_call *call)
     enum { USUAL_ROWS = 200, MOST_ROWS = 100000 };
     RP_AUTO(rp_volume_release) rp_volume *volume = NULL;
     RP_AUTO(rp_report_deinit) rp_report report = {0};
-    vigil v = {call, seconds_now() + call->service->query_seconds, 0};
+    vigil v = {call, rp_seconds_now() + call->service->query_seconds, 0};
     rp_inquiry inquiry = call->service->inquiry;
     int64_t offset = 0, limit = USUAL_ROWS;
     RP_TRY(rp_call_take(call, "id", &volume));

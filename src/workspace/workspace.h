@@ -90,6 +90,9 @@ rp_error *rp_workspace_ask(const rp_workspace *workspace, const rp_inquiry *inqu
 /* An error if writing to `path` would change the capture or its folder. */
 rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path);
 
+/* finder.c: appends the capture at `path`, or those under it. They borrow `path`. */
+rp_error *rp_list_captures(const char *path, rp_arena *arena, rp_files *captures);
+
 /* check_rules.c: an error unless a catalog's roofline, measures and rules compile for the chip. */
 rp_error *rp_check_rules(const struct rp_catalog_file *files, const char *arch);
 

@@ -18,7 +18,7 @@ static void put_member(rp_buf *out, const char *before, const char *key, const c
         rp_buf_put(out, "null");
 }
 
-static void put_value(rp_buf *out, rp_value value)
+void rp_render_json_value(rp_value value, rp_buf *out)
 {
     if (value.kind == RP_VALUE_TEXT) {
         rp_json_put_text(out, value.text);
@@ -39,7 +39,7 @@ static void put_value(rp_buf *out, rp_value value)
 static void put_number(rp_buf *out, const char *key, double number)
 {
     rp_buf_printf(out, ", \"%s\": ", key);
-    put_value(out, (rp_value){RP_VALUE_NUMBER, .number = number});
+    rp_render_json_value((rp_value){RP_VALUE_NUMBER, .number = number}, out);
 }
 
 /* Starts an item of an array on a line of its own. */
@@ -112,7 +112,7 @@ static void put_table(rp_buf *out, const rp_table *table, const rp_page_style *s
                 rp_buf_put(out, ", ");
                 rp_json_put_text(out, table->columns.at[i].key);
                 rp_buf_put(out, ": ");
-                put_value(out, row->cells[i]);
+                rp_render_json_value(row->cells[i], out);
             }
         if (style->hints && !isnan(row->percent))
             put_number(out, "_bar", row->percent);
@@ -169,7 +169,7 @@ static void put_replay(rp_buf *out, const rp_report *report)
                 }
 }
 
-static void put_finding(rp_buf *out, const rp_finding *finding)
+void rp_render_json_finding(const rp_finding *finding, rp_buf *out)
 {
     put_member(out, "{", "rule", finding->rule);
     put_member(out, ", ", "title", finding->title);
@@ -220,7 +220,7 @@ void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf 
     rp_buf_put(out, "],\n \"findings\": [");
     for (size_t i = 0; i < report->findings.count && is_asked_for(style, "findings"); i++) {
         put_item(out, 2);
-        put_finding(out, &report->findings.at[i]);
+        rp_render_json_finding(&report->findings.at[i], out);
     }
     rp_buf_put(out, "],\n \"warnings\": [");
     RP_EACH (warning, &report->warnings.list) {

@@ -37,6 +37,10 @@ void rp_render_svg(const rp_table *table, rp_buf *out);
 /* Every table, hidden or not, at full precision. */
 void rp_render_json(const rp_report *report, const rp_page_style *style, rp_buf *out);
 
+/* Parts of that document. */
+void rp_render_json_value(rp_value value, rp_buf *out);
+void rp_render_json_finding(const rp_finding *finding, rp_buf *out);
+
 /* One table, at full precision. */
 void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *out);
 

@@ -1,0 +1,53 @@
+/* JSON-RPC, as lines on two descriptors. */
+#ifndef RP_MCP_WIRE_H
+#define RP_MCP_WIRE_H
+
+#include "io/json_tree.h"
+#include "mcp/mcp.h"
+
+#include <pthread.h>
+
+enum { RP_LONGEST_MESSAGE = 1 << 20 };
+
+typedef enum {
+    RP_RPC_PARSE_ERROR = -32700,
+    RP_RPC_INVALID_REQUEST = -32600,
+    RP_RPC_NO_METHOD = -32601,
+    RP_RPC_INVALID_PARAMS = -32602,
+    RP_RPC_INTERNAL_ERROR = -32603,
+    RP_RPC_OTHER_VERSION = -32022,
+} rp_rpc_code;
+
+/* One thread reads, and any may send. */
+typedef struct {
+    const rp_mcp_setting *setting;
+    pthread_mutex_t sending;
+    rp_buf read;
+    size_t taken; /* Of `read`. */
+    bool has_ended, is_stopped;
+} rp_wire;
+
+void rp_wire_deinit(rp_wire *wire);
+
+/* The next line, valid until the call after; false at the end. One that is too long is NULL. */
+bool rp_wire_read(rp_wire *wire, rp_str *line);
+
+/* Ends the line and writes it. Nothing is said of a client that has gone: its input ends too. */
+void rp_wire_send(rp_wire *wire, rp_buf *message);
+
+/* Whom an answer is for. */
+typedef struct {
+    const char *id;    /* As JSON; NULL where it could not be read. */
+    bool is_stateless; /* It named its revision itself, and not in a handshake. */
+} rp_asker;
+
+/* `members` are those of the result, without its braces. */
+void rp_wire_answer(rp_wire *wire, rp_asker asker, rp_buf *members);
+
+/* `data` is JSON, or NULL. */
+void rp_wire_refuse(rp_wire *wire, rp_asker asker, rp_rpc_code code, const char *message,
+                    const char *data);
+
+void rp_put_server_info(rp_buf *out);
+
+#endif

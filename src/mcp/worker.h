@@ -1,0 +1,42 @@
+/* The thread that runs the tools, and the calls that wait for it. */
+#ifndef RP_MCP_WORKER_H
+#define RP_MCP_WORKER_H
+
+#include "mcp/tools.h"
+#include "mcp/wire.h"
+
+typedef struct rp_errand {
+    rp_arena arena; /* Holds the rest. */
+    rp_asker asker;
+    const char *progress_token; /* As JSON, or NULL. */
+    const rp_tool *tool;
+    const rp_yaml *arguments;
+    _Atomic bool is_cancelled;
+    struct rp_errand *next;
+} rp_errand;
+
+/* RP_AUTO's function for one from calloc. */
+void rp_errand_close(rp_errand **job);
+
+typedef struct {
+    rp_wire *wire;
+    rp_cache cache;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    rp_errand *jobs; /* The first is the one that runs. */
+    bool is_closing;
+} rp_worker;
+
+rp_error *rp_worker_start(rp_worker *worker, rp_wire *wire);
+
+/* Takes the job, and clears `*job`; or refuses it, if too many wait. */
+void rp_worker_add(rp_worker *worker, rp_errand **job);
+
+/* That call is never answered. An id that is not in progress is passed over. */
+void rp_worker_cancel(rp_worker *worker, const char *id);
+
+/* Calls that are not answered within `grace_seconds` are cancelled. */
+void rp_worker_finish(rp_worker *worker, int grace_seconds);
+
+#endif
