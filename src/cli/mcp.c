@@ -37,6 +37,7 @@ rp_error *rp_run_mcp(const rp_invocation *invocation, const rp_arguments *argume
 {
     rp_mcp_setting setting = {.roots = invocation->paths,
                               .options = invocation->inquiry.options,
+                              .choices = invocation->nodes,
                               .query_seconds = QUERY_SECONDS};
     RP_TRY(rp_argument_amount(arguments, RP_FLAG_TIMEOUT, &setting.query_seconds));
     RP_EACH (root, &setting.roots)

@@ -16,10 +16,13 @@ typedef struct {
 } parameter;
 
 static const char *const units[] = {"per_kernel", "per_wave", "per_cycle", "per_second", NULL};
+static const char *const methods[] = {"stochastic", "host-trap", NULL};
 
 /* clang-format off */
 static const parameter parameters[RP_ARGS] = {
     [RP_ARG_PATH] = {"path", TEXT, "A capture's file or folder", .most = 4096},
+    [RP_ARG_RUN] = {"run", TEXT, "Of several thread traces, one's name or dispatch id", .most = 256},
+    [RP_ARG_SAMPLING] = {"sampling_method", TEXT, "Which PC samples, where there are both", .most = 256, methods},
     [RP_ARG_BASE] = {"base", TEXT, "The path of the earlier run", .most = 4096},
     [RP_ARG_NEW] = {"new", TEXT, "The path of the later run", .most = 4096},
     [RP_ARG_SQL] = {"sql", TEXT, "One statement that only reads", .most = 65536},
@@ -28,19 +31,19 @@ static const parameter parameters[RP_ARGS] = {
     [RP_ARG_BLOCKS] = {"blocks", TEXTS,
         "Panels, tables or metrics, by alias, id or key: sol, roof, memchart, lds, vl1d, l2, 17.2, l2.hit_rate", .most = 256},
     [RP_ARG_KERNEL] = {"kernel", TEXT, "Only this kernel: its index in kernels, its name, or a regular expression", .most = 4096},
-    [RP_ARG_SHAPE] = {"shape", WHOLE, "Only this launch shape: its index in the table shapes of kernels", 0, INT32_MAX},
+    [RP_ARG_SHAPE] = {"shape", WHOLE, "Only this launch shape: its index in the table shapes of kernels", 0, .most = INT32_MAX},
     [RP_ARG_DISPATCH] = {"dispatch", TEXT, "Only this dispatch id, or a range such as 3-5", .most = 256},
     [RP_ARG_NORMAL_UNIT] = {"normal_unit", TEXT, "What counts are per; the first by default", .most = 256, units},
-    [RP_ARG_THRESHOLD] = {"threshold_pct", NUMBER, "The least change that counts; by default 10 for a verdict, 0 for metrics", 0, 1e9},
-    [RP_ARG_FROM] = {"from_ns", WHOLE, "The start of a trace's window, from the trace's start", 0, EXACT},
-    [RP_ARG_TO] = {"to_ns", WHOLE, "Its end", 1, EXACT},
-    [RP_ARG_LANE] = {"lane", WHOLE, "The first lane; 0 by default", 0, INT32_MAX},
-    [RP_ARG_LANES] = {"lanes", WHOLE, "How many lanes; 8 by default", 1, RP_MOST_LANES_IN_VIEW},
-    [RP_ARG_SLICES] = {"slices", WHOLE, "Into how many the stretch is cut; 8 by default", 1, 1000},
+    [RP_ARG_THRESHOLD] = {"threshold_pct", NUMBER, "The least change that counts; by default 10 for a verdict, 0 for metrics", 0, .most = 1e9},
+    [RP_ARG_FROM] = {"from_ns", WHOLE, "The start of a trace's window, from the trace's start", 0, .most = EXACT},
+    [RP_ARG_TO] = {"to_ns", WHOLE, "Its end", 1, .most = EXACT},
+    [RP_ARG_LANE] = {"lane", WHOLE, "The first lane; 0 by default", 0, .most = INT32_MAX},
+    [RP_ARG_LANES] = {"lanes", WHOLE, "How many lanes; 8 by default", 1, .most = RP_MOST_LANES_IN_VIEW},
+    [RP_ARG_SLICES] = {"slices", WHOLE, "Into how many the stretch is cut; 8 by default", 1, .most = 1000},
     [RP_ARG_SEARCH] = {"search", TEXT, "Only the rows with this in a text, in any case", .most = 256},
     [RP_ARG_TABLE] = {"table", TEXT, "Only the table with this id", .most = 256},
-    [RP_ARG_OFFSET] = {"offset", WHOLE, "Rows to skip: an answer's next_offset", 0, INT32_MAX},
-    [RP_ARG_LIMIT] = {"limit", WHOLE, "The most rows of each table", 1, 1000},
+    [RP_ARG_OFFSET] = {"offset", WHOLE, "Rows to skip: an answer's next_offset", 0, .most = INT32_MAX},
+    [RP_ARG_LIMIT] = {"limit", WHOLE, "The most rows of each table", 1, .most = 1000},
 };
 /* clang-format on */
 
@@ -153,6 +156,8 @@ void rp_put_tool_error(rp_buf *out, const rp_error *error)
         {"-d ", "-d is the argument dispatch"},
         {"-b ", "-b is the argument blocks"},
         {"--shape", "--shape is the argument shape"},
+        {"--run", "--run is the argument run"},
+        {"--sampling-method", "--sampling-method is the argument sampling_method"},
         {"--time-range", "--time-range is from_ns and to_ns"},
         {"--list-stats", "--list-stats is the tool kernels"},
         {"--list-metrics", "the tool open lists the panels, and metrics those of one"},

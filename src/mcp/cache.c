@@ -5,10 +5,17 @@
 
 enum { MOST_ENTRIES = 200000, DEEPEST_FOLDER = 12 };
 
+static void clear(rp_cached *place)
+{
+    rp_workspace_free(place->workspace);
+    rp_arena_deinit(&place->arena);
+    *place = (rp_cached){0};
+}
+
 void rp_cache_deinit(rp_cache *cache)
 {
     for (size_t i = 0; i < RP_CACHE_PLACES; i++)
-        rp_workspace_free(cache->places[i].workspace);
+        clear(&cache->places[i]);
 }
 
 rp_error *rp_cache_permit(const rp_cache *cache, const char *path)
@@ -61,42 +68,77 @@ rp_error *rp_cache_permit_all(const rp_cache *cache, const char *path)
     return cache->setting->roots.count ? visit(&(walk){cache, .top = path}, path, 0) : NULL;
 }
 
-/* An importer may go to the files beside the one that is named. */
+/* An importer may go to the files beside the one that is named, and a project to any. */
 static rp_error *stamp_input(walk *w, const rp_input *input)
 {
-    RP_EACH (file, &input->files)
-        RP_TRY(rp_starts_with(file->path, w->top) ? NULL : visit(w, file->path, 0));
+    RP_EACH (file, &input->files) {
+        bool is_private = false;
+        RP_EACH (folder, &input->wrapping.folders)
+            is_private |= rp_path_is_within(file->path, folder->name);
+        RP_TRY(is_private ? NULL : visit(w, file->path, 0));
+    }
+    RP_TRY(input->wrapping.archive.path ? visit(w, input->wrapping.archive.path, 0) : NULL);
+    RP_EACH (part, &input->parts)
+        RP_TRY(input->wrapping.folders.count ? NULL : stamp_input(w, part));
     return NULL;
 }
 
-static rp_error *read_capture(walk *w, rp_progress progress, rp_cached *place)
+rp_error *rp_cache_permit_capture(const rp_cache *cache, const char *path)
 {
     RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
-    RP_TRY(rp_workspace_open(w->top, &workspace));
+    if (!cache->setting->roots.count)
+        return NULL;
+    RP_TRY(rp_error_forgive(rp_workspace_open_nodes(path, &cache->setting->choices, &workspace)));
+    return workspace ? stamp_input(&(walk){cache, .top = path}, &workspace->input) : NULL;
+}
+
+static bool keep(rp_arena *arena, const char **text)
+{
+    return !*text || (*text = rp_arena_printf(arena, "%s", *text));
+}
+
+static rp_error *read_capture(walk *w, rp_nodes choices, rp_progress progress, rp_cached *place)
+{
+    RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    RP_NEED(keep(&place->arena, &choices.run) && keep(&place->arena, &choices.sampling_method) &&
+            (place->path = rp_arena_printf(&place->arena, "%s", w->top)));
+    RP_TRY(rp_workspace_open_nodes(w->top, &choices, &workspace));
     RP_TRY(stamp_input(w, &workspace->input));
-    RP_TRY(rp_workspace_hold(
-        workspace, &(rp_inquiry){.options = w->cache->setting->options, .progress = progress}));
-    *place = (rp_cached){workspace, w->stamp};
+    rp_error *error = rp_workspace_hold(
+        workspace, &(rp_inquiry){.options = w->cache->setting->options, .progress = progress});
+    if (error) {
+        rp_held_free(workspace->held);
+        workspace->held = NULL;
+        RP_TRY(rp_error_forgive(error));
+    }
+    place->choices = choices;
+    place->stamp = w->stamp;
+    place->workspace = workspace;
     workspace = NULL;
     return NULL;
 }
 
-rp_error *rp_cache_take(rp_cache *cache, const char *path, rp_progress progress,
-                        const rp_workspace **workspace)
+static bool holds(const rp_cached *place, const char *path, const rp_nodes *choices)
+{
+    return place->workspace && rp_equal(place->path, path) &&
+           rp_equal_folded(place->choices.run, choices->run) &&
+           rp_equal_folded(place->choices.sampling_method, choices->sampling_method);
+}
+
+rp_error *rp_cache_take(rp_cache *cache, const char *path, const rp_nodes *choices,
+                        rp_progress progress, const rp_workspace **workspace)
 {
     rp_cached *places = cache->places, *place = places;
     walk w = {cache, .top = path};
     RP_TRY(visit(&w, path, 0));
-    while (place < places + RP_CACHE_PLACES - 1 &&
-           !(place->workspace && rp_equal(place->workspace->input.path, path)))
+    while (place < places + RP_CACHE_PLACES - 1 && !holds(place, path, choices))
         place++;
     walk again = w;
-    bool is_held = place->workspace && rp_equal(place->workspace->input.path, path);
+    bool is_held = holds(place, path, choices);
     RP_TRY(is_held ? stamp_input(&again, &place->workspace->input) : NULL);
     if (!is_held || again.stamp != place->stamp) {
-        rp_workspace_free(place->workspace); /* First, so that both are never in memory. */
-        place->workspace = NULL;
-        RP_TRY(read_capture(&w, progress, place));
+        clear(place); /* First, so that both are never in memory. */
+        RP_TRY(read_capture(&w, *choices, progress, place));
     }
     rp_cached taken = *place;
     memmove(places + 1, places, (size_t)(place - places) * sizeof *places);

@@ -9,7 +9,10 @@ enum { RP_CACHE_PLACES = 4 };
 
 typedef struct {
     rp_workspace *workspace;
-    uint64_t stamp; /* Of the names, sizes and times of its files. */
+    const char *path;
+    rp_nodes choices;
+    uint64_t stamp; /* Of the sizes and times of its files. */
+    rp_arena arena;
 } rp_cached;
 
 typedef struct {
@@ -25,11 +28,15 @@ rp_error *rp_cache_permit(const rp_cache *cache, const char *path);
 /* The same for all that a folder holds, too. */
 rp_error *rp_cache_permit_all(const rp_cache *cache, const char *path);
 
+/* The same for the files that a capture uses. One that cannot be opened passes. */
+rp_error *rp_cache_permit_capture(const rp_cache *cache, const char *path);
+
 /*
- * Reads the capture, unless it is held and its files have not changed. The workspace is valid until
- * as many others have been taken as the cache has places, or this path is taken again.
+ * Reads the capture, unless it is here and its files have not changed. One that cannot be analysed,
+ * say for its chip, is given without being held: each question then gets its answer or its error.
+ * It is valid until as many others have been taken as there are places, or it is taken again.
  */
-rp_error *rp_cache_take(rp_cache *cache, const char *path, rp_progress progress,
-                        const rp_workspace **workspace);
+rp_error *rp_cache_take(rp_cache *cache, const char *path, const rp_nodes *choices,
+                        rp_progress progress, const rp_workspace **workspace);
 
 #endif

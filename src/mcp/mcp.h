@@ -9,6 +9,7 @@ typedef struct {
     int stop;          /* Serving ends once this one can be read. */
     rp_strings roots;  /* Only captures under these are opened; empty for any. */
     rp_options options;
+    rp_nodes choices;
     double query_seconds; /* 0 for no limit. */
 } rp_mcp_setting;
 

@@ -5,7 +5,8 @@
 
 rp_error *rp_tool_take(rp_tool_call *call, const rp_workspace **workspace)
 {
-    return rp_cache_take(call->cache, call->texts[RP_ARG_PATH], call->inquiry.progress, workspace);
+    return rp_cache_take(call->cache, call->texts[RP_ARG_PATH], &call->inquiry.nodes,
+                         call->inquiry.progress, workspace);
 }
 
 /* The whole report, which is at hand unless a part of the capture is chosen. */
@@ -17,19 +18,34 @@ static rp_error *ask_overview(rp_tool_call *call)
     RP_TRY(rp_tool_take(call, &workspace));
     if (table && rp_equal(table, DISPATCH_LIST)) { /* The report has only its start. */
         call->inquiry.question = RP_ASK_STATS;
-    } else if (!options->to_ns && rp_filter_is_empty(&options->filter)) {
+    } else if (workspace->held && !options->to_ns && rp_filter_is_empty(&options->filter)) {
         call->excerpt.report = &workspace->held->overview;
         return NULL;
     }
     return rp_workspace_ask(workspace, &call->inquiry, &call->report);
 }
 
+/* For a question that only a held capture answers. */
+static rp_error *take_held(rp_tool_call *call, const rp_workspace **workspace)
+{
+    RP_TRY(rp_tool_take(call, workspace));
+    if ((*workspace)->held)
+        return NULL;
+    RP_TRY(rp_workspace_ask(*workspace, &call->inquiry, &call->report));
+    return rp_bad_input("%s cannot be analysed; open tells what is wrong with it",
+                        (*workspace)->input.path);
+}
+
 rp_error *rp_tool_summary(rp_tool_call *call)
 {
-    static const char *const shown[] = {"breakdown", "utilisation",    "idle", "top_kernels",
-                                        "0.1",       "roofline.flops", NULL};
-    call->excerpt.shown = shown;
-    return ask_overview(call);
+    static const char *const shown[] = {"breakdown",    "utilisation",  "idle",
+                                        "top_kernels",  "0.1",          "roofline.flops",
+                                        "code.summary", "code.kernels", NULL};
+    RP_TRY(ask_overview(call));
+    for (const char *const *id = shown; *id; id++) /* With none of those, it has few tables. */
+        if (rp_has_table(call->excerpt.report, *id))
+            call->excerpt.shown = shown;
+    return NULL;
 }
 
 rp_error *rp_tool_findings(rp_tool_call *call)
@@ -40,23 +56,26 @@ rp_error *rp_tool_findings(rp_tool_call *call)
     return ask_overview(call);
 }
 
-static bool has_section(const rp_report *report, const char *id)
+bool rp_has_table(const rp_report *report, const char *id)
 {
     RP_EACH (section, &report->sections)
-        if (rp_equal(section->id, id))
-            return true;
+        RP_EACH (table, &section->tables)
+            if (rp_equal(table->id, id))
+                return true;
     return false;
 }
 
 /* Where there are counters, their ranking is the one whose numbers select kernels. */
 rp_error *rp_tool_kernels(rp_tool_call *call)
 {
-    static const char *const of_counters[] = {"0.1", NULL}, *const of_trace[] = {"top_kernels",
-                                                                                 NULL};
-    static const char *const sections[] = {"0", "kernels", NULL};
+    static const char *const rankings[][2] = {{"0.1"}, {"top_kernels"}, {"code.kernels"}};
+    static const char *const named[] = {"0", "kernels", "code.kernels", NULL};
+    size_t place = 0;
     RP_TRY(ask_overview(call));
-    call->excerpt.shown = has_section(call->excerpt.report, "0") ? of_counters : of_trace;
-    call->excerpt.named = sections;
+    while (place + 1 < RP_COUNT(rankings) && !rp_has_table(call->excerpt.report, *rankings[place]))
+        place++;
+    call->excerpt.shown = rankings[place];
+    call->excerpt.named = named;
     return NULL;
 }
 
@@ -95,7 +114,11 @@ rp_error *rp_tool_timeline(rp_tool_call *call)
 {
     enum { SLICES = 8, LANES = 8 };
     const rp_workspace *workspace = NULL;
-    RP_TRY(rp_tool_take(call, &workspace));
+    RP_TRY(take_held(call, &workspace));
+    if (workspace->held->has_timeline && !workspace->held->lanes.list.count)
+        return rp_bad_usage("%s has no kernels, copies, calls or ranges with start times; summary "
+                            "tells what it has",
+                            workspace->input.path);
     rp_warnings_append(&call->report.warnings, &workspace->held->timeline.warnings);
     return rp_workspace_view(workspace,
                              (rp_viewport){.from_ns = (int64_t)call->numbers[RP_ARG_FROM],
@@ -104,4 +127,22 @@ rp_error *rp_tool_timeline(rp_tool_call *call)
                                            .first_lane = count_or(call, RP_ARG_LANE, 0),
                                            .lane_count = count_or(call, RP_ARG_LANES, LANES)},
                              &call->report);
+}
+
+rp_error *rp_tool_hot_instructions(rp_tool_call *call)
+{
+    static const char *const shown[] = {"code.instructions", "code.lines", NULL};
+    static const char *const lists[] = {"0", NULL};
+    const rp_workspace *workspace = NULL;
+    RP_TRY(take_held(call, &workspace));
+    if (!rp_has_table(&workspace->held->overview, "code.summary"))
+        return rp_bad_usage("%s has no thread trace and no PC samples; on an AMD GPU, `ridgepoint "
+                            "profile` records them with --att or --pc-sampling",
+                            workspace->input.path);
+    RP_NEED(rp_vec_push(&call->blocks, "code"));
+    call->inquiry.options.blocks = call->blocks;
+    call->inquiry.options.code_rows = SIZE_MAX;
+    call->excerpt.shown = shown;
+    call->excerpt.passed_over = lists;
+    return rp_workspace_ask(workspace, &call->inquiry, &call->report);
 }

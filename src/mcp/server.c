@@ -190,7 +190,7 @@ static void serve_line(server *s, rp_str line)
         rp_wire_refuse(&s->wire, (rp_asker){0},
                        error->kind == RP_ERROR_MEMORY ? RP_RPC_INTERNAL_ERROR : RP_RPC_PARSE_ERROR,
                        error->message, NULL);
-    else
+    else if (job)
         serve_message(s, &job, message);
     rp_error_free(error);
 }

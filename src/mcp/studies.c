@@ -3,11 +3,6 @@
 
 #include "workspace/study.h"
 
-static rp_error *find_cases(rp_study *study, const char *path)
-{
-    return rp_study_open(study, &(rp_strings){&path, 1, 1}, &(rp_strings){0});
-}
-
 static rp_error *list_captures(rp_tool_call *call, const char *root)
 {
     RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
@@ -56,7 +51,7 @@ static rp_error *open_side(const rp_tool_call *call, rp_study *study, const char
 {
     RP_TRY(rp_cache_permit_all(call->cache, path));
     study->search.wants_summary = true;
-    RP_TRY(find_cases(study, path));
+    RP_TRY(rp_study_open(study, &(rp_strings){&path, 1, 1}, &(rp_strings){0}));
     const char *folder = rp_path_parent(&study->suite.arena, path);
     RP_NEED(folder);
     RP_EACH (file, &study->search.read)
@@ -65,61 +60,75 @@ static rp_error *open_side(const rp_tool_call *call, rp_study *study, const char
     return NULL;
 }
 
-static rp_error *compare_studies(rp_tool_call *call, rp_study *base, rp_study *new,
-                                 double threshold_pct)
+/* A lone capture is held, since more questions about it are likely. */
+static rp_error *read_side(rp_tool_call *call, rp_study *study, const rp_workspace *held)
 {
-    const char *kernel = call->texts[RP_ARG_KERNEL];
-    rp_gate gate;
-    call->inquiry.question = RP_ASK_GIST;
-    call->inquiry.options.filter = (rp_filter){0};
-    RP_TRY(rp_study_analyze(base, &call->inquiry, &call->report));
-    RP_TRY(rp_study_analyze(new, &call->inquiry, &call->report));
-    return rp_sections_of_comparison(&(rp_comparison){{&base->suite, &new->suite},
-                                                      {kernel, kernel},
-                                                      threshold_pct,
-                                                      .options = &call->inquiry.options},
-                                     &gate, &call->report);
+    RP_AUTO(rp_report_deinit) rp_report notes = {0};
+    rp_inquiry inquiry = call->inquiry;
+    inquiry.question = RP_ASK_GIST;
+    inquiry.options.filter = (rp_filter){0};
+    if (!held) {
+        RP_EACH (run, &study->suite.cases)
+            RP_TRY(run->path ? rp_cache_permit_capture(call->cache, run->path) : NULL);
+        return rp_study_analyze(study, &inquiry, &call->report);
+    }
+    inquiry.suite = &study->suite;
+    inquiry.run = study->suite.cases.at;
+    inquiry.is_of_several = true;
+    RP_TRY(rp_workspace_ask(held, &inquiry, &notes));
+    rp_report_add_sources(&call->report, &notes);
+    return NULL;
 }
 
-static rp_error *compare_workloads(rp_tool_call *call, const char *const *paths)
+static rp_error *give_verdicts(rp_tool_call *call, rp_study *const *studies,
+                               const rp_contender *runs)
 {
-    static const char *const overview[] = {"baseline", NULL}, *const lists[] = {"0", "run2.0",
-                                                                                NULL};
-    rp_contender runs[RP_SIDES];
-    for (rp_side side = RP_BASE; side < RP_SIDES; side++) {
-        runs[side].filter = call->inquiry.options.filter;
-        if (side == RP_NEW && rp_equal(paths[RP_BASE], paths[RP_NEW]))
-            runs[side] = runs[RP_BASE];
-        else
-            RP_TRY(rp_cache_take(call->cache, paths[side], call->inquiry.progress,
-                                 &runs[side].workspace));
-    }
-    call->excerpt.shown = call->blocks.count ? NULL : overview;
-    call->excerpt.named = call->excerpt.shown;
-    call->excerpt.passed_over = lists;
-    return rp_workspace_compare(runs, &call->inquiry, call->numbers[RP_ARG_THRESHOLD],
-                                &call->report);
+    const char *kernel = call->texts[RP_ARG_KERNEL];
+    rp_comparison comparison = {{&studies[RP_BASE]->suite, &studies[RP_NEW]->suite},
+                                {kernel, kernel},
+                                call->texts[RP_ARG_THRESHOLD] ? call->numbers[RP_ARG_THRESHOLD]
+                                                              : RP_USUAL_THRESHOLD_PCT,
+                                .options = &call->inquiry.options};
+    rp_gate gate;
+    if (call->blocks.count)
+        return rp_bad_usage("blocks are for two workloads; leave them out for a verdict");
+    for (rp_side side = RP_BASE; side < RP_SIDES; side++)
+        RP_TRY(read_side(call, studies[side], runs[side].workspace));
+    return rp_sections_of_comparison(&comparison, &gate, &call->report);
 }
 
 rp_error *rp_tool_compare(rp_tool_call *call)
 {
-    RP_AUTO(rp_study_deinit) rp_study base = {0};
-    RP_AUTO(rp_study_deinit) rp_study new = {0};
+    static const char *const overview[] = {"baseline", "code_changes", NULL};
+    static const char *const lists[] = {"0", "run2.0", NULL};
+    RP_AUTO(rp_study_deinit) rp_study base = {.nodes = call->inquiry.nodes};
+    RP_AUTO(rp_study_deinit) rp_study new = {.nodes = call->inquiry.nodes};
     rp_study *studies[RP_SIDES] = {&base, &new};
+    rp_contender runs[RP_SIDES] = {0};
     const char *paths[RP_SIDES] = {call->texts[RP_ARG_BASE], call->texts[RP_ARG_NEW]};
-    bool are_workloads = true;
+    size_t workloads = 0, listings = 0; /* With no timings beside them. */
     for (rp_side side = RP_BASE; side < RP_SIDES; side++) {
-        bool is_workload = false;
+        const rp_workspace **held = &runs[side].workspace;
+        runs[side].filter = call->inquiry.options.filter;
         RP_TRY(open_side(call, studies[side], paths[side]));
-        if (rp_study_is_lone(studies[side]) && !studies[side]->search.read.count)
-            RP_TRY(rp_path_is_workload(paths[side], &is_workload));
-        are_workloads = are_workloads && is_workload;
+        if (!rp_study_is_lone(studies[side]))
+            continue;
+        paths[side] = studies[side]->suite.cases.at->path;
+        if (runs[RP_BASE].workspace && rp_equal(paths[RP_BASE], paths[RP_NEW]))
+            *held = runs[RP_BASE].workspace;
+        else
+            RP_TRY(rp_cache_take(call->cache, paths[side], &call->inquiry.nodes,
+                                 call->inquiry.progress, held));
+        bool is_bare = !studies[side]->search.read.count;
+        workloads += is_bare && (*held)->input.importer->read;
+        listings +=
+            is_bare && (*held)->held && rp_has_table(&(*held)->held->overview, "code.summary");
     }
-    if (are_workloads)
-        return compare_workloads(call, paths);
-    if (call->blocks.count)
-        return rp_bad_usage("blocks are for two workloads; leave them out for a verdict");
-    return compare_studies(call, &base, &new,
-                           call->texts[RP_ARG_THRESHOLD] ? call->numbers[RP_ARG_THRESHOLD]
-                                                         : RP_USUAL_THRESHOLD_PCT);
+    if (workloads < RP_SIDES && listings < RP_SIDES)
+        return give_verdicts(call, studies, runs);
+    call->excerpt.shown = call->blocks.count || workloads < RP_SIDES ? NULL : overview;
+    call->excerpt.named = call->excerpt.shown;
+    call->excerpt.passed_over = lists;
+    return rp_workspace_compare(runs, &call->inquiry, call->numbers[RP_ARG_THRESHOLD],
+                                &call->report);
 }

@@ -11,6 +11,7 @@
 enum {
     PAGED = ARG(OFFSET) | ARG(LIMIT),
     TABLES = PAGED | ARG(TABLE) | ARG(SEARCH),
+    CAPTURE = ARG(PATH) | ARG(RUN) | ARG(SAMPLING),
     WINDOW = ARG(FROM) | ARG(TO),
     FILTER = ARG(KERNEL) | ARG(SHAPE) | ARG(DISPATCH),
 };
@@ -23,22 +24,22 @@ static const rp_tool tools[] = {
      "workload (counters of an AMD GPU), a trace (Nsight Systems, rocprof, PyTorch), a thread "
      "trace or PC samples. The other tools open one by themselves, and read it again when its "
      "files change.",
-     ARG(PATH) | TABLES, 0, 20, rp_tool_open},
+     CAPTURE | TABLES, 0, 20, rp_tool_open},
     {"summary", "Where the time went",
      "The main tables of a capture: of a trace, its phases, why the GPU was idle and the top "
      "kernels; of a workload, the top kernels and their place on the roofline. other_tables names "
      "all the rest of the report, and `table` gives any of them.",
-     ARG(PATH) | WINDOW | TABLES, ARG(PATH), 6, rp_tool_summary},
+     CAPTURE | WINDOW | TABLES, ARG(PATH), 6, rp_tool_summary},
     {"findings", "What to fix",
      "What makes the run slow, the largest gain first, each with its cause, evidence and advice. "
      "Start here. Gains are upper bounds that overlap, so they do not add up. Give a key of the "
      "evidence to explain, with the shape that its `explain` command names.",
-     ARG(PATH) | FILTER | WINDOW | PAGED, ARG(PATH), 5, rp_tool_findings},
+     CAPTURE | FILTER | WINDOW | PAGED, ARG(PATH), 5, rp_tool_findings},
     {"kernels", "Rank the kernels",
      "Kernels by total time, with count, sum and mean in ns. `index` is what `kernel` takes in "
      "other tools. other_tables names the lists by launch shape and by dispatch, or of occupancy "
      "and spills.",
-     ARG(PATH) | WINDOW | TABLES, ARG(PATH), 10, rp_tool_kernels},
+     CAPTURE | WINDOW | TABLES, ARG(PATH), 10, rp_tool_kernels},
     {"metrics", "Hardware metrics",
      "Metrics from the counters of an AMD GPU, with rocprof-compute's ids, averaged over the "
      "chosen dispatches. Choose a kernel or a shape, since an average over unlike kernels says "
@@ -57,10 +58,17 @@ static const rp_tool tools[] = {
      "trace's start.",
      ARG(PATH) | WINDOW | ARG(LANE) | ARG(LANES) | ARG(SLICES) | TABLES, ARG(PATH), 50,
      rp_tool_timeline},
+    {"hot_instructions", "Where waves spent their time",
+     "Of a thread trace or PC samples, the instructions and source lines that cost most, in "
+     "cycles or samples. `exposed` cycles are those in which no other wave of the SIMD issued. "
+     "other_tables names the stall reasons, loops, what each wait is for, and code.listing, which "
+     "has the instructions in the program's order.",
+     CAPTURE | ARG(KERNEL) | TABLES, ARG(PATH), 10, rp_tool_hot_instructions},
     {"compare", "Compare two runs",
      "Of two workloads, the change of each kernel's time and its causes, and with blocks that of "
      "each metric. Of traces, reports of `ridgepoint trace` or runtimes.csv files, a verdict for "
-     "each case and what moved. A gain is proven only by a verdict whose `timing` says unprofiled.",
+     "each case and what moved. Of thread traces or PC samples, the instructions that changed. A "
+     "gain is proven only by a verdict whose `timing` says unprofiled.",
      ARG(BASE) | ARG(NEW) | ARG(BLOCKS) | ARG(KERNEL) | ARG(THRESHOLD) | TABLES,
      ARG(BASE) | ARG(NEW), 10, rp_tool_compare},
     {"query", "Read-only SQL",
@@ -68,7 +76,7 @@ static const rp_tool tools[] = {
      "ranges, series, samples, instructions, waves and compile_facts; a table that the capture "
      "lacks is empty. PRAGMA table_info(NAME) lists the columns of one. start_ns and end_ns are "
      "on the capture's own clock.",
-     ARG(PATH) | ARG(SQL) | PAGED, ARG(PATH) | ARG(SQL), 20, rp_tool_query},
+     CAPTURE | ARG(SQL) | PAGED, ARG(PATH) | ARG(SQL), 20, rp_tool_query},
 };
 
 const rp_tool *rp_tool_named(const char *name)
@@ -128,6 +136,11 @@ rp_error *rp_tool_run(const rp_tool *tool, const rp_yaml *arguments, rp_cache *c
     RP_AUTO(call_deinit) rp_tool_call call = {tool, cache, .inquiry = {.progress = progress}};
     RP_TRY(rp_tool_read_arguments(&call, arguments));
     RP_TRY(set_options(&call, &call.inquiry.options));
+    call.inquiry.nodes = cache->setting->choices;
+    if (call.texts[RP_ARG_RUN])
+        call.inquiry.nodes.run = call.texts[RP_ARG_RUN];
+    if (call.texts[RP_ARG_SAMPLING])
+        call.inquiry.nodes.sampling_method = call.texts[RP_ARG_SAMPLING];
     call.offset = (size_t)call.numbers[RP_ARG_OFFSET];
     call.limit = call.texts[RP_ARG_LIMIT] ? (size_t)call.numbers[RP_ARG_LIMIT] : tool->limit;
     call.excerpt.report = &call.report;

@@ -7,6 +7,8 @@
 
 typedef enum {
     RP_ARG_PATH,
+    RP_ARG_RUN,
+    RP_ARG_SAMPLING,
     RP_ARG_BASE,
     RP_ARG_NEW,
     RP_ARG_SQL,
@@ -82,12 +84,14 @@ rp_error *rp_put_answer(const rp_tool_call *call, rp_buf *out);
 
 /* questions.c */
 rp_error *rp_tool_take(rp_tool_call *call, const rp_workspace **workspace);
+bool rp_has_table(const rp_report *report, const char *id);
 rp_error *rp_tool_summary(rp_tool_call *call);
 rp_error *rp_tool_findings(rp_tool_call *call);
 rp_error *rp_tool_kernels(rp_tool_call *call);
 rp_error *rp_tool_metrics(rp_tool_call *call);
 rp_error *rp_tool_explain(rp_tool_call *call);
 rp_error *rp_tool_timeline(rp_tool_call *call);
+rp_error *rp_tool_hot_instructions(rp_tool_call *call);
 
 /* studies.c */
 rp_error *rp_tool_open(rp_tool_call *call);

@@ -87,7 +87,7 @@ static void *work(void *context)
 
 rp_error *rp_worker_start(rp_worker *worker, rp_wire *wire)
 {
-    *worker = (rp_worker){wire, .cache = {wire->setting}, .lock = PTHREAD_MUTEX_INITIALIZER,
+    *worker = (rp_worker){wire, .cache.setting = wire->setting, .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER};
     errno = pthread_create(&worker->thread, NULL, work, worker);
     return errno ? rp_error_system("mcp", "start a thread") : NULL;

@@ -9,6 +9,7 @@ import subprocess
 import threading
 import time
 
+import listings
 import traces
 from support import BUILD, ROOT, Case, generate
 from workloads import launch, write_workload
@@ -135,6 +136,7 @@ class Mcp(Case):
             ("metrics", {"path": workload, "kernel": "x{9}"}, "is the tool kernels"),
             ("metrics", {"path": workload, "normal_unit": "per_hour"}, "per_wave"),
             ("metrics", {"path": self.trace}, "is the tool query"),
+            ("hot_instructions", {"path": workload}, "--att"),
             ("timeline", {"path": workload}, "ridgepoint trace"),
             ("query", {"path": workload, "sql": "SELECT * FROM x"}, "dispatches"),
         ]
@@ -212,7 +214,19 @@ class Mcp(Case):
         self.start("in")
         self.assertEqual([row["path"] for row in self.table("open")["rows"]], ["in/linked", "in/w"])
         self.assertEqual(self.table("kernels", path="in/w")["total_rows"], 1)
-        for path in (self.trace, "in/../run.sqlite", "in/link.sqlite", "in2", "gone", linked):
+        project, archive = inside / "p.rocprof-project", inside / "a.rocprof-capture"
+        self.succeed("export", self.trace, "--to", "project", "-o", project)
+        self.succeed("export", self.trace, "--to", "capture", "-o", archive)
+        self.assertEqual(self.table("kernels", path=archive)["total_rows"], 2)
+        for path in (
+            self.trace,
+            "in/../run.sqlite",
+            "in/link.sqlite",
+            "in2",
+            "gone",
+            linked,
+            project,
+        ):
             self.assertIn("outside", self.failure("open", path=path))
             self.assertIn("outside", self.failure("query", path=path, sql="SELECT 1"))
             self.assertIn("outside", self.failure("compare", base=workload, new=path))
@@ -225,6 +239,30 @@ class Mcp(Case):
         write_workload(self.folder / "all/a/gpu", pmc_perf=[launch(0, SQ_WAVES=1)])
         self.assertEqual([r["path"] for r in self.table("open", path="all")["rows"]], ["all/a/gpu"])
         self.assertEqual(self.table("open", path="all/a/gpu")["id"], "capture")
+
+    def test_one_of_several_thread_traces(self):
+        self.start()
+        for run, wait in ((1, 100), (2, 300)):
+            listings.write_trace(self.folder / f"att/ui_output_agent_1_dispatch_{run}", wait=wait)
+        self.assertIn("the argument run", self.failure("hot_instructions", path="att"))
+        for run, latency in ((1, 400), (2, 1200), (1, 400)):
+            hottest = self.table("hot_instructions", path="att", run=run)["rows"][0]
+            self.assertEqual(
+                (hottest["instruction"], hottest["latency"]), ("s_waitcnt vmcnt(0)", latency)
+            )
+
+    def test_a_capture_of_an_unknown_chip_can_still_be_described_and_queried(self):
+        self.start()
+        path = write_workload(self.folder / "w", pmc_perf=[launch(0, SQ_WAVES=1)])
+        (path / "sysinfo.csv").write_text(
+            (path / "sysinfo.csv").read_text().replace("gfx942", "gfx1")
+        )
+        self.assertIn("unknown_chip", [w["code"] for w in self.call("open", path=path)["warnings"]])
+        self.assertEqual(
+            self.table("query", path=path, sql="SELECT id FROM dispatches")["rows"], [{"id": 0}]
+        )
+        for name in ("findings", "timeline", "hot_instructions"):
+            self.assertIn("gfx1", self.failure(name, path=path))
 
     def pages(self, name, **arguments):
         rows, offset = [], 0

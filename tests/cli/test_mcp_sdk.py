@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import unittest
 
+import listings
 import traces
 from support import BUILD, ROOT, Case, generate
 
@@ -55,6 +56,7 @@ class Sdk(Case):
         old, new = (generate(self.folder / f"w{n}", "--seed", n, *flags) for n in (1, 2))
         run, other = traces.write_nsys(self.folder / "run.sqlite"), self.folder / "t.json.gz"
         traces.write_chrome(other)
+        att, slow = (listings.write_trace(self.folder / f"att{n}", wait=n) for n in (100, 300))
         sql = "SELECT kernel, duration_ns FROM dispatches"
         window = {"from_ns": 45000, "to_ns": 90000}, ["--time-range", "0.000045:0.00009"]
         l2 = {"blocks": ["17.1"], "kernel": "1", "normal_unit": "per_wave"}
@@ -87,6 +89,9 @@ class Sdk(Case):
                 "17.1",
             ),
             ("compare", {"base": run, "new": other}, ["compare", run, other], "verdicts"),
+            ("hot_instructions", {"path": att}, ["analyze", att], "code.instructions code.lines"),
+            ("kernels", {"path": att}, ["analyze", att], "code.kernels"),
+            ("compare", {"base": att, "new": slow}, ["analyze", att, slow], "code_changes.lines"),
             ("query", {"path": run, "sql": sql}, ["query", run, sql], "query"),
             ("timeline", {"path": run, "slices": 100}, None, "lanes spans"),
         ]
