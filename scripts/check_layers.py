@@ -18,11 +18,12 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "profile": {"base", "io", "metrics"},
     "catalog": {"base", "io", "capture", "metrics"},
     "collector": {"base"},
-    "serve": {"base", "io", "report", "report/render", "workspace"},
+    "export": BELOW_IMPORT | {"report", "report/render", "workspace"},
+    "serve": {"base", "io", "report", "report/render", "workspace", "export"},
     "tui": {"base", "io", "report", "report/render", "workspace"},
     "mcp": {"base", "io", "report", "report/render", "workspace"},
     "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"}
-    | {"serve", "tui", "mcp"},
+    | {"export", "serve", "tui", "mcp"},
 }
 FRONT_ENDS = {"cli", "collector", "tui"}
 # The compression interface, and the type of an embedded file.

@@ -38,6 +38,7 @@ typedef struct {
 
     size_t threads;
     bool no_simd;
+    bool with_exhibits;   /* A report on instructions also has the waves, and the source files. */
     bool code_by_address; /* The hot instructions are in their own order. */
 } rp_options;
 

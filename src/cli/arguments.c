@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 /* In the order of their bits. */
-static const char *const commands[] = {"analyze", "info",    "explain",  "query",  "trace",
-                                       "report",  "compare", "profile",  "doctor", "catalog",
+static const char *const commands[] = {"analyze", "info",    "explain",   "query",  "trace",
+                                       "report",  "compare", "profile",   "doctor", "catalog",
                                        "serve",   "export",  "att-setup", "mcp"};
 
 const char *rp_command_name(rp_command command)

@@ -1,6 +1,7 @@
 #include "cli/export.h"
 
 #include "cli/console.h"
+#include "export/viewers.h"
 #include "workspace/export.h"
 
 #include <stdlib.h>
@@ -41,8 +42,26 @@ static void warn_of_view(const rp_arguments *a, rp_warnings *warnings)
         if (a->given[id] && rp_flag_is_of_view(id) && id != RP_FLAG_NODES && id != RP_FLAG_RUN &&
             id != RP_FLAG_SAMPLE_KIND && id != RP_FLAG_PATH_MAP)
             rp_warn(warnings, "no_effect",
-                    "--%s has no effect: an archive holds the whole capture, and a project a view",
+                    "--%s has no effect: the whole capture is written. A page or a project keeps a "
+                    "view",
                     a->given[id]);
+}
+
+static rp_error *export_for_viewer(const rp_invocation *invocation, bool is_page,
+                                   rp_progress progress, rp_warnings *warnings)
+{
+    RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
+    RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
+    const char *output = invocation->output_path;
+    rp_inquiry inquiry = invocation->inquiry;
+    inquiry.progress = progress;
+    RP_TRY(rp_workspace_open_nodes(*invocation->paths.at, &invocation->nodes, &workspace));
+    RP_TRY(rp_workspace_guard(workspace, output));
+    RP_TRY(rp_sink_open_file(output, &sink));
+    RP_TRY(rp_ends_with(output, ".gz") ? rp_sink_compress(&sink) : NULL);
+    RP_TRY(is_page ? rp_export_html(workspace, &inquiry, &invocation->style, sink, warnings)
+                   : rp_export_perfetto(workspace, &inquiry, sink, warnings));
+    return rp_sink_commit(sink);
 }
 
 static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
@@ -58,15 +77,18 @@ static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
                             "capture -o run.rocprof-capture`");
     bool is_project = rp_equal(target, "project");
     if (request.paths.count > (is_project ? RP_MOST_ENTRIES : 1))
-        return rp_bad_usage("%zu captures are given, but an archive holds one, and a project at "
-                            "most %d",
-                            request.paths.count, RP_MOST_ENTRIES);
+        return rp_bad_usage(
+            "%zu captures are given, but a project holds at most %d, and the others one",
+            request.paths.count, RP_MOST_ENTRIES);
     if (!invocation->quiet)
         request.progress = rp_meter_start(&meter);
-    if (!is_project) {
+    bool is_page = rp_equal(target, "html");
+    if (!is_project && !is_page)
         warn_of_view(a, warnings);
+    if (is_page || rp_equal(target, "perfetto"))
+        return export_for_viewer(invocation, is_page, request.progress, warnings);
+    if (!is_project)
         return rp_export_capture(&request, warnings);
-    }
     RP_TRY(list_view(a, &view));
     request.view = view.at;
     request.view_count = view.count;

@@ -208,8 +208,8 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_GEN_PMC, 0, "gen-pmc", RP_TAKES_MAYBE, A, "[FILE]",
      "also write the merged counters (default: ./pmc_perf.csv)", NULL},
 
-    {RP_FLAG_TO, 0, "to", RP_TAKES_ONE, RP_EXPORT, "capture|project",
-     "an archive for a colleague, or a list of the captures with this view", "Write"},
+    {RP_FLAG_TO, 0, "to", RP_TAKES_ONE, RP_EXPORT, "capture|project|html|perfetto",
+     "what to write; it must be given", "Write"},
     {RP_FLAG_OUTPUT, 'o', "output", RP_TAKES_ONE, X, "FILE", "the file to write", NULL},
     {RP_FLAG_ENGINE_FILE, 0, "trace", RP_TAKES_MANY, RP_ATT_SETUP, "ENGINE=FILE..", "the trace of each shader engine", "The manifest"},
     {RP_FLAG_OBJECT_FILE, 0, "code-object", RP_TAKES_MANY, RP_ATT_SETUP, "ID=FILE..", "each code object, under the id that it was loaded with", NULL},

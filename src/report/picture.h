@@ -59,4 +59,21 @@ typedef struct {
     const char *caption; /* What the counts are per. */
 } rp_diagram;
 
+enum { RP_STRIP_CELLS = 840 };
+
+typedef struct {
+    const char *label;
+    uint8_t cells[RP_STRIP_CELLS]; /* What it was doing in each equal stretch; 0 for nothing. */
+} rp_strip;
+
+/* The states of several things over time. */
+typedef struct {
+    rp_strip *at;
+    size_t count;
+    const char *const *kinds; /* By the value of a cell. */
+    size_t kind_count;
+    double span;
+    const char *axis;
+} rp_strips;
+
 #endif

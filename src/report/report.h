@@ -24,6 +24,7 @@ enum {
     RP_CHANGE = 1 << 7, /* A percentage, which a page puts in brackets in the column before it. */
     RP_PAGE_ONLY = 1 << 8, /* A remark for people, on what data has in another column. */
     RP_IF_WIDE = 1 << 9,   /* A page of under 160 columns leaves it out. */
+    RP_VERBATIM = 1 << 10, /* Source code, whose spaces count. */
 };
 
 typedef struct {
@@ -52,6 +53,7 @@ struct rp_table {
     const char *hidden_because; /* Why a page leaves it out; "" to do so without a word. */
     const rp_plot *plot;        /* A page draws it above the table, which is its legend. */
     const rp_diagram *diagram;  /* It has every value, so a terminal draws it for the table. */
+    const rp_strips *strips;    /* Drawn above the table, but not by a terminal. */
 };
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Asks the same of a workspace that is held and of one that is not. The answers must be equal. */
-#include "report/render/render.h"
+#include "export/viewers.h"
 #include "workspace/held.h"
 
 #include <stdio.h>
@@ -14,6 +14,16 @@ static void ask(const rp_workspace *workspace, const rp_inquiry *inquiry, rp_buf
     else
         rp_render_json(&report, &(rp_page_style){0}, out);
     rp_error_free(error);
+}
+
+static bool export(const rp_workspace *workspace, rp_buf *out)
+{
+    RP_AUTO(rp_warnings_deinit) rp_warnings warnings = {0};
+    RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
+    out->size = 0;
+    return !rp_sink_open_memory(out, &sink) &&
+           !rp_export_perfetto(workspace, &(rp_inquiry){0}, sink, &warnings) &&
+           !rp_export_html(workspace, &(rp_inquiry){0}, NULL, sink, &warnings);
 }
 
 static bool agree(const char *path)
@@ -43,7 +53,8 @@ static bool agree(const char *path)
             return false;
         }
     }
-    return true;
+    return export(fresh, &wanted) && export(held, &got) && got.size == wanted.size &&
+           !memcmp(got.at, wanted.at, got.size);
 }
 
 int main(int argc, char **argv)

@@ -238,6 +238,10 @@ rp_error *rp_section_code(rp_ledger *l, rp_code_detail detail)
     if (detail == RP_CODE_ALL && residence.count)
         rp_table_of_residence(&residence, report);
     report->fits_units = fitted;
+    if (detail == RP_CODE_ALL && l->options->with_exhibits) {
+        RP_TRY(rp_section_waves(l->code, report));
+        RP_TRY(rp_section_sources(l));
+    }
     return rp_report_check(report);
 }
 

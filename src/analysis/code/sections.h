@@ -18,6 +18,10 @@ rp_error *rp_table_of_lines(const rp_ledger *ledger);
 void rp_table_of_loops(const rp_ledger *ledger);
 void rp_table_of_listing(const rp_ledger *ledger);
 
+/* exhibits.c: the sections "waves" and "source", if there are any. */
+rp_error *rp_section_waves(const rp_code *code, rp_report *report);
+rp_error *rp_section_sources(const rp_ledger *ledger);
+
 /* waits.c */
 rp_error *rp_tables_of_waits(const rp_ledger *ledger);
 

@@ -6,7 +6,13 @@
 #include "report/render/prose.h"
 
 /* A cell of a bar's column may be text instead, such as the reason for having no bar. */
-typedef enum { RP_GRID_TEXT, RP_GRID_FIXED, RP_GRID_NUMBER, RP_GRID_BAR } rp_grid_kind;
+typedef enum {
+    RP_GRID_TEXT,
+    RP_GRID_CODE,
+    RP_GRID_FIXED,
+    RP_GRID_NUMBER,
+    RP_GRID_BAR
+} rp_grid_kind;
 
 typedef struct {
     size_t offset, size; /* In the grid's text. */

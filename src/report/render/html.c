@@ -47,6 +47,9 @@ static const char style_sheet[] =
     "th,td{padding:4px 10px;text-align:left;vertical-align:top}th{vertical-align:bottom}\n"
     "td{border-top:1px solid var(--rule);white-space:nowrap}.n{text-align:right}\n"
     "td.long{min-width:220px;white-space:normal;overflow-wrap:anywhere}\n"
+    "td.code{width:100%;white-space:pre-wrap;overflow-wrap:anywhere;"
+    "font:12.5px/1.5 Menlo,Consolas,'DejaVu Sans Mono',monospace}\n"
+    "tr:has(.code) td{padding-block:0;border:0}\n"
     "td small{display:inline-block;font:inherit;text-align:left;white-space:pre;"
     "color:var(--faint)}\n"
     "tr{scroll-margin-top:30vh}tr:target{background:var(--tint)}\n"
@@ -126,7 +129,10 @@ static void draw_cell(const rp_grid *grid, const rp_grid_column *column, const r
 {
     rp_str text = rp_grid_text(grid, cell);
     size_t value_size = text.size - cell->tail;
-    const char *kind = column->kind == RP_GRID_NUMBER ? "n" : cell->width > LONG_TEXT ? "long" : "";
+    const char *kind = column->kind == RP_GRID_NUMBER ? "n"
+                       : column->kind == RP_GRID_CODE ? "code"
+                       : cell->width > LONG_TEXT      ? "long"
+                                                      : "";
     open_tag(out, is_title ? "th" : "td", kind,
              class_of(cell->percent > 100 ? RP_INK_ALERT : cell->ink));
     if (isfinite(cell->percent))
@@ -144,7 +150,7 @@ static void draw_cell(const rp_grid *grid, const rp_grid_column *column, const r
 static bool has_words(const rp_grid *grid)
 {
     RP_EACH (column, &grid->columns)
-        if (column->kind == RP_GRID_TEXT)
+        if (column->kind == RP_GRID_TEXT || column->kind == RP_GRID_CODE)
             return true;
     return false;
 }

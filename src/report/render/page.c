@@ -184,7 +184,9 @@ static void add_titles(page *p, rp_grid *grid, const rp_table *table, const rp_u
     }
     RP_EACH (c, shown) {
         const rp_report_column *column = &table->columns.at[*c];
-        rp_grid_add_column(grid, any_cell_is(table, *c, true) ? RP_GRID_TEXT : RP_GRID_NUMBER);
+        rp_grid_add_column(grid, column->flags & RP_VERBATIM    ? RP_GRID_CODE
+                                 : any_cell_is(table, *c, true) ? RP_GRID_TEXT
+                                                                : RP_GRID_NUMBER);
         rp_buf_put(&p->text, column->title);
         units[*c] = unit_of_column(p, table, *c);
         if (units[*c])
@@ -321,7 +323,8 @@ static void draw_section(page *p, const rp_section *section)
         if (started || !rp_equal(table->title, section->title))
             draw_heading(p, table->id, false, table->title);
         started = true;
-        bool has_picture = p->style->bars && !shares && (table->plot || table->diagram);
+        bool has_picture =
+            p->style->bars && !shares && (table->plot || table->diagram || table->strips);
         if (!has_picture || !p->pen->picture(table, p->style, p->out))
             draw_table(p, table);
         if (table->note)

@@ -25,6 +25,8 @@ void rp_draw_picture_svg(const rp_table *table, bool with_title, rp_buf *out)
         y = rp_draw_plot_svg(table->plot, y, &shapes);
     else if (table->diagram)
         y = rp_draw_diagram_svg(table->diagram, y, &shapes);
+    else if (table->strips)
+        y = rp_draw_strips_svg(table->strips, y, &shapes);
     if (with_title && table->note)
         y = rp_svg_paragraph(&shapes, "faint", RP_SVG_FONT, y + 6, table->note);
     rp_svg_open(out, y + RP_SVG_MARGIN - 8, table->title);

@@ -19,5 +19,6 @@ void rp_draw_diagram_text(const rp_diagram *diagram, const rp_page_style *style,
 /* Each adds shapes from `top` down, and returns where they end. */
 double rp_draw_plot_svg(const rp_plot *plot, double top, rp_buf *out);
 double rp_draw_diagram_svg(const rp_diagram *diagram, double top, rp_buf *out);
+double rp_draw_strips_svg(const rp_strips *strips, double top, rp_buf *out);
 
 #endif

@@ -1,0 +1,181 @@
+/* Waves and series. Perfetto has only nanoseconds, so a cycle is written as one, and says so. */
+#include "export/packets.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    rp_packets *packets;
+    const rp_code *code;
+    uint64_t top, start;
+    int64_t first_cycle;
+    rp_buf text;
+} writer;
+
+static void writer_deinit(writer *w)
+{
+    rp_buf_deinit(&w->text);
+}
+
+static uint64_t time_of(const writer *w, int64_t cycle)
+{
+    return w->start + ((uint64_t)cycle - (uint64_t)w->first_cycle);
+}
+
+static const char *spell(writer *w, const char *what, int64_t number)
+{
+    w->text.size = 0;
+    rp_buf_put(&w->text, what);
+    if (number != RP_UNKNOWN)
+        rp_buf_printf(&w->text, " %lld", (long long)number);
+    return rp_buf_text(&w->text);
+}
+
+static uint64_t track_of(writer *w, rp_seat seat, const char *kind, uint64_t variant)
+{
+    uint64_t track = rp_packets_track(w->packets, w->top, spell(w, "Engine", seat.se), 0);
+    track = rp_packets_track(w->packets, track, spell(w, "CU", seat.cu), 0);
+    track = rp_packets_track(w->packets, track, spell(w, "SIMD", seat.simd), 0);
+    spell(w, "Slot", seat.slot);
+    rp_buf_put(&w->text, kind);
+    return rp_packets_track(w->packets, track, rp_buf_text(&w->text), variant);
+}
+
+static rp_error *put_wave(writer *w, const rp_wave *wave)
+{
+    static const char *const states[RP_WAVE_STATES] = {NULL, "idle", "exec", "wait", "stall"};
+    rp_packets *p = w->packets;
+    uint64_t on = track_of(w, wave->seat, "", (uint64_t)(wave - w->code->waves.at));
+    uint64_t category = rp_packets_text(p, RP_CATEGORY_TEXT, "wave"), names[RP_WAVE_STATES];
+    uint64_t of_states = rp_packets_text(p, RP_CATEGORY_TEXT, "wave_state");
+    uint64_t key = rp_packets_text(p, RP_KEY_TEXT, "instructions");
+    rp_stream_cursor cursor = {0};
+    rp_wave_state state;
+    for (size_t i = 0; i < RP_WAVE_STATES; i++)
+        names[i] = rp_packets_text(p, RP_NAME_TEXT, states[i]);
+    rp_packets_open_slice(p, on, time_of(w, wave->start), category,
+                          rp_packets_text(p, RP_NAME_TEXT, "wave"));
+    rp_packets_add_number(p, key, (int64_t)wave->stream.count);
+    rp_packets_close(p);
+    for (int64_t at = wave->start, cycles;
+         at < wave->end && rp_stream_next_state(&wave->stream, &cursor, &state, &cycles);) {
+        int64_t end = cycles < wave->end - at ? at + cycles : wave->end;
+        if (names[state] && end > at) {
+            rp_packets_open_slice(p, on, time_of(w, at), of_states, names[state]);
+            rp_packets_close(p);
+            rp_packets_end_slice(p, on, time_of(w, end));
+            RP_TRY(rp_packets_flush(p, false));
+        }
+        at = end;
+    }
+    rp_packets_end_slice(p, on, time_of(w, wave->end));
+    return rp_packets_flush(p, false);
+}
+
+/* One that outlasts the trace has no end, which is how Perfetto shows that. */
+static rp_error *put_stay(writer *w, const rp_stay *stay)
+{
+    rp_packets *p = w->packets;
+    const char *kernel = rp_code_text(w->code, stay->kernel);
+    uint64_t on = track_of(w, stay->seat, ", occupancy",
+                           stay->end == RP_UNKNOWN ? (uint64_t)(stay - w->code->stays.at) + 1 : 0);
+    uint64_t category = rp_packets_text(p, RP_CATEGORY_TEXT, "occupancy");
+    rp_packets_open_slice(p, on, time_of(w, stay->start), category,
+                          rp_packets_text(p, RP_NAME_TEXT, kernel ? kernel : "wave"));
+    rp_packets_close(p);
+    if (stay->end != RP_UNKNOWN)
+        rp_packets_end_slice(p, on, time_of(w, stay->end));
+    return rp_packets_flush(p, false);
+}
+
+static bool is_timed(int64_t start, int64_t end)
+{
+    return start != RP_UNKNOWN && (end == RP_UNKNOWN || end >= start);
+}
+
+rp_error *rp_packets_of_waves(rp_packets *packets, const rp_code *code, const char *title,
+                              uint64_t start, rp_warnings *warnings)
+{
+    RP_AUTO(writer_deinit) writer w = {packets, code, .start = start, .first_cycle = INT64_MAX};
+    size_t untimed = 0;
+    RP_EACH (wave, &code->waves)
+        if (is_timed(wave->start, wave->end) && wave->start < w.first_cycle)
+            w.first_cycle = wave->start;
+    RP_EACH (stay, &code->stays)
+        if (is_timed(stay->start, stay->end) && stay->start < w.first_cycle)
+            w.first_cycle = stay->start;
+    if (!code->waves.count && !code->stays.count)
+        return NULL;
+    if (!start && w.first_cycle >= 0) /* With nothing to lie beside, cycles stay as recorded. */
+        w.first_cycle = 0;
+    rp_buf_printf(&w.text, "Waves%s%s (1 ns is 1 cycle)", title ? " of " : "", title ? title : "");
+    w.top = rp_packets_track(packets, 0, rp_buf_text(&w.text), 0);
+    RP_EACH (wave, &code->waves)
+        if (is_timed(wave->start, wave->end) && wave->end != RP_UNKNOWN)
+            RP_TRY(put_wave(&w, wave));
+        else
+            untimed++;
+    RP_EACH (stay, &code->stays)
+        if (is_timed(stay->start, stay->end))
+            RP_TRY(put_stay(&w, stay));
+        else
+            untimed++;
+    rp_warn(warnings, "other_clock",
+            "waves are timed in each engine's own cycles, which Perfetto shows as ns; they line "
+            "up neither with another engine's nor with kernels");
+    if (untimed)
+        rp_warn(warnings, "left_out", "the export lacks %zu wave%s with no start time", untimed,
+                rp_plural(untimed));
+    RP_NEED(!w.text.failed);
+    return NULL;
+}
+
+static uint64_t track_of_point(writer *w, const rp_timeline *t, size_t point)
+{
+    rp_point_origin origin = rp_origin_of_point(t, point);
+    const char *name = rp_timeline_text(t, t->series.at[point].name);
+    const char *instance =
+        origin.instance == RP_UNKNOWN ? NULL : rp_timeline_text(t, origin.instance);
+    spell(w, name ? name : "", RP_UNKNOWN);
+    if (instance)
+        rp_buf_printf(&w->text, " [%s]", instance);
+    if (origin.device != RP_UNKNOWN)
+        rp_buf_printf(&w->text, ", GPU %lld", (long long)origin.device);
+    return rp_packets_counter_track(w->packets, w->top, rp_buf_text(&w->text));
+}
+
+rp_error *rp_packets_of_series(rp_packets *packets, const rp_timeline *t, int64_t origin_ns,
+                               uint64_t start, rp_warnings *warnings)
+{
+    RP_AUTO(writer_deinit) writer w = {packets, .first_cycle = origin_ns};
+    size_t left_out = 0;
+    if (!t->series.count)
+        return NULL;
+    rp_buf_put(&w.text, "Series");
+    if (t->series_clock) {
+        rp_buf_printf(&w.text, " (in %s, shown as ns)", t->series_clock);
+        rp_warn(warnings, "other_clock",
+                "series are timed in %s, which Perfetto shows as ns; they do not line up with "
+                "kernels",
+                t->series_clock);
+        w.start = start;
+        w.first_cycle = INT64_MAX;
+        RP_EACH (point, &t->series)
+            if (point->at != RP_UNKNOWN && point->at < w.first_cycle)
+                w.first_cycle = point->at;
+    }
+    w.top = rp_packets_track(packets, 0, rp_buf_text(&w.text), 0);
+    RP_EACH (point, &t->series) {
+        if (point->at < w.first_cycle || isnan(point->value))
+            left_out++;
+        else
+            rp_packets_count(packets, track_of_point(&w, t, (size_t)(point - t->series.at)),
+                             time_of(&w, point->at), point->value);
+        RP_TRY(rp_packets_flush(packets, false));
+    }
+    if (left_out)
+        rp_warn(warnings, "left_out", "the export lacks %zu point%s with no time or no value",
+                left_out, rp_plural(left_out));
+    RP_NEED(!w.text.failed);
+    return NULL;
+}

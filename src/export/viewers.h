@@ -1,0 +1,20 @@
+/*
+ * A capture in the forms that other viewers open. The workspace may be held or not. `inquiry` gives
+ * the options; its `progress` may cancel reading, and its `patience` writing. The caller commits
+ * the sink.
+ */
+#ifndef RP_VIEWERS_H
+#define RP_VIEWERS_H
+
+#include "report/render/render.h"
+#include "workspace/workspace.h"
+
+/* perfetto.c: Perfetto's own protobuf format, streamed. */
+rp_error *rp_export_perfetto(const rp_workspace *workspace, const rp_inquiry *inquiry,
+                             rp_sink *sink, rp_warnings *warnings);
+
+/* html.c: the report as one page, with whole tables, waves and source. `style` may be NULL. */
+rp_error *rp_export_html(const rp_workspace *workspace, const rp_inquiry *inquiry,
+                         const rp_page_style *style, rp_sink *sink, rp_warnings *warnings);
+
+#endif
