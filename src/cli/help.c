@@ -62,8 +62,8 @@ static const char mcp_help[] =
     "stdout. With paths, it opens only the captures under them. The agent's client\n"
     "starts it, given a setting such as:\n"
     "\n"
-    "  {\"mcpServers\": {\"ridgepoint\": {\"command\": \"ridgepoint\", \"args\": [\"mcp\", "
-    "\".\"]}}}\n";
+    "  {\"mcpServers\": {\"ridgepoint\":\n"
+    "    {\"command\": \"ridgepoint\", \"args\": [\"mcp\", \".\"]}}}\n";
 
 static const char info_help[] =
     "Usage: ridgepoint info PATH [FLAGS]\n"
