@@ -77,9 +77,9 @@ static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
                             "capture -o run.rocprof-capture`");
     bool is_project = rp_equal(target, "project");
     if (request.paths.count > (is_project ? RP_MOST_ENTRIES : 1))
-        return rp_bad_usage(
-            "%zu captures are given, but a project holds at most %d, and the others one",
-            request.paths.count, RP_MOST_ENTRIES);
+        return rp_bad_usage("%zu captures are given, but an export holds one, and a project at "
+                            "most %d",
+                            request.paths.count, RP_MOST_ENTRIES);
     if (!invocation->quiet)
         request.progress = rp_meter_start(&meter);
     bool is_page = rp_equal(target, "html");
