@@ -71,6 +71,7 @@ pkg_check_modules(NCURSES REQUIRED ncursesw) # Only its header: it is loaded at 
 target_include_directories(rp_cli SYSTEM PRIVATE ${NCURSES_INCLUDE_DIRS})
 add_executable(ridgepoint src/cli/main.c)
 target_link_libraries(ridgepoint PRIVATE rp_cli)
+include(cmake/mpi.cmake)
 
 # It is loaded into other people's programs, so it takes only what it uses, and exports one name.
 file(GLOB collector_sources CONFIGURE_DEPENDS src/collector/*.c)

@@ -46,7 +46,7 @@ class Job:
     def last_arrivals_us(self) -> list[int]:
         last = [0] * self.steps
         for rank in range(self.ranks):
-            last = list(map(max, last, self.arrivals_us(rank)))
+            last = [max(pair) for pair in zip(last, self.arrivals_us(rank))]
         return last
 
     def write(self, folder: Path, name: str = "rank%d.json") -> Path:

@@ -24,6 +24,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "mcp": {"base", "io", "report", "report/render", "workspace"},
     "cli": {"base", "io", "report", "report/render", "workspace", "profile", "catalog"}
     | {"export", "serve", "tui", "mcp"},
+    "mpi": {"base", "capture", "cli"},
 }
 FRONT_ENDS = {"cli", "collector", "tui"}
 # The compression interface, and the type of an embedded file.
@@ -32,7 +33,8 @@ EXCEPTIONS = {("collector", "io/sink.h"), ("serve", "metrics/catalog.h")}
 # Each library sits behind one file.
 LIBRARY_OWNERS = {
     "isa-l/igzip_lib.h": ["io/gzip.c"],
-    "zstd.h": ["io/zstd.c"],
+    "zstd.h": ["io/zstd.c", "io/parquet.c"],
+    "mpi.h": ["mpi/main.c"],
     "sqlite3.h": ["io/sqlite.c", "io/sqlite_scan.c", "io/sqlite_views.c", "io/sqlite_writer.c"],
     "microhttpd.h": ["io/http.c"],
     "curses.h": ["tui/screen.c"],

@@ -8,6 +8,15 @@
 const char *const rp_item_kind_names[RP_ITEM_KINDS] = {"operator", "kernel", "copy", "idle",
                                                        "allocation"};
 
+void rp_warn_of_other_entries(const rp_ranks *ranks, const char *folder, rp_warnings *warnings)
+{
+    if (ranks->others)
+        rp_warn(warnings, "not_a_rank",
+                "%s: %s is left out (%zu file%s in all), as each rank has one capture, with the "
+                "rank's number in its name; give a rank's several files a folder",
+                folder, ranks->other, ranks->others, rp_plural(ranks->others));
+}
+
 void rp_case_deinit(rp_case *run)
 {
     free(run->profiled.hot_ns.at);

@@ -6,6 +6,7 @@
 #define RP_SUITE_H
 
 #include "base/facts.h"
+#include "base/warnings.h"
 
 /* All but the first, and the count of all allocations, are of the window. */
 typedef enum {
@@ -64,6 +65,8 @@ typedef struct {
     size_t others;     /* Entries of their folder that are left out, */
     const char *other; /* and the name of the first. */
 } rp_ranks;
+
+void rp_warn_of_other_entries(const rp_ranks *ranks, const char *folder, rp_warnings *warnings);
 
 /* What a job has beside the gist of its typical rank. */
 typedef struct {

@@ -49,6 +49,9 @@ typedef struct {
     rp_exit_code exit_code; /* For a command that ends without an error. */
 } rp_invocation;
 
+/* run.c: the whole program. `crew` is NULL but under MPI. */
+int rp_main(int argc, char **argv, const rp_crew *crew);
+
 /* `invocation` starts zeroed, and borrows from `arguments`. Deinit it after a failure too. */
 rp_error *rp_invocation_init(rp_invocation *invocation, const rp_arguments *arguments);
 void rp_invocation_deinit(rp_invocation *invocation);

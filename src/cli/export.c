@@ -1,6 +1,7 @@
 #include "cli/export.h"
 
 #include "cli/console.h"
+#include "export/tables.h"
 #include "export/viewers.h"
 #include "workspace/export.h"
 
@@ -36,11 +37,18 @@ static rp_error *list_view(const rp_arguments *a, flag_uses *view)
     return NULL;
 }
 
-static void warn_of_view(const rp_arguments *a, rp_warnings *warnings)
+static bool bears_on_metrics(rp_flag_id id)
+{
+    return id == RP_FLAG_NORMAL_UNIT || id == RP_FLAG_AVERAGE || id == RP_FLAG_NO_ERRATA ||
+           id == RP_FLAG_CORRECTION;
+}
+
+static void warn_of_view(const rp_arguments *a, bool has_metrics, rp_warnings *warnings)
 {
     for (rp_flag_id id = 0; id < RP_FLAGS; id++)
         if (a->given[id] && rp_flag_is_of_view(id) && id != RP_FLAG_NODES && id != RP_FLAG_RUN &&
-            id != RP_FLAG_SAMPLE_KIND && id != RP_FLAG_PATH_MAP)
+            id != RP_FLAG_SAMPLE_KIND && id != RP_FLAG_PATH_MAP &&
+            !(has_metrics && bears_on_metrics(id)))
             rp_warn(warnings, "no_effect",
                     "--%s has no effect: the whole capture is written. A page or a project keeps a "
                     "view",
@@ -64,6 +72,19 @@ static rp_error *export_for_viewer(const rp_invocation *invocation, bool is_page
     return rp_sink_commit(sink);
 }
 
+static rp_error *export_tables(const rp_invocation *invocation, bool is_parquet,
+                               rp_progress progress, rp_warnings *warnings)
+{
+    rp_inquiry inquiry = invocation->inquiry;
+    inquiry.progress = progress;
+    inquiry.options.domain = inquiry.options.operators = NULL;
+    inquiry.options.from_ns = inquiry.options.to_ns = 0;
+    return rp_export_tables(&(rp_table_export){*invocation->paths.at, invocation->output_path,
+                                               is_parquet, invocation->rank_rule,
+                                               &invocation->nodes, &inquiry},
+                            warnings);
+}
+
 static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
                         rp_warnings *warnings)
 {
@@ -83,8 +104,14 @@ static rp_error *export(const rp_invocation *invocation, const rp_arguments *a,
     if (!invocation->quiet)
         request.progress = rp_meter_start(&meter);
     bool is_page = rp_equal(target, "html");
+    bool is_parquet = rp_equal(target, "parquet"),
+         is_tables = is_parquet || rp_equal(target, "csv");
+    if (a->given[RP_FLAG_RANKS] && !is_tables)
+        return rp_bad_usage("--ranks is for --to parquet and --to csv");
     if (!is_project && !is_page)
-        warn_of_view(a, warnings);
+        warn_of_view(a, is_tables, warnings);
+    if (is_tables)
+        return export_tables(invocation, is_parquet, request.progress, warnings);
     if (is_page || rp_equal(target, "perfetto"))
         return export_for_viewer(invocation, is_page, request.progress, warnings);
     if (!is_project)

@@ -32,7 +32,7 @@ const rp_flag rp_flags[] = {
      "panels, tables or metrics: 17, 17.2.3, l2, l2.hit_rate; or findings", NULL},
     {RP_FLAG_NODES, 0, "nodes", RP_TAKES_ANY, ASK | RP_REPORT, "[NAME..]",
      "merge these sub-folders, or all, as the nodes of one run", NULL},
-    {RP_FLAG_RANKS, 0, "ranks", RP_TAKES_NONE, A | RP_REPORT | RP_COMPARE, NULL,
+    {RP_FLAG_RANKS, 0, "ranks", RP_TAKES_NONE, A | RP_REPORT | RP_COMPARE | RP_EXPORT, NULL,
      "the folder has a capture for each rank, whatever their names", NULL},
     {RP_FLAG_RUN, 0, "run", RP_TAKES_ONE, ASK | RP_REPORT | S, "RUN", "one of several thread traces, by name or dispatch id", NULL},
     {RP_FLAG_SAMPLE_KIND, 0, "sampling-method", RP_TAKES_ONE, ASK | RP_REPORT | S, "stochastic|host-trap|host_trap",
@@ -208,7 +208,7 @@ const rp_flag rp_flags[] = {
     {RP_FLAG_GEN_PMC, 0, "gen-pmc", RP_TAKES_MAYBE, A, "[FILE]",
      "also write the merged counters (default: ./pmc_perf.csv)", NULL},
 
-    {RP_FLAG_TO, 0, "to", RP_TAKES_ONE, RP_EXPORT, "capture|project|html|perfetto",
+    {RP_FLAG_TO, 0, "to", RP_TAKES_ONE, RP_EXPORT, "capture|project|html|perfetto|parquet|csv",
      "what to write; it must be given", "Write"},
     {RP_FLAG_OUTPUT, 'o', "output", RP_TAKES_ONE, X, "FILE", "the file to write", NULL},
     {RP_FLAG_ENGINE_FILE, 0, "trace", RP_TAKES_MANY, RP_ATT_SETUP, "ENGINE=FILE..", "the trace of each shader engine", "The manifest"},

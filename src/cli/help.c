@@ -19,7 +19,7 @@ static const char overview[] =
     "  ridgepoint compare BASE NEW            verdicts, and an exit code for CI\n"
     "  ridgepoint serve [PATH..]              explore captures in a browser\n"
     "  ridgepoint mcp [PATH..]                the same for an agent, over MCP\n"
-    "  ridgepoint export PATH --to KIND       for a colleague, or for Perfetto\n"
+    "  ridgepoint export PATH --to KIND       for a colleague, Perfetto or DuckDB\n"
     "  ridgepoint att-setup --trace 0=FILE..  a manifest for raw traces of any name\n"
     "  ridgepoint doctor                      what this machine can record\n"
     "  ridgepoint catalog ACTION .. [DIR]     check and change metrics and chips\n"
@@ -142,19 +142,21 @@ static const char profile_help[] =
     "  ridgepoint profile -n hot -b l2 -k gemm -d 2-3 -- ./gpu_app\n";
 
 static const char export_help[] =
-    "Usage: ridgepoint export PATH.. --to KIND -o FILE [FLAGS]\n"
+    "Usage: ridgepoint export PATH.. --to KIND -o OUT [FLAGS]\n"
     "\n"
     "A capture is one file with the data, its decoded traces and its source files;\n"
     "it opens with no originals and no decoder. A project points to up to six\n"
     "captures, keeps the flags given here, and notices when a capture changes.\n"
     "html is the report as one offline page, with waves, instructions and source.\n"
-    "perfetto is the timeline for ui.perfetto.dev.\n"
+    "perfetto is the timeline for ui.perfetto.dev. parquet and csv are a folder\n"
+    "with the tables of `query` and the metrics, of one capture or of a job's ranks.\n"
     "\n"
     "Examples:\n"
     "  ridgepoint export run.sqlite --to capture -o run.rocprof-capture\n"
     "  ridgepoint export run.sqlite --to project -t ms -o run.rocprof-project\n"
     "  ridgepoint export run.sqlite --to html -o run.html\n"
-    "  ridgepoint export run.sqlite --to perfetto -o run.pftrace\n";
+    "  ridgepoint export run.sqlite --to perfetto -o run.pftrace\n"
+    "  ridgepoint export run.sqlite --to parquet -o tables\n";
 
 static const char att_setup_help[] =
     "Usage: ridgepoint att-setup --trace ENGINE=FILE.. [FLAGS] -o FILE\n"

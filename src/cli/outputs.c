@@ -84,14 +84,6 @@ static rp_error *save_tables(const rp_invocation *invocation, const char *folder
                      "roofline are panels 3 and 4 of a workload");
 }
 
-static rp_error *write_rows(void *sink, const rp_table *part, bool is_first, bool *more)
-{
-    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    (void)more;
-    rp_render_rows(part, is_first, &text);
-    return rp_sink_drain(sink, &text, 0);
-}
-
 /* As later releases of rocprof-compute do: a file for each view of the database. */
 static rp_error *save_views(const rp_db *store, const char *folder, rp_arena *arena)
 {
@@ -102,7 +94,7 @@ static rp_error *save_views(const rp_db *store, const char *folder, rp_arena *ar
         const char *path = rp_arena_printf(arena, "%s/%s.csv", folder, *view);
         RP_NEED(path);
         RP_TRY(rp_sink_open_file(path, &sink));
-        RP_TRY(rp_store_stream_view(store, *view, &(rp_row_stream){write_rows, sink}));
+        RP_TRY(rp_store_stream_view(store, *view, &(rp_row_stream){rp_write_rows, sink}));
         RP_TRY(rp_sink_commit(sink));
     }
     return NULL;

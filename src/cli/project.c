@@ -46,7 +46,9 @@ static rp_error *add_view(rp_arguments *a, const rp_yaml *view)
 
 static bool takes_several(const rp_arguments *a)
 {
-    return a->command & (RP_ANALYZE | RP_REPORT | RP_SERVE) ? !a->given[RP_FLAG_LIST_STATS]
+    if (a->given[RP_FLAG_PORT]) /* The server opens a project itself. */
+        return false;
+    return a->command & (RP_ANALYZE | RP_REPORT) ? !a->given[RP_FLAG_LIST_STATS]
            : a->command == RP_EXPORT ? rp_equal(rp_argument(a, RP_FLAG_TO, ""), "project")
                                      : false;
 }
@@ -56,22 +58,21 @@ rp_error *rp_arguments_add_project(rp_arguments *a, rp_arena *arena)
     rp_strings *flagged = &a->values[RP_FLAG_PATH],
                *paths = flagged->count ? flagged : &a->operands;
     size_t operands = a->command == RP_EXPLAIN ? 0 : a->operands.count;
-    rp_file file = {0};
     rp_project project;
     bool is_project = false;
     if (!(a->command &
           (RP_ANALYZE | RP_INFO | RP_EXPLAIN | RP_QUERY | RP_REPORT | RP_SERVE | RP_EXPORT)) ||
         flagged->count + operands != (a->command == RP_QUERY ? 2 : 1))
         return NULL;
-    RP_TRY(rp_error_forgive(rp_file_stat(*paths->at, &file)));
-    RP_TRY(file.path ? rp_error_forgive(rp_project_sniff(&file, &is_project)) : NULL);
+    const char *path = *paths->at;
+    RP_TRY(rp_path_is_project(path, &is_project));
     if (!is_project)
         return NULL;
-    RP_TRY(rp_project_read(file.path, arena, &project));
-    RP_TRY(rp_error_wrap(add_view(a, project.view), "%s: its view", file.path));
+    RP_TRY(rp_project_read(path, arena, &project));
+    RP_TRY(rp_error_wrap(add_view(a, project.view), "%s: its view", path));
     if (project.count == 1 || !takes_several(a))
         return NULL;
-    a->project = file.path;
+    a->project = path;
     paths->count = 0;
     for (size_t i = 0; i < project.count; i++)
         RP_NEED(rp_vec_push(paths, project.entries[i].input));

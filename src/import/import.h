@@ -21,6 +21,7 @@ typedef struct {
     const char *sampling_method; /* "host-trap" or "stochastic", or NULL. */
     rp_strings path_map;         /* "OLD=NEW" */
     const char *project;         /* The project that listed the capture, or NULL. */
+    rp_intern *offered_runs;     /* If set, opening adds the runs that are still to choose from. */
 } rp_nodes;
 
 /* The literal for a sampling method that a file names; NULL for any other text, and for NULL. */

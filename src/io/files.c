@@ -74,11 +74,32 @@ rp_error *rp_folder_create(const char *path)
     return mkdir(path, 0777) == 0 || errno == EEXIST ? NULL : rp_error_system(path, "create");
 }
 
+/* Hosts and containers share folders, and their process ids repeat. */
+rp_mark rp_own_mark(void)
+{
+    static const char somewhere = 0;
+    char host[256] = {0};
+    rp_mark mark;
+    gethostname(host, sizeof host - 1);
+    snprintf(mark.text, sizeof mark.text, "ridgepoint-%x-%08x-", (unsigned)getpid(),
+             (unsigned)XXH3_64bits_withSeed(host, strlen(host), (uintptr_t)&somewhere));
+    return mark;
+}
+
+const char *rp_path_of_draft(rp_arena *arena, const char *folder, const void *owner)
+{
+    return rp_arena_printf(arena, "%s/.%s%p.tmp", folder, rp_own_mark().text, owner);
+}
+
+const char *rp_temporary_home(void)
+{
+    const char *home = getenv("TMPDIR");
+    return home && *home ? home : "/tmp";
+}
+
 rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path)
 {
-    const char *parent = getenv("TMPDIR");
-    char *folder =
-        rp_arena_printf(arena, "%s/ridgepoint-XXXXXX", parent && *parent ? parent : "/tmp");
+    char *folder = rp_arena_printf(arena, "%s/%sXXXXXX", rp_temporary_home(), rp_own_mark().text);
     RP_NEED(folder);
     if (!mkdtemp(folder))
         return rp_error_system(folder, "create");

@@ -24,6 +24,19 @@ rp_error *rp_folder_list(const char *path, rp_arena *arena, rp_files *entries);
 /* Creates a folder and any that are missing above it. */
 rp_error *rp_folder_create(const char *path);
 
+/* In the name of each draft and private folder of this process, and of no other's. */
+typedef struct {
+    char text[32];
+} rp_mark;
+
+rp_mark rp_own_mark(void);
+
+/* A hidden name in `folder`, which no other `owner` has. NULL when memory runs out. */
+const char *rp_path_of_draft(rp_arena *arena, const char *folder, const void *owner);
+
+/* $TMPDIR, or its default. */
+const char *rp_temporary_home(void);
+
 /* Makes a new, private folder under $TMPDIR. */
 rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path);
 

@@ -56,15 +56,6 @@ rp_error *rp_tool_findings(rp_tool_call *call)
     return ask_overview(call);
 }
 
-bool rp_has_table(const rp_report *report, const char *id)
-{
-    RP_EACH (section, &report->sections)
-        RP_EACH (table, &section->tables)
-            if (rp_equal(table->id, id))
-                return true;
-    return false;
-}
-
 /* Where there are counters, their ranking is the one whose numbers select kernels. */
 rp_error *rp_tool_kernels(rp_tool_call *call)
 {

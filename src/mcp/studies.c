@@ -68,8 +68,11 @@ static rp_error *read_side(rp_tool_call *call, rp_study *study, const rp_workspa
     inquiry.question = RP_ASK_GIST;
     inquiry.options.filter = (rp_filter){0};
     if (!held) {
-        RP_EACH (run, &study->suite.cases)
+        RP_EACH (run, &study->suite.cases) {
             RP_TRY(run->path ? rp_cache_permit_capture(call->cache, run->path) : NULL);
+            RP_EACH (rank, &run->ranks.list)
+                RP_TRY(rp_cache_permit_capture(call->cache, rank->path));
+        }
         return rp_study_analyze(study, &inquiry, &call->report);
     }
     inquiry.suite = &study->suite;
@@ -111,7 +114,7 @@ rp_error *rp_tool_compare(rp_tool_call *call)
         const rp_workspace **held = &runs[side].workspace;
         runs[side].filter = call->inquiry.options.filter;
         RP_TRY(open_side(call, studies[side], paths[side]));
-        if (!rp_study_is_lone(studies[side]))
+        if (!rp_study_is_lone(studies[side]) || studies[side]->suite.cases.at->ranks.list.count)
             continue;
         paths[side] = studies[side]->suite.cases.at->path;
         if (runs[RP_BASE].workspace && rp_equal(paths[RP_BASE], paths[RP_NEW]))

@@ -84,7 +84,6 @@ rp_error *rp_put_answer(const rp_tool_call *call, rp_buf *out);
 
 /* questions.c */
 rp_error *rp_tool_take(rp_tool_call *call, const rp_workspace **workspace);
-bool rp_has_table(const rp_report *report, const char *id);
 rp_error *rp_tool_summary(rp_tool_call *call);
 rp_error *rp_tool_findings(rp_tool_call *call);
 rp_error *rp_tool_kernels(rp_tool_call *call);

@@ -219,3 +219,12 @@ const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char
             return &row->cells[i];
     return NULL;
 }
+
+bool rp_has_table(const rp_report *report, const char *id)
+{
+    RP_EACH (section, &report->sections)
+        RP_EACH (table, &section->tables)
+            if (rp_equal(table->id, id))
+                return true;
+    return false;
+}

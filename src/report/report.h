@@ -139,6 +139,9 @@ rp_error *rp_report_check(const rp_report *report);
 /* The table that was added under `id` for the current case, or NULL. */
 rp_table *rp_report_find_table(rp_report *report, const char *id);
 
+/* By its whole id. */
+bool rp_has_table(const rp_report *report, const char *id);
+
 /* The cell under a column's key, or NULL. */
 const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char *key);
 

@@ -3,6 +3,8 @@
 
 #include "base/number.h"
 
+#include <stdlib.h>
+
 const char *rp_parameter(const rp_call *call, const char *name)
 {
     const char *value = NULL;
@@ -34,15 +36,33 @@ rp_error *rp_parameter_whole(const rp_call *call, const char *name, int64_t most
                               (long long)most, text);
 }
 
-rp_error *rp_call_take(const rp_call *call, const char *name, rp_volume **volume)
+rp_error *rp_take_ready(rp_service *service, const char *id, rp_volume **volume)
 {
-    int64_t id = 0;
-    RP_TRY(rp_parameter_whole(call, name, UINT32_MAX, &id));
-    RP_TRY(rp_shelf_take(&call->service->shelf, id, volume));
+    int64_t number = 0;
+    if (id && !rp_parse_i64(rp_str_of(id), &number))
+        return rp_bad_usage("a capture's id is a whole number, not \"%s\"", id);
+    RP_TRY(rp_shelf_take(&service->shelf, number, volume));
     rp_state state = (*volume)->state;
     return state == RP_READY    ? NULL
            : state == RP_FAILED ? rp_bad_input("%s", (*volume)->error->message)
                                 : rp_bad_usage("%s is still opening", (*volume)->path);
+}
+
+rp_error *rp_call_take(const rp_call *call, const char *name, rp_volume **volume)
+{
+    return rp_take_ready(call->service, rp_parameter(call, name), volume);
+}
+
+/* The ending keeps a request from replacing any other kind of file. */
+rp_error *rp_call_output(const rp_call *call, const char *ending, const char **path)
+{
+    RP_AUTO(rp_free_at) char *target = NULL;
+    if (!(*path = rp_parameter(call, "path")) || !rp_ends_with(*path, ending))
+        return rp_bad_usage("path must name a file that ends in %s", ending);
+    RP_TRY(rp_places_admit(&call->service->places, *path));
+    return (target = realpath(*path, NULL)) && !rp_ends_with(target, ending)
+               ? rp_bad_usage("%s is a link to another kind of file; choose another name", *path)
+               : NULL;
 }
 
 rp_error *rp_call_filter(const rp_call *call, const char *lead, rp_filter *filter)

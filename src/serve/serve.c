@@ -5,8 +5,10 @@
 #include "report/render/render.h"
 #include "serve/call.h"
 #include "serve/guard.h"
+#include "workspace/export.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 
 enum { OK = 200, MOVED = 308, BAD = 400, FORBIDDEN = 403, NOT_FOUND = 404, BAD_METHOD = 405 };
@@ -28,12 +30,21 @@ static const struct {
     const char *method, *path;
     rp_error *(*answer)(const rp_call *call);
 } routes[] = {
-    {"GET", "api/captures", rp_route_captures}, {"POST", "api/open", rp_route_open},
-    {"POST", "api/close", rp_route_close},      {"GET", "api/browse", rp_route_browse},
-    {"GET", "api/report", rp_route_report},     {"GET", "api/blocks", rp_route_blocks},
-    {"GET", "api/info", rp_route_info},         {"GET", "api/explain", rp_route_explain},
-    {"GET", "api/timeline", rp_route_timeline}, {"POST", "api/query", rp_route_query},
-    {"GET", "api/compare", rp_route_compare},   {"GET", "api/waves", rp_route_waves},
+    {"GET", "api/captures", rp_route_captures},
+    {"POST", "api/open", rp_route_open},
+    {"POST", "api/close", rp_route_close},
+    {"GET", "api/browse", rp_route_browse},
+    {"GET", "api/report", rp_route_report},
+    {"GET", "api/blocks", rp_route_blocks},
+    {"GET", "api/info", rp_route_info},
+    {"GET", "api/explain", rp_route_explain},
+    {"GET", "api/timeline", rp_route_timeline},
+    {"POST", "api/query", rp_route_query},
+    {"GET", "api/compare", rp_route_compare},
+    {"GET", "api/waves", rp_route_waves},
+    {"GET", "api/export", rp_route_export},
+    {"POST", "api/project", rp_route_project},
+    {"POST", "api/att-setup", rp_route_att_setup},
 };
 
 bool rp_service_has_page(void)
@@ -147,14 +158,17 @@ bool rp_service_was_given(const rp_service *service, const char *path)
     return false;
 }
 
-/* A folder that is no capture is only there to browse. */
+/* A folder of several captures, or of none, is only there to browse. */
 static rp_error *open_given(rp_service *service, const char *path)
 {
     RP_AUTO(rp_volume_release) rp_volume *volume = NULL;
-    bool is_capture = true;
+    bool is_project, is_capture = true;
     rp_file file;
     RP_TRY(rp_file_stat(path, &file));
-    RP_TRY(file.is_folder ? rp_file_is_capture(&file, &is_capture) : NULL);
+    RP_TRY(rp_path_is_project(path, &is_project));
+    if (is_project)
+        return rp_restore_project(service, path, true, &volume);
+    RP_TRY(file.is_folder ? rp_folder_is_one_capture(&file, &is_capture) : NULL);
     return is_capture && service->shelf.count < RP_MOST_OPEN
                ? rp_shelf_open(&service->shelf, path, service->inquiry.nodes, true, &volume)
                : NULL;
@@ -170,8 +184,8 @@ rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
         snprintf(service->token + 2 * i, 3, "%02x", secret[i]);
     RP_EACH (path, paths)
         RP_TRY(rp_places_add(&service->places, *path));
-    RP_EACH (root, &service->places.roots)
-        RP_TRY(open_given(service, *root));
+    for (size_t i = 0; i < paths->count; i++) /* A project adds its captures to the roots. */
+        RP_TRY(open_given(service, service->places.roots.at[i]));
     rp_error *error = rp_http_start(&service->port, handle, service, &service->http);
     if (!error || !service->takes_other_port)
         return error;
@@ -189,4 +203,6 @@ void rp_service_stop(rp_service *service)
     if (service->shelf.places)
         rp_shelf_deinit(&service->shelf);
     rp_places_deinit(&service->places);
+    free(service->project.path);
+    free(service->project.view);
 }

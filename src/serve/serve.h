@@ -5,6 +5,13 @@
 #include "io/http.h"
 #include "serve/shelf.h"
 
+/* The project that was last opened or saved. With no path there is none. */
+typedef struct {
+    char *path, *view;
+    uint32_t ids[RP_MOST_OPEN]; /* Of its captures, in its order. */
+    size_t count;
+} rp_last_project;
+
 /* A zeroed one has not started. */
 typedef struct {
     rp_inquiry inquiry; /* What every question starts from. It has no filter and no blocks. */
@@ -15,6 +22,7 @@ typedef struct {
     char token[33];
     rp_places places;
     rp_shelf shelf;
+    rp_last_project project; /* Under the shelf's lock. */
     rp_http_server *http;
 } rp_service;
 

@@ -31,6 +31,7 @@ static void free_volume(rp_volume *volume)
 {
     rp_workspace_free(volume->workspace);
     rp_error_free(volume->error);
+    rp_intern_deinit(&volume->offered_runs);
     rp_arena_deinit(&volume->arena);
     free(volume);
 }
@@ -86,7 +87,9 @@ static rp_error *read_volume(rp_volume *volume)
 {
     rp_inquiry inquiry = *volume->shelf->inquiry;
     inquiry.progress = (rp_progress){note_progress, volume};
-    RP_TRY(rp_workspace_open_nodes(volume->path, &volume->choices, &volume->workspace));
+    rp_nodes choices = volume->choices;
+    choices.offered_runs = &volume->offered_runs;
+    RP_TRY(rp_workspace_open_nodes(volume->path, &choices, &volume->workspace));
     const rp_input *input = &volume->workspace->input;
     RP_EACH (file, &input->files)
         RP_TRY(volume->is_trusted ? NULL
@@ -94,7 +97,15 @@ static rp_error *read_volume(rp_volume *volume)
     RP_EACH (file, &input->wrapping.wrappers)
         RP_TRY(volume->is_trusted ? NULL
                                   : rp_places_admit_file(volume->shelf->places, input, file));
-    return rp_workspace_hold(volume->workspace, &inquiry);
+    if (rp_intern_count(&volume->offered_runs) && !input->parts.count)
+        return rp_bad_input("%s holds several runs; choose one with --run", volume->path);
+    RP_TRY(rp_workspace_hold(volume->workspace, &inquiry));
+    RP_EACH (warning, &volume->workspace->held->overview.warnings.list)
+        volume->offers_methods |= rp_equal(warning->code, "two_sampling_methods");
+    return volume->offers_methods
+               ? rp_bad_input("%s holds samples of two methods; choose one with --sampling-method",
+                              volume->path)
+               : NULL;
 }
 
 static void *open_volume(void *context)
@@ -151,7 +162,8 @@ rp_error *rp_shelf_open(rp_shelf *shelf, const char *path, rp_nodes choices, boo
     RP_NEED(fresh);
     *fresh = (rp_volume){shelf, .path = path, choices, is_trusted, .progress = NAN};
     bool is_kept = keep(fresh, &fresh->path) && keep(fresh, &fresh->choices.run) &&
-                   keep(fresh, &fresh->choices.sampling_method);
+                   keep(fresh, &fresh->choices.sampling_method) &&
+                   keep(fresh, &fresh->choices.project);
     *volume = NULL;
     pthread_mutex_lock(&shelf->lock);
     rp_error *error = is_kept ? find_or_add(shelf, fresh, volume) : rp_error_memory();

@@ -23,6 +23,8 @@ typedef struct {
     _Atomic double progress; /* From 0 to 1; NaN while that is unknown. */
     rp_workspace *workspace;
     rp_error *error;
+    rp_intern offered_runs; /* A failure may only mean that one of these, */
+    bool offers_methods;    /* or a sampling method, is still to be chosen. */
     atomic_bool is_closed;
     size_t users; /* Under the shelf's lock. */
     rp_arena arena;

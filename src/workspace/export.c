@@ -67,7 +67,10 @@ rp_error *rp_export_project(const rp_export *request, rp_warnings *warnings)
     RP_EACH (path, &request->paths) {
         RP_AUTO(rp_workspace_close) rp_workspace *workspace = NULL;
         RP_AUTO(rp_timeline_deinit) rp_timeline timeline = {0};
-        RP_TRY(rp_workspace_open_nodes(*path, &request->choices, &workspace));
+        const rp_nodes *choices = request->each_choices
+                                      ? &request->each_choices[path - request->paths.at]
+                                      : &request->choices;
+        RP_TRY(rp_workspace_open_nodes(*path, choices, &workspace));
         RP_TRY(rp_workspace_guard(workspace, request->output));
         RP_TRY(read_whole(request, &workspace->input, &timeline, warnings));
         RP_TRY(rp_project_add(&json, folder, &workspace->input, &timeline.code));

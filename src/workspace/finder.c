@@ -48,3 +48,21 @@ rp_error *rp_list_captures(const char *path, rp_arena *arena, rp_files *captures
     RP_TRY(rp_captures_find(&file, arena, &found));
     return add_each(&found, 0, arena, captures);
 }
+
+/* A home folder is not searched, which could take minutes. */
+rp_error *rp_folder_is_one_capture(const rp_file *folder, bool *is)
+{
+    enum { FEW = 4 };
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_vec_deinit) rp_files entries = {0};
+    RP_AUTO(rp_vec_deinit) rp_files captures = {0};
+    bool is_above;
+    RP_TRY(rp_file_is_capture(folder, is));
+    RP_TRY(is_above_workloads(folder, &is_above));
+    if (*is && !is_above)
+        return NULL;
+    RP_TRY(rp_folder_list(folder->path, &arena, &entries));
+    RP_TRY(entries.count <= FEW ? rp_list_captures(folder->path, &arena, &captures) : NULL);
+    *is = captures.count == 1;
+    return NULL;
+}

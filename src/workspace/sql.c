@@ -102,6 +102,8 @@ rp_error *rp_sql_answer(const rp_timeline *timeline, const rp_inquiry *inquiry, 
 {
     RP_AUTO(rp_db_close) rp_db db = {0};
     RP_AUTO(rp_query_deinit) rp_query query = {0};
+    if (inquiry->tables.take)
+        return inquiry->tables.take(inquiry->tables.context, timeline);
     RP_TRY(rp_db_open_views(&db, rp_sql_tables, timeline));
     if (inquiry->patience.report)
         rp_db_bound(&db, &inquiry->patience);

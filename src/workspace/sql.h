@@ -12,7 +12,8 @@ extern const rp_view rp_sql_tables[];
 /* Source files are read only for SQL that may name their table. */
 static inline bool rp_may_query_sources(const rp_inquiry *inquiry)
 {
-    return inquiry->question == RP_ASK_QUERY && strcasestr(inquiry->sql, "sources");
+    return inquiry->question == RP_ASK_QUERY &&
+           (inquiry->tables.take || strcasestr(inquiry->sql, "sources"));
 }
 
 /* sql.c: gives a query's rows to `stream` if that has a taker, and else to `report`. */

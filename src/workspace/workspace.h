@@ -33,6 +33,12 @@ typedef struct {
     void *context;
 } rp_row_stream;
 
+/* Takes the records that the neutral tables are views of. */
+typedef struct {
+    rp_error *(*take)(void *context, const rp_timeline *timeline);
+    void *context;
+} rp_table_taker;
+
 /* One cell of a metric's row. Its text lasts for the call that takes it. */
 typedef struct {
     const char *kernel; /* NULL for all selected dispatches. */
@@ -59,6 +65,7 @@ typedef struct {
     const char *sql;
     rp_page page; /* Of its answer. `total_rows` then counts one past it, if there are more. */
     rp_row_stream rows;     /* If set, gets the answer to `sql`, which the report then lacks. */
+    rp_table_taker tables;  /* If set, RP_ASK_QUERY calls it in place of running `sql`. */
     rp_value_stream values; /* If set, RP_ASK_GIST gives it any metrics. */
     rp_nodes nodes;         /* That the workspace was opened with, for the commands in findings. */
     bool across_devices;
@@ -92,6 +99,9 @@ rp_error *rp_workspace_guard(const rp_workspace *workspace, const char *path);
 
 /* finder.c: appends the capture at `path`, or those under it. They borrow `path`. */
 rp_error *rp_list_captures(const char *path, rp_arena *arena, rp_files *captures);
+
+/* finder.c: whether a folder is one capture, or has little in it but one. */
+rp_error *rp_folder_is_one_capture(const rp_file *folder, bool *is);
 
 /* check_rules.c: an error unless a catalog's roofline, measures and rules compile for the chip. */
 rp_error *rp_check_rules(const struct rp_catalog_file *files, const char *arch);

@@ -2,19 +2,25 @@
 
 import http.client
 import json
+import os
 import re
 import signal
 import subprocess
 import time
 from urllib.parse import urlencode
 
-from support import BUILD, Report
+from support import BUILD, Case, Report, generate
+from traces import write_nsys
 
 
 class Server:
-    def __init__(self, *args):
+    def __init__(self, *args, env=None, cwd=None):
         self.process = subprocess.Popen(
-            [BUILD / "ridgepoint", *map(str, args)], stdout=subprocess.PIPE, text=True
+            [BUILD / "ridgepoint", *map(str, args)],
+            stdout=subprocess.PIPE,
+            text=True,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
         )
         self.greeting = "".join(self.process.stdout.readline() for _ in range(3))
         port, self.token = re.search(r"http://127.0.0.1:(\d+)/(\w+)/", self.greeting).groups()
@@ -60,3 +66,21 @@ class Server:
     def open(self, path, **choices):
         id = self.json("open", "", path=path, **choices)["id"]
         return next(capture for capture in self.settled() if capture["id"] == id)
+
+
+class Serving(Case):
+    def setUp(self):
+        super().setUp()
+        self.folder = self.folder.resolve()
+        self.root = self.folder / "served"
+        self.workload = generate(self.root / "w", "--dispatches", 12, "--arch", "gfx90a")
+        self.trace = write_nsys(self.root / "run.sqlite")
+
+    def serve(self, *args, **options):
+        server = Server(*args, **options)
+        self.addCleanup(lambda: self.assertEqual(server.stop(), 0))
+        server.settled()
+        return server
+
+    def serve_root(self, *flags, **options):
+        return self.serve("serve", self.root, "--port", 0, *flags, **options)

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RP_BUILD", ROOT / "build")).resolve()
 SHARED = ROOT.parent / "shared"
 CORPUS = SHARED / "corpus" / "rocprof-compute"
+MPIRUN = shutil.which("mpirun") if (BUILD / "ridgepoint-mpi").exists() else None
 UPSTREAM = ("--average", "mean", "--no-errata")
 
 needs_shared = unittest.skipUnless(CORPUS.is_dir(), "../shared is not there")
@@ -33,6 +34,24 @@ def run(*args, env=None, **options):
         capture_output=True,
         encoding="utf-8",
         env={**base, "LANG": "C.UTF-8", **(env or {})},
+        timeout=120,
+        **options,
+    )
+
+
+def mpirun(processes, *args, **options):
+    allowed = {  # Open MPI's, for a small test machine.
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    }
+    return subprocess.run(
+        [MPIRUN, "-n", str(processes), BUILD / "ridgepoint-mpi", *args],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        env={**os.environ, **allowed, "ASAN_OPTIONS": "detect_leaks=0"},  # MPI has its own.
         timeout=120,
         **options,
     )

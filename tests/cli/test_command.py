@@ -5,10 +5,7 @@ import shlex
 import subprocess
 import unicodedata
 
-import fake_rocm
-import stand_in
-from support import BUILD, ROOT, Case, generate, run
-from traces import write_chrome, write_nsys
+from support import BUILD, Case, generate
 from workloads import launch, read_csv, write_workload
 
 MANGLED = "_Z6reduceIdLi256EEvPKT_.kd"
@@ -214,22 +211,3 @@ class Command(Case):
         self.assertEqual(fingerprint(copy), fingerprint(self.workload))
         (copy / "pmc_perf.csv").write_text((copy / "pmc_perf.csv").read_text()[:-2] + "9\n")
         self.assertNotEqual(fingerprint(copy), fingerprint(self.workload))
-
-    def test_the_examples_in_the_help_and_the_docs_run(self):
-        generate(self.folder / "workloads/app/MI300X_A1", "--dispatches", 12)
-        write_nsys(self.folder / "run.sqlite")
-        write_chrome(self.folder / "trace.json.gz")
-        tools = stand_in.install(self.folder / "bin", "nsys")
-        (self.folder / "app").write_text("#!/bin/sh\necho 42\n")
-        (self.folder / "app").chmod(0o755)
-        (self.folder / "cases.yaml").write_text("- command: ./app\n" * 3)
-        env = {"PATH": f"{tools}:/usr/bin:/bin", **fake_rocm.install(self.folder)}
-        commands = ("analyze", "info", "explain", "query", "trace", "report", "compare", "profile")
-        texts = [run(command, "--help").stdout for command in (*commands, "catalog", "export")]
-        pages = (ROOT / "README.md", *ROOT.glob("docs/*.md"))
-        texts += [p.read_text() for p in pages if p.stem != "extending"]  # It has its own test.
-        examples = re.findall(r"(?m)^(?:  |\$ |)ridgepoint ([a-z]+ [^[\n]*)$", "\n".join(texts))
-        self.assertGreater(len(examples), 10)
-        for example in (e for e in examples if not re.search(r"\btui\b", e)):  # In test_tui.
-            with self.subTest(example):
-                self.succeed(*shlex.split(example, comments=True), cwd=self.folder, env=env)

@@ -109,9 +109,9 @@ class Traces(CodeCase):
         parent = write_trace(self.folder / "run/ui_output_agent_1_dispatch_12", starts=[0]).parent
         self.refuse(1, ("analyze", parent), "2 decoded traces", "dispatch_12", "--run")
         self.refuse(1, ("info", parent, "--run", 3), "fits none")
-        for run, waves in (12, "1"), (self.trace.name, "2"):
+        for chosen, waves in (12, "1"), (self.trace.name, "2"):
             self.assertEqual(
-                self.query(parent, "SELECT count(*) FROM waves", "--run", run), [waves]
+                self.query(parent, "SELECT count(*) FROM waves", "--run", chosen), [waves]
             )
 
     def test_the_stats_file_has_totals_loops_and_waits(self):

@@ -5,16 +5,13 @@ import json
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import unittest
 
-from support import BUILD, ROOT, Case, Report, generate, run
+from support import MPIRUN, ROOT, Case, Report, generate, mpirun, run
 
 sys.path.append(str(ROOT / "bench"))
 from ranks import ALL_REDUCE, SLOWED, TRANSFER_US, Job  # noqa: E402
-
-MPIRUN = shutil.which("mpirun") if (BUILD / "ridgepoint-mpi").exists() else None
 
 
 def by(report, table, key):
@@ -217,22 +214,6 @@ class Workloads(Ranks):
 
 
 class Processes(Ranks):
-    def mpirun(self, processes, *args):
-        allowed = {  # Open MPI's, for a small test machine.
-            "OMPI_MCA_rmaps_base_oversubscribe": "1",
-            "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-            "OMPI_ALLOW_RUN_AS_ROOT": "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-        }
-        return subprocess.run(
-            [MPIRUN, "-n", str(processes), BUILD / "ridgepoint-mpi", *args],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            env={**os.environ, **allowed, "ASAN_OPTIONS": "detect_leaks=0"},  # MPI has its own.
-            timeout=120,
-        )
-
     def outputs(self, runner, job, *flags):
         out = self.folder / "out"
         result = runner("report", job, "-o", out, "--output-format", "json", *flags)
@@ -257,13 +238,13 @@ class Processes(Ranks):
     def test_mpi_changes_nothing(self):
         job, wanted = self.large_job()
         for processes in (1, 2, 4):
-            got = self.outputs(lambda *args, n=processes: self.mpirun(n, *args), job)
+            got = self.outputs(lambda *args, n=processes: mpirun(n, *args), job)
             self.assertTrue(got == wanted, processes)
 
     @unittest.skipUnless(MPIRUN, "there is no MPI")
     def test_mpi_ends_cleanly_with_an_error_or_too_few_ranks(self):
         job = self.job(2)
-        self.assertIn("2 ranks", self.mpirun(3, "analyze", job).stdout)
+        self.assertIn("2 ranks", mpirun(3, "analyze", job).stdout)
         for args in (["--nonsense"], ["-k", "gemm"]):
-            result = self.mpirun(3, "analyze", job, *args)
+            result = mpirun(3, "analyze", job, *args)
             self.assertEqual((result.returncode, result.stderr.count("ridgepoint: ")), (2, 1))

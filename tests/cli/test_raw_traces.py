@@ -44,7 +44,7 @@ class Decoding(CaptureCase):
     def test_runs_are_grouped_and_chosen(self):
         folder = raw_run(self.folder / "t")
         lone = write(folder / "9_5_Shader_Engine_03_012.att", trace("wave 0 5 7 1700", "counters"))
-        self.refuse(1, ["analyze", folder], "2 runs", "(9_5_12, 9_5_1)", "--run")
+        self.refuse(1, ["analyze", folder], "2 raw traces", "(9_5_12, 9_5_1)", "--run")
         self.refuse(1, ["analyze", folder, "--run", 2], "fits none")
         self.assertEqual(self.count(folder, "waves", "--run", 1), 3)
         self.assertEqual(self.rows(lone, "SELECT se FROM waves"), [(3,)])

@@ -7,9 +7,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from listings import write_trace
-from server import Server
-from support import Case, generate
-from traces import write_chrome, write_nsys
+from server import Serving
+from support import generate
+from traces import write_chrome
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
 IDLE_THREADS = 2  # The first, and the one that accepts connections.
@@ -25,24 +25,6 @@ def without_hints(report):
     return rows
 
 
-class Serving(Case):
-    def setUp(self):
-        super().setUp()
-        self.folder = self.folder.resolve()
-        self.root = self.folder / "served"
-        self.workload = generate(self.root / "w", "--dispatches", 12, "--arch", "gfx90a")
-        self.trace = write_nsys(self.root / "run.sqlite")
-
-    def serve(self, *args):
-        server = Server(*args)
-        self.addCleanup(lambda: self.assertEqual(server.stop(), 0))
-        server.settled()
-        return server
-
-    def serve_root(self, *flags):
-        return self.serve("serve", self.root, "--port", 0, *flags)
-
-
 class Routes(Serving):
     def test_it_gives_what_the_command_line_gives(self):
         server = self.serve("serve", self.workload, self.trace, "--port", 0)
@@ -52,7 +34,18 @@ class Routes(Serving):
             (
                 "report",
                 {"id": 1, "kernel": [0, "triad"], "block": ["17", "findings"], "unit": "per_wave"},
-                ["analyze", self.workload, *"-k 0 triad -b 17 findings -n per_wave".split()],
+                [
+                    "analyze",
+                    self.workload,
+                    "-k",
+                    0,
+                    "triad",
+                    "-b",
+                    17,
+                    "findings",
+                    "-n",
+                    "per_wave",
+                ],
             ),
             (
                 "report",

@@ -1,16 +1,31 @@
 import assert from "node:assert/strict";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Page } from "playwright-core";
 import type { Session } from "../src/api/types";
-import { corpus, scratchFolder, selected, showView, testPage } from "./support";
+import {
+  commandLine,
+  corpus,
+  python,
+  scratchFolder,
+  selected,
+  showView,
+  testPage,
+} from "./support";
 
 const folder = scratchFolder();
 cpSync(corpus("nvidia/nsys-2026.1-tiny.sqlite"), join(folder, "runs/tiny.sqlite"));
 
 const TINY = join(folder, "runs/tiny.sqlite");
+const RAW = join(folder, "raw");
+mkdirSync(RAW);
 for (const name of ["a_shader_engine_4_2.att", "k_code_object_id_7.out"])
-  writeFileSync(join(folder, name), "x");
+  writeFileSync(join(RAW, name), "x");
+python(
+  `import listings, pathlib, sys
+for n in 5, 6: listings.write_trace(pathlib.Path(sys.argv[1]) / f"ui_output_agent_1_dispatch_{n}")`,
+  join(folder, "traces"),
+);
 
 const tabsOf = (page: Page) => page.locator(".tab [title]:first-child").allInnerTexts();
 
@@ -20,15 +35,6 @@ function amendSession(page: Page, change: (session: Session) => Partial<Session>
     const session = (await (await route.fetch()).json()) as Session;
     await route.fulfill({ json: { ...session, ...change(session) } });
   });
-}
-
-/** Clicks a button, and answers in the server's place the request that it makes of a route. */
-async function intercept(page: Page, name: string, button: string | RegExp, headers = {}) {
-  await page.route(`**/api/${name}?*`, (route) => route.fulfill({ json: {}, headers }));
-  const sent = page.waitForRequest(`**/api/${name}?*`);
-  await page.getByRole("button", { name: button, exact: true }).click();
-  const request = await sent;
-  return { query: [...new URL(request.url()).searchParams], body: request.postData() ?? "" };
 }
 
 testPage(
@@ -49,49 +55,62 @@ testPage(
   },
 );
 
+const click = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: true }).click();
+
 testPage(
-  "the dialogs and the chooser send what the server's routes take",
+  "an archive is downloaded, and a project comes back with its view",
   () => [TINY, folder],
   async (page) => {
     await showView(page, "SQL");
-    await page.getByRole("button", { name: "Export" }).click();
-    const download = page.waitForEvent("download");
-    const exported = await intercept(page, "export", /^An archive/, {
-      "Content-Disposition": 'attachment; filename="tiny.zip"',
-    });
-    assert.deepEqual(Object.fromEntries(exported.query), { id: "1", to: "capture" });
-    assert.equal((await download).suggestedFilename(), "tiny.zip");
+    await click(page, "Export");
+    const started = page.waitForEvent("download");
+    await click(page, /^An archive/);
+    const download = await started;
+    assert.equal(download.suggestedFilename(), "tiny.rocprof-capture");
+    const count = (path: string) =>
+      commandLine("query", path, "SELECT count(*) FROM dispatches").sections;
+    assert.deepEqual(count(await download.path()), count(TINY));
 
-    await page.getByRole("button", { name: "Save project" }).click();
-    await page.getByRole("button", { name: basename(folder) }).click();
-    const project = await intercept(page, "project", "Save");
-    const path = join(folder, "saved.rocprof-project");
-    assert.deepEqual(Object.fromEntries(project.query), { path, id: "1" });
+    await click(page, "Save project");
+    await click(page, basename(folder));
+    await click(page, "Save");
     await page.getByRole("status").waitFor();
-    await amendSession(page, () => ({ project: { path, view: project.body } }));
-    await page.goto(new URL(".", page.url()).href);
-    assert.deepEqual([await selected(page, "view"), await selected(page, "capture")], ["sql", "1"]);
+    await page.locator(".tab button").last().click();
+    await page.getByRole("heading", { name: "Open a capture" }).waitFor();
+    await click(page, "Open saved.rocprof-project");
+    assert.equal(await selected(page, "view"), "sql");
+    assert.deepEqual(await tabsOf(page), ["tiny.sqlite"]);
+  },
+);
 
-    const choices = { runs: ["5", "6"], methods: [] };
-    await amendSession(page, ({ captures }) => ({
-      captures: captures.map((each) => ({ ...each, state: "failed", choices })),
-    }));
-    await page.reload();
-    await page.getByRole("button", { name: "Open a capture or a project" }).click();
-    await page.getByRole("button", { name: basename(folder) }).click();
-    await page.getByRole("button", { name: "Set up raw traces" }).click();
-    await page.route("**/api/open?*", (route) => route.fulfill({ json: { id: 1 } }));
-    assert.deepEqual(JSON.parse((await intercept(page, "att-setup", "Save and open")).body), {
+testPage(
+  "one of several runs is chosen",
+  () => [join(folder, "traces")],
+  async (page) => {
+    await click(page, "ui_output_agent_1_dispatch_6");
+    await page.getByRole("heading", { name: "Findings" }).waitFor();
+    await page.locator(".tab").nth(1).waitFor({ state: "detached" });
+    assert.deepEqual(await tabsOf(page), ["traces, run ui_output_agent_1_dispatch_6"]);
+  },
+);
+
+testPage(
+  "raw traces get a manifest",
+  () => [TINY, folder],
+  async (page) => {
+    await click(page, "Open a capture or a project");
+    await click(page, basename(folder));
+    await click(page, "raw");
+    await click(page, /^Set up raw traces/);
+    await click(page, "Save and open");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    assert.deepEqual(JSON.parse(readFileSync(join(RAW, "trace.rocprof-att"), "utf8")), {
       version: 1,
       run: 2,
       traces: [{ path: "a_shader_engine_4_2.att", shaderEngine: 4 }],
       codeObjects: [{ path: "k_code_object_id_7.out", id: "7" }],
     });
-    await page.getByRole("dialog").waitFor({ state: "detached" });
-    assert.deepEqual(Object.fromEntries((await intercept(page, "open", "6")).query), {
-      path: TINY,
-      run: "6",
-    });
-    await page.getByRole("heading", { name: "Open a capture" }).waitFor();
+    assert.deepEqual(await tabsOf(page), ["tiny.sqlite", "trace.rocprof-att"]);
   },
 );

@@ -55,13 +55,7 @@ static void warn_of_names(const rp_ranks *ranks, const char *folder, rp_report *
     if (missing.count) /* Many jobs record only some ranks, so this is no damage. */
         rp_warn(&report->warnings, "absent_ranks", "%s: it has no capture of %s", folder,
                 say(&missing, report));
-    if (ranks->others)
-        rp_warn(&report->warnings, "not_a_rank",
-                "%s: %s%s left out, as each rank has one capture, with the rank's number in its "
-                "name; give a rank's several files a folder",
-                folder, ranks->other,
-                ranks->others > 1 ? rp_report_printf(report, " and %zu more are", ranks->others - 1)
-                                  : " is");
+    rp_warn_of_other_entries(ranks, folder, &report->warnings);
 }
 
 /* The typical rank tells of its own damage. */

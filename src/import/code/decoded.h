@@ -69,7 +69,7 @@ rp_error *rp_read_decoded(rp_trace_job *job);
 rp_error *rp_decoded_runs(const char *folder, rp_arena *arena, rp_files *runs);
 
 /* decoded_folder.c: keeps the one that --run names. */
-rp_error *rp_choose_decoded_run(rp_files *runs, const char *run);
+rp_error *rp_choose_decoded_run(rp_files *runs, const rp_nodes *choices);
 
 /* A file's name without any ending. */
 static inline rp_str rp_name_stem(const char *name)

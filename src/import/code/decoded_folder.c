@@ -4,7 +4,7 @@
  */
 #include "import/code/decoded.h"
 
-#include "base/choice.h"
+#include "import/runs.h"
 #include "import/timeline/json_file.h"
 
 static const char *const stems[] = {"filenames", "code", "occupancy", "realtime", "snapshots"};
@@ -88,33 +88,16 @@ rp_error *rp_decoded_runs(const char *folder, rp_arena *arena, rp_files *runs)
     return NULL;
 }
 
-rp_error *rp_choose_decoded_run(rp_files *runs, const char *run)
+rp_error *rp_choose_decoded_run(rp_files *runs, const rp_nodes *choices)
 {
-    enum { MOST_NAMES = 12 };
     RP_AUTO(rp_vec_deinit) rp_strings names = {0};
-    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
-    RP_AUTO(rp_free_at) bool *chosen = NULL;
-    size_t kept = 0;
-    RP_EACH (folder, runs) {
+    size_t place = 0;
+    RP_EACH (folder, runs)
         RP_NEED(rp_vec_push(&names, folder->name));
-        if (names.count <= MOST_NAMES + 1)
-            rp_buf_join(&list, ", ", names.count > MOST_NAMES ? "..." : folder->name);
-    }
-    rp_error *error = rp_choose(&names, &(rp_strings){&run, run != NULL, 1}, &chosen);
-    for (size_t i = 0; !error && i < names.count; i++)
-        if (chosen[i])
-            runs->at[kept++] = runs->at[i];
-    RP_TRY(error && error->kind == RP_ERROR_MEMORY ? error : NULL);
-    rp_error_free(error);
-    runs->count = kept;
-    if (kept == 1)
-        return NULL;
-    return rp_bad_input("holds %zu decoded trace%s (%s)%s; choose one with --run, by its name or "
-                        "the dispatch id that ends it",
-                        names.count, rp_plural(names.count), rp_buf_text(&list),
-                        !run   ? ""
-                        : kept ? ", and --run fits several"
-                               : ", and --run fits none");
+    RP_TRY(rp_choose_run(&names, choices, "decoded trace", &place));
+    runs->at[0] = runs->at[place];
+    runs->count = 1;
+    return NULL;
 }
 
 static rp_error *sniff_decoded(const rp_file *file, bool *ours)
@@ -178,8 +161,7 @@ static rp_error *open_decoded(rp_input *input, const rp_file *file, const rp_nod
         return open_file(input, file, decoded);
     RP_TRY(has_index(file->path, &is_run));
     RP_TRY(is_run ? NULL : rp_decoded_runs(file->path, &input->arena, &runs));
-    RP_TRY(is_run ? NULL
-                  : rp_error_wrap(rp_choose_decoded_run(&runs, choices->run), "%s", file->path));
+    RP_TRY(is_run ? NULL : rp_error_wrap(rp_choose_decoded_run(&runs, choices), "%s", file->path));
     input->folder = decoded->folder = runs.count ? runs.at->path : file->path;
     return add_folder(input, decoded);
 }

@@ -80,7 +80,7 @@ static rp_error *add_traces(rp_input *input, const char *folder)
     if (!runs.count)
         return open_part(input, folder, false);
     if (input->choices.run)
-        RP_TRY(rp_error_wrap(rp_choose_decoded_run(&runs, input->choices.run), "%s", folder));
+        RP_TRY(rp_error_wrap(rp_choose_decoded_run(&runs, &input->choices), "%s", folder));
     RP_EACH (run, &runs)
         RP_TRY(open_part(input, run->path, false));
     return NULL;

@@ -38,6 +38,10 @@ static rp_error *choose_trace(rp_input *input, const rp_irpf *irpf, rp_irpf_curs
         rp_warn(&input->warnings, "several_traces",
                 "%s: holds %u thread traces, and the first is shown; --run 2 shows the second",
                 irpf->path, count);
+    for (uint32_t i = 1; !wanted && count > 1 && input->choices.offered_runs && i <= count; i++) {
+        const char *name = rp_arena_printf(&input->arena, "%u", i);
+        RP_NEED(name && rp_intern_add_text(input->choices.offered_runs, name) != RP_NONE);
+    }
     if (foreign)
         rp_warn(&input->warnings, "unknown_chunk", "%s: skipped %zu trace%s in an unknown format",
                 irpf->path, foreign, rp_plural(foreign));

@@ -4,8 +4,8 @@
  */
 #include "import/raw/manifest.h"
 
-#include "base/choice.h"
 #include "import/raw/listing.h"
+#include "import/runs.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -61,30 +61,6 @@ static rp_error *sniff_raw(const rp_file *file, bool *ours)
     RP_EACH (entry, &entries)
         *ours |= ends_as(entry, ".att") || ends_as(entry, RP_MANIFEST_ENDING);
     return NULL;
-}
-
-static rp_error *choose_run(const char *folder, const rp_strings *runs, const char *wanted,
-                            size_t *place)
-{
-    enum { MOST_NAMES = 12 };
-    RP_AUTO(rp_free_at) bool *chosen = NULL;
-    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
-    size_t count = 0;
-    RP_TRY(rp_error_forgive(rp_choose(runs, &(rp_strings){&wanted, wanted != NULL, 1}, &chosen)));
-    for (size_t i = 0; i < runs->count; i++) {
-        if (chosen[i] && !count++)
-            *place = i;
-        if (i <= MOST_NAMES)
-            rp_buf_join(&list, ", ", i < MOST_NAMES ? runs->at[i] : "...");
-    }
-    if (count == 1)
-        return NULL;
-    return rp_bad_input("%s: holds %zu run%s of raw traces (%s)%s; choose one with --run, by its "
-                        "name or the dispatch id that ends it, or give one of its files",
-                        folder, runs->count, rp_plural(runs->count), rp_buf_text(&list),
-                        !wanted ? ""
-                        : count ? ", and --run fits several"
-                                : ", and --run fits none");
 }
 
 static rp_error *needs_manifest(const char *path)
@@ -198,7 +174,9 @@ static rp_error *open_named(rp_input *input, const char *folder, const rp_files 
     size_t place = 0;
     if (!all.count || (given && !wanted))
         return needs_manifest(stray ? stray : input->path);
-    RP_TRY(wanted ? NULL : choose_run(folder, &runs, input->choices.run, &place));
+    RP_TRY(wanted ? NULL
+                  : rp_error_wrap(rp_choose_run(&runs, &input->choices, "raw trace", &place), "%s",
+                                  folder));
     if (stray && !given)
         rp_warn(&input->warnings, "unnamed_trace",
                 "%s: left out, because its name tells no engine and run", stray);
@@ -230,7 +208,7 @@ static rp_error *find_run(rp_input *input, const rp_file *file, rp_raw_run *run)
                 (rp_vec_push(&manifests, *entry) && rp_vec_push(&names, entry->name)));
     if (!manifests.count)
         return open_named(input, folder, &entries, file->is_folder ? NULL : &given, run);
-    RP_TRY(choose_run(folder, &names, input->choices.run, &place));
+    RP_TRY(rp_error_wrap(rp_choose_run(&names, &input->choices, "manifest", &place), "%s", folder));
     return rp_manifest_read(input, &manifests.at[place], run);
 }
 

@@ -208,3 +208,15 @@ rp_error *rp_manifest_write(const char *path, int64_t run_number, const rp_raw_r
     RP_TRY(rp_error_wrap(put_manifest(path, run_number, &copy, &text), "%s", path));
     return rp_write_file(path, &text);
 }
+
+rp_error *rp_manifest_write_text(const char *path, rp_str text)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    RP_AUTO(rp_raw_run_deinit) rp_raw_run run = {0};
+    const char *folder = rp_path_parent(&arena, path);
+    const rp_yaml *root;
+    RP_NEED(folder);
+    RP_TRY(rp_error_wrap(rp_json_tree_parse(text, &arena, &root), "%s", path));
+    RP_TRY(rp_error_wrap(read_lists(root, folder, &arena, &run), "%s", path));
+    return rp_manifest_write(path, rp_json_tree_integer(rp_yaml_get(root, "run")), &run);
+}

@@ -16,6 +16,9 @@ rp_error *rp_manifest_read(rp_input *input, const rp_file *file, rp_raw_run *run
 /* Writes it at `path` with relative paths, if reading it would succeed. */
 rp_error *rp_manifest_write(const char *path, int64_t run_number, const rp_raw_run *run);
 
+/* The same for a manifest that is given as its text. */
+rp_error *rp_manifest_write_text(const char *path, rp_str text);
+
 /* Decimal digits alone. */
 bool rp_parse_id(rp_str text, uint64_t *id);
 

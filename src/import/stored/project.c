@@ -22,6 +22,14 @@ rp_error *rp_project_sniff(const rp_file *file, bool *is_project)
     return NULL;
 }
 
+rp_error *rp_path_is_project(const char *path, bool *is_project)
+{
+    rp_file file;
+    rp_error *error = rp_file_stat(path, &file);
+    *is_project = false;
+    return rp_error_forgive(error ? error : rp_project_sniff(&file, is_project));
+}
+
 static rp_error *read_entries(const char *path, const rp_yaml *root, rp_arena *arena,
                               rp_project *project)
 {
@@ -64,14 +72,22 @@ rp_error *rp_project_read(const char *path, rp_arena *arena, rp_project *project
     return rp_error_advise(read_entries(path, root, arena, project), path, "save it again");
 }
 
+void rp_project_choose(const rp_project_entry *entry, rp_nodes *choices)
+{
+    const rp_yaml *ours = rp_yaml_get(entry->node, "ridgepoint");
+    const char *method = rp_json_tree_text(ours, "method");
+    if (!choices->sampling_method)
+        choices->sampling_method = rp_sampling_method_named(
+            method ? method : rp_json_tree_text(entry->node, "pcSamplingMethod"));
+    choices->run = choices->run ? choices->run : rp_json_tree_text(ours, "run");
+}
+
 static rp_error *take_entry(rp_input *input, const rp_project_entry *entry)
 {
     rp_project_entry *kept = rp_arena_take(&input->arena, sizeof *kept);
     RP_NEED(input->project = kept);
     *kept = *entry;
-    if (!input->choices.sampling_method)
-        input->choices.sampling_method =
-            rp_sampling_method_named(rp_json_tree_text(entry->node, "pcSamplingMethod"));
+    rp_project_choose(entry, &input->choices);
     RP_EACH_MEMBER (source, rp_yaml_get(entry->node, "sources")) {
         rp_fact text = {source->key, rp_json_tree_text(source, "text")};
         RP_NEED(!text.name || !text.value || rp_vec_push(&input->wrapping.sources, text));

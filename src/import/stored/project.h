@@ -24,7 +24,11 @@ typedef struct {
 } rp_project;
 
 rp_error *rp_project_sniff(const rp_file *file, bool *is_project);
+rp_error *rp_path_is_project(const char *path, bool *is_project); /* Not if it is unreadable. */
 rp_error *rp_project_read(const char *path, rp_arena *arena, rp_project *project);
+
+/* Gives `choices` the run and the sampling method of the entry, where it has none. */
+void rp_project_choose(const rp_project_entry *entry, rp_nodes *choices);
 
 /* Before `input` is opened at its path: if its choices name a project, takes its entry there. */
 rp_error *rp_project_join(rp_input *input);

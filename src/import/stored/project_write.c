@@ -72,6 +72,10 @@ rp_error *rp_project_add(rp_json_writer *json, const char *folder, const rp_inpu
     RP_TRY(put_sources(json, code));
     rp_json_begin(json, "ridgepoint", '{');
     rp_json_write_text(json, "path", path);
+    if (input->choices.run)
+        rp_json_write_text(json, "run", input->choices.run);
+    if (method)
+        rp_json_write_text(json, "method", method);
     rp_json_finish(json, '}');
     rp_buf_put(json->out, state);
     rp_json_finish(json, '}');

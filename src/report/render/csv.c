@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "io/csv.h"
+#include "io/sink.h"
 #include "report/render/findings.h"
 
 #include <math.h>
@@ -60,6 +61,14 @@ void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out)
             put_value(out, row->cells[i]);
             rp_buf_char(out, i + 1 < width ? ',' : '\n');
         }
+}
+
+rp_error *rp_write_rows(void *sink, const rp_table *part, bool is_first, bool *more)
+{
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    (void)more;
+    rp_render_rows(part, is_first, &text);
+    return rp_sink_drain(sink, &text, 0);
 }
 
 void rp_render_findings_csv(const rp_report *report, rp_buf *out)

@@ -47,6 +47,9 @@ void rp_render_csv(const rp_table *table, const rp_page_style *style, rp_buf *ou
 /* As that, but with every column and no ids. */
 void rp_render_rows(const rp_table *table, bool with_header, rp_buf *out);
 
+/* The same into an rp_sink, as what a stream of rows calls. */
+rp_error *rp_write_rows(void *sink, const rp_table *part, bool is_first, bool *more);
+
 /* A row for each finding; and for each kernel whose label is not its whole name. */
 void rp_render_findings_csv(const rp_report *report, rp_buf *out);
 void rp_render_names_csv(const rp_report *report, rp_buf *out);

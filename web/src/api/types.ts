@@ -79,7 +79,7 @@ export interface Capture {
 export interface Session {
   version: string;
   /** `ids` are those of its captures, in its order. */
-  project: { path: string; view: string; ids?: number[] } | null;
+  project: { path: string; view: string; ids: number[] } | null;
   captures: Capture[];
 }
 

@@ -44,9 +44,9 @@ function renumber(view: Selection, rename: (id: string) => number | undefined): 
   return { ...view, capture: renamed(view.capture), base: renamed(view.base) };
 }
 
-/** `fresh` are the captures that opening the project added. */
-function restoredView(fresh: Capture[]): Selection {
-  const { view = "", ids = fresh.map(({ id }) => id) } = session.value?.project ?? {};
+/** With no project, it is just the first tab. */
+function restoredView(): Selection {
+  const { view = "", ids = captures().map(({ id }) => id) } = session.value?.project ?? {};
   return renumber({ capture: "0", ...parseHash(view) }, (place) => ids[Number(place)]);
 }
 
@@ -62,16 +62,14 @@ export async function saveProject(path: string): Promise<void> {
 
 export async function start(): Promise<void> {
   await refresh();
-  if (!selection.value.capture) adjust({ ...restoredView(captures()), ...selection.value });
+  if (!selection.value.capture) adjust({ ...restoredView(), ...selection.value });
 }
 
 /** Opens a capture, or those of a project. */
 export async function open(parameters: Parameters & { path: string }): Promise<void> {
-  const known = new Set(captures().map(({ id }) => id));
   const opened = await send<Capture>(post("open", parameters));
   await refresh();
-  if (session.value?.project?.path === parameters.path)
-    go(restoredView(captures().filter(({ id }) => !known.has(id))));
+  if (session.value?.project?.path === parameters.path) go(restoredView());
   else showCapture(opened.id);
 }
 

@@ -1,0 +1,11 @@
+# ridgepoint-mpi, where there is an MPI to build it against.
+option(RP_MPI "Build ridgepoint-mpi if MPI is found" ON)
+if(RP_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(RP_MPI AND MPI_C_FOUND)
+  add_executable(ridgepoint-mpi src/mpi/main.c)
+  target_link_libraries(ridgepoint-mpi PRIVATE rp_cli MPI::MPI_C)
+  target_compile_options(ridgepoint-mpi PRIVATE ${RP_WARNINGS})
+  install(TARGETS ridgepoint-mpi)
+endif()

@@ -1,0 +1,29 @@
+/* A capture's metrics as the table `metrics`, with a row for each value. */
+#ifndef RP_METRIC_ROWS_H
+#define RP_METRIC_ROWS_H
+
+#include "io/sqlite_views.h"
+#include "workspace/workspace.h"
+
+enum { RP_METRIC_TEXTS = 6 };
+
+typedef struct {
+    uint32_t texts[RP_METRIC_TEXTS];
+    double value;
+} rp_metric_cells;
+
+/* A zeroed one is empty. */
+typedef struct {
+    RP_VEC(rp_metric_cells) list;
+    rp_intern texts;
+} rp_metric_rows;
+
+void rp_metric_rows_deinit(rp_metric_rows *rows);
+
+/* What an rp_value_stream calls, with such rows as its context. */
+rp_error *rp_metric_rows_take(void *rows, const rp_metric_value *value);
+
+/* Its data is such rows. */
+extern const rp_view rp_metrics_view;
+
+#endif

@@ -1,0 +1,125 @@
+/* Restores a project into tabs, and saves tabs as one. */
+#include "serve/call.h"
+
+#include "workspace/export.h"
+
+#include <stdlib.h>
+
+/* The page's selection is one more entry of the view, which the command line passes over. */
+static const char page_flag[] = "page";
+
+static rp_error *remember(rp_service *service, const char *path, const char *view,
+                          const uint32_t *ids, size_t count)
+{
+    rp_last_project fresh = {strdup(path), strdup(view), .count = count};
+    bool is_whole = fresh.path && fresh.view;
+    memcpy(fresh.ids, ids, count * sizeof *ids);
+    pthread_mutex_lock(&service->shelf.lock);
+    rp_last_project dropped = is_whole ? service->project : fresh;
+    service->project = is_whole ? fresh : service->project;
+    pthread_mutex_unlock(&service->shelf.lock);
+    free(dropped.path);
+    free(dropped.view);
+    RP_NEED(is_whole);
+    return NULL;
+}
+
+void rp_put_project(rp_json_writer *json, rp_service *service)
+{
+    const rp_last_project *project = &service->project;
+    pthread_mutex_lock(&service->shelf.lock);
+    if (project->path) {
+        rp_json_begin(json, "project", '{');
+        rp_json_write_text(json, "path", project->path);
+        rp_json_write_text(json, "view", project->view);
+        rp_json_begin(json, "ids", '[');
+        for (size_t i = 0; i < project->count; i++)
+            rp_json_write_number(json, NULL, project->ids[i]);
+        rp_json_finish(json, ']');
+        rp_json_finish(json, '}');
+    } else {
+        rp_json_write_text(json, "project", NULL);
+    }
+    pthread_mutex_unlock(&service->shelf.lock);
+}
+
+static const char *view_of(const rp_project *project)
+{
+    RP_EACH_MEMBER (use, project->view)
+        if (use->first && use->first->next && rp_equal(use->first->text, page_flag))
+            return use->first->next->text;
+    return "";
+}
+
+/* The command line vouches for all that its project names. Another's must be served already. */
+static rp_error *admit_entry(rp_service *service, const rp_project_entry *entry, bool is_given,
+                             rp_arena *arena, const char **path)
+{
+    RP_TRY(rp_error_advise(rp_path_resolve(entry->input, arena, path), entry->project,
+                           "put the capture back, or correct the project's `input`"));
+    return is_given ? rp_places_add(&service->places, *path)
+                    : rp_places_admit(&service->places, *path);
+}
+
+rp_error *rp_restore_project(rp_service *service, const char *path, bool is_given,
+                             rp_volume **active)
+{
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
+    const char *paths[RP_MOST_ENTRIES];
+    uint32_t ids[RP_MOST_ENTRIES];
+    rp_project project;
+    RP_TRY(rp_project_read(path, &arena, &project));
+    for (size_t i = 0; i < project.count; i++)
+        RP_TRY(admit_entry(service, &project.entries[i], is_given, &arena, &paths[i]));
+    for (size_t i = 0; i < project.count; i++) {
+        RP_AUTO(rp_volume_release) rp_volume *other = NULL;
+        rp_volume **volume = i == project.active ? active : &other;
+        rp_nodes choices = service->inquiry.nodes;
+        rp_project_choose(&project.entries[i], &choices);
+        choices.project = path;
+        RP_TRY(rp_shelf_open(&service->shelf, paths[i], choices,
+                             rp_service_was_given(service, paths[i]), volume));
+        ids[i] = (*volume)->id;
+    }
+    return remember(service, path, view_of(&project), ids, project.count);
+}
+
+typedef struct {
+    rp_volume *at[RP_MOST_ENTRIES];
+} tabs;
+
+static void tabs_release(tabs *t)
+{
+    for (size_t i = 0; i < RP_MOST_ENTRIES; i++)
+        rp_volume_release(&t->at[i]);
+}
+
+rp_error *rp_route_project(const rp_call *call)
+{
+    RP_AUTO(tabs_release) tabs open = {0};
+    RP_AUTO(rp_warnings_deinit) rp_warnings unused = {0};
+    const char *paths[RP_MOST_ENTRIES], *words[] = {page_flag, rp_buf_text(&call->request->body)};
+    rp_nodes choices[RP_MOST_ENTRIES];
+    uint32_t ids[RP_MOST_ENTRIES];
+    rp_strings numbers;
+    rp_export request = {.each_choices = choices,
+                         .view = &(rp_strings){words, 2, 2},
+                         1,
+                         call->service->inquiry.options.threads};
+    RP_TRY(rp_call_output(call, ".rocprof-project", &request.output));
+    RP_TRY(rp_parameters(call, "", "id", &numbers));
+    if (!numbers.count || numbers.count > RP_MOST_ENTRIES)
+        return rp_bad_usage("a project has 1 to %d captures, not %zu; close some tabs",
+                            RP_MOST_ENTRIES, numbers.count);
+    for (size_t i = 0; i < numbers.count; i++) {
+        RP_TRY(rp_take_ready(call->service, numbers.at[i], &open.at[i]));
+        paths[i] = open.at[i]->path;
+        ids[i] = open.at[i]->id;
+        choices[i] = open.at[i]->choices;
+        choices[i].project = NULL;
+    }
+    request.paths = (rp_strings){paths, numbers.count, numbers.count};
+    RP_TRY(rp_export_project(&request, &unused));
+    rp_buf_put(&call->response->body, "{}\n");
+    return remember(call->service, request.output, words[1], ids, numbers.count);
+}
