@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import math
+import os
 import random
 import re
 import statistics
@@ -12,14 +14,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from measure import Cost
+
 PIXELS = 1600
 ROUNDS = 3
 
 
 class Client:
-    def __init__(self, port: int, token: str) -> None:
+    def __init__(self, pid: int, port: int, token: str) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port)
-        self.token = token
+        self.pid, self.token = pid, token
+
+    def cost(self) -> Cost:
+        """The server's, so far."""
+        ticks = Path(f"/proc/{self.pid}/stat").read_text().split()[13:15]
+        peak_kb = Path(f"/proc/{self.pid}/status").read_text().split("VmHWM:")[1].split()[0]
+        cpu_s = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        return Cost(math.nan, cpu_s, int(peak_kb) * 1024 / 1e6)
 
     def get(self, route: str) -> bytes:
         self.connection.request("GET", f"/{self.token}/api/{route}")
@@ -51,7 +62,7 @@ def serve(program: Path, capture: Path) -> Iterator[Client]:
             )
             if not address:
                 raise RuntimeError("the server did not start")
-            client = Client(int(address[1]), address[2])
+            client = Client(process.pid, int(address[1]), address[2])
             while client.json("captures")["captures"][0]["state"] == "opening":
                 time.sleep(0.1)
             yield client

@@ -145,15 +145,25 @@ static size_t list_short_runs(const rp_pass *pass, const rp_run **run, size_t en
     return count;
 }
 
+static uint32_t column_of(const rp_sheet *sheet, uint32_t counter)
+{
+    uint32_t cursor = 0;
+    return rp_index_next(&sheet->column_of_counter, counter_hash(counter), &cursor);
+}
+
 static void get_from_pass(const rp_capture *capture, const rp_pass *pass, uint32_t counter,
                           size_t first, size_t count, double *out)
 {
     size_t done = first, end = first + count;
+    if (pass->rows && count) {
+        const rp_sheet *sheet = &capture->sheets.at[pass->runs.at->sheet];
+        rp_cells_gather(&sheet->cells, column_of(sheet, counter), pass->rows + first, count, out);
+        return;
+    }
     const rp_run *run = pass->runs.count ? find_run(pass, first) : NULL;
     for (; run && run <= rp_vec_last(&pass->runs) && run->first < end; run++) {
         const rp_sheet *sheet = &capture->sheets.at[run->sheet];
-        uint32_t cursor = 0, rows[GATHERED];
-        uint32_t column = rp_index_next(&sheet->column_of_counter, counter_hash(counter), &cursor);
+        uint32_t column = column_of(sheet, counter), rows[GATHERED];
         size_t from = rp_max(run->first, first), to = rp_min(run->first + run->count, end);
         size_t listed = from == run->first ? list_short_runs(pass, &run, end, rows) : 0;
         fill_missing(out + (done - first), from - done);

@@ -29,9 +29,10 @@ typedef struct {
     bool sealed;    /* Its counters serve its level's metrics alone, and those use no others. */
     bool joined;    /* Several passes that a tool joined into one table. */
     size_t launch_count;
-    bool *holds;         /* By counter, whether requested or not. */
-    RP_VEC(rp_run) runs; /* By rising `first`. */
-    double *duration_ns; /* By position in the selection; NaN where the pass lacks the launch. */
+    bool *holds;          /* By counter, whether requested or not. */
+    RP_VEC(rp_run) runs;  /* By rising `first`. */
+    const uint32_t *rows; /* If set, each position's row in the sheet that all runs are in. */
+    double *duration_ns;  /* By position in the selection; NaN where the pass lacks the launch. */
 } rp_pass;
 
 /* A zeroed one is empty. */

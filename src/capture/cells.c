@@ -140,17 +140,36 @@ void rp_cells_get(const rp_cells *cells, uint32_t column, uint32_t row, size_t c
     }
 }
 
+/* Rows that lie close touch every cache line of their blocks, which are too short to be foreseen.
+ */
+static void prefetch(const rp_cells *cells, uint32_t column, uint32_t first, uint32_t last,
+                     size_t count)
+{
+    enum { LINE = 64 / sizeof(uint32_t) };
+    if (first < FULL_ROWS || last < first || last - first > count * LINE)
+        return;
+    for (uint32_t row = first; row <= last;) {
+        place p = locate(row);
+        const uint32_t *counts = block_of(&cells->tiles.at[p.tile], column).counts;
+        for (uint32_t at = p.at; counts && at < FULL_ROWS && row + (at - p.at) <= last; at += LINE)
+            __builtin_prefetch(counts + at);
+        row += FULL_ROWS - p.at;
+    }
+}
+
 void rp_cells_gather(const rp_cells *cells, uint32_t column, const uint32_t *rows, size_t count,
                      double *out)
 {
+    prefetch(cells, column, rows[0], rows[count - 1], count);
     for (size_t i = 0; i < count;) {
         place p = locate(rows[i]);
         rp_block block = block_of(&cells->tiles.at[p.tile], column);
-        for (uint32_t first = rows[i] - p.at; i < count && rows[i] - first < p.tile_rows; i++) {
-            uint32_t at = rows[i] - first;
-            out[i] = block.reals                                      ? block.reals[at]
-                     : block.counts && block.counts[at] != UINT32_MAX ? (double)block.counts[at]
-                                                                      : NAN;
-        }
+        uint32_t first = rows[i] - p.at, at;
+        if (block.counts)
+            for (; i < count && (at = rows[i] - first) < p.tile_rows; i++)
+                out[i] = block.counts[at] != UINT32_MAX ? (double)block.counts[at] : NAN;
+        else
+            for (; i < count && (at = rows[i] - first) < p.tile_rows; i++)
+                out[i] = block.reals ? block.reals[at] : NAN;
     }
 }

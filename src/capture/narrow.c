@@ -1,6 +1,20 @@
 /* With no filter, a dispatch's position in the selection is its row. */
 #include "capture/capture.h"
 
+/* Thousands of columns would otherwise each find their way through the same short runs. */
+static rp_error *list_rows(rp_pass *pass, rp_capture *part)
+{
+    enum { SHORT = 8 };
+    size_t all = part->selection.rows.count, count = 0;
+    uint32_t *rows = rp_arena_take(&part->arena, all * sizeof *rows);
+    RP_NEED(rows);
+    RP_EACH (run, &pass->runs)
+        for (uint32_t i = 0; run->sheet == pass->runs.at->sheet && i < run->count; i++)
+            rows[count++] = run->row + i;
+    pass->rows = count == all && pass->runs.count * SHORT > all ? rows : NULL;
+    return NULL;
+}
+
 static rp_error *narrow_pass(const rp_pass *whole, rp_capture *part)
 {
     const rp_u32s *rows = &part->selection.rows;
@@ -18,7 +32,7 @@ static rp_error *narrow_pass(const rp_pass *whole, rp_capture *part)
             RP_NEED(rp_pass_add_row(pass, position, runs[next].sheet,
                                     runs[next].row + (row - runs[next].first)));
     }
-    return NULL;
+    return list_rows(pass, part);
 }
 
 rp_error *rp_capture_narrow(const rp_capture *whole, const rp_filter *filter, rp_capture *part)
