@@ -215,7 +215,7 @@ class Guards(Serving):
             self.succeed("export", folder / "packed", "--to", "project", "-o", self.root / name)
         server = self.serve_root()
         self.assertIsNone(server.open(self.root / "near")["error"])
-        self.assertIn("packed leads outside", server.open(self.root / "far")["error"])
+        self.assertEqual(server.call("open", "", path=self.root / "far")[0], 403)
 
     def test_sql_that_writes_attaches_or_never_ends_is_refused(self):
         server = self.serve("serve", self.trace, "--port", 0, "--timeout", 0.3)

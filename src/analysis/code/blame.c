@@ -26,14 +26,14 @@ typedef struct {
     rp_queuing *queuing;
     mark *marks;
     uint32_t walk;
-    RP_VEC(place) todo;
+    RP_VEC(place) pending;
 } tracer;
 
 static void tracer_deinit(tracer *t)
 {
     free(t->queuing);
     free(t->marks);
-    free(t->todo.at);
+    free(t->pending.at);
 }
 
 static rp_error *step_back(tracer *t, place from)
@@ -45,7 +45,7 @@ static rp_error *step_back(tracer *t, place from)
         mark *m = &t->marks[before.row];
         if (m->walk != t->walk)
             *m = (mark){t->walk, 0};
-        RP_NEED(m->depths >> before.newer & 1 || rp_vec_push(&t->todo, before));
+        RP_NEED(m->depths >> before.newer & 1 || rp_vec_push(&t->pending, before));
         m->depths |= (uint64_t)1 << before.newer;
     }
     return NULL;
@@ -54,10 +54,10 @@ static rp_error *step_back(tracer *t, place from)
 static rp_error *trace(tracer *t, uint32_t wait, rp_queue queue)
 {
     t->walk++;
-    t->todo.count = 0;
+    t->pending.count = 0;
     RP_TRY(step_back(t, (place){wait, 0, DEEPEST_QUEUE}));
-    for (size_t i = 0; i < t->todo.count && i < LONGEST_WALK; i++) {
-        place at = t->todo.at[i];
+    for (size_t i = 0; i < t->pending.count && i < LONGEST_WALK; i++) {
+        place at = t->pending.at[i];
         const rp_queuing *q = &t->queuing[at.row];
         if (q->joins >> queue & 1 && at.newer++ >= t->queuing[wait].leaves[queue])
             RP_NEED(rp_vec_push(&t->ledger->dependencies, (rp_dependency){wait, at.row}));
