@@ -65,25 +65,49 @@ static inline uint32_t *put_offsets(uint32_t *out, uint32_t base, uint64_t bits)
     return end;
 }
 
+/* What one window tells the next, each in its lowest bit or in all. */
+typedef struct {
+    uint64_t is_inside, starts_field, follows_quote;
+} quoting;
+
+/*
+ * Takes what is in quotes out of `marks`, which keeps only the line's end as a stop. False unless
+ * each quote opens or closes a whole field.
+ */
+static inline bool skip_quoted(const char *at, rp_csv_marks *marks, quoting *q)
+{
+    uint64_t quotes = mark(at, '"').separators, inside = quotes;
+    for (unsigned shift = 1; shift < WINDOW; shift *= 2)
+        inside ^= inside << shift;
+    inside ^= q->is_inside;
+    marks->separators &= ~inside;
+    marks->stops &= ~quotes;
+    uint64_t closing = quotes & ~inside;
+    uint64_t faults = (quotes & inside & ~(marks->separators << 1 | q->starts_field)) |
+                      ((closing << 1 | q->follows_quote) & ~(marks->separators | marks->stops)) |
+                      (marks->stops & inside);
+    q->is_inside = -(inside >> (WINDOW - 1));
+    q->follows_quote = closing >> (WINDOW - 1);
+    return !(faults & (marks->stops ^ (marks->stops - 1)));
+}
+
 const char *rp_csv_scan_line(const rp_csv *csv, size_t width, uint32_t *starts)
 {
     const char *line = csv->next, *at = line;
     uint32_t *out = starts + 1, *last = starts + width;
+    quoting q = {.starts_field = 1};
     starts[0] = 0;
-    while (out <= last) {
+    for (; out <= last; at += WINDOW) {
         rp_csv_marks marks = mark(at, csv->separator);
+        if ((marks.stops | q.is_inside | q.follows_quote) && !skip_quoted(at, &marks, &q))
+            return NULL;
         uint64_t before_stop = ~marks.stops & (marks.stops - 1);
         out = put_offsets(out, (uint32_t)(at - line) + 1, marks.separators & before_stop);
-        at += marks.stops ? __builtin_ctzll(marks.stops) : WINDOW;
-        if (!marks.stops)
-            continue;
-        if (*at != '"')
+        q.starts_field = marks.separators >> (WINDOW - 1);
+        if (marks.stops) {
+            at += __builtin_ctzll(marks.stops);
             break;
-        if (at != line + out[-1])
-            return NULL;
-        at += 1 + strcspn(at + 1, "\"\n\r");
-        if (*at++ != '"' || (*at != csv->separator && *at != '\n' && *at != '\r'))
-            return NULL;
+        }
     }
     if (out != last)
         return NULL;
