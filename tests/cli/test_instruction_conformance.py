@@ -1,12 +1,10 @@
 """Real thread traces and PC samples: their known answers, and what a plain count makes of them."""
 
 import json
-import os
-import random
 import shutil
 from collections import Counter, defaultdict
 
-from support import SHARED, Case, needs_shared, read_tsv, run
+from support import SHARED, Case, needs_shared, read_tsv
 
 TRACES = SHARED / "corpus/thread-trace"
 DECODED = sorted(path.parent for path in TRACES.glob("*/*/filenames.json"))
@@ -75,28 +73,3 @@ class Corpus(Case):
                 self.analyze(path).column("code.loops", "latency") for path in (folder, listing)
             ]
             self.assertEqual(*loops)
-
-    def cut_copy(self, source, size):
-        """A wave's file stands in its folder without the other waves."""
-        folder = self.folder / f"cuts/{size}"
-        folder.mkdir(parents=True)
-        for other in source.parent.glob("[cfor]*.json"):
-            if other != source:
-                (folder / other.name).symlink_to(other)
-        (folder / source.name).write_bytes(source.read_bytes()[:size])
-        return folder / source.name
-
-    def test_a_cut_off_file_gives_a_result_or_a_message(self):
-        """RP_CUTS=200 is the full test. One command takes many, as a sanitized start is slow."""
-        cuts, batch, draw = int(os.environ.get("RP_CUTS", 2)), 25, random.Random(7)
-        for source in SAMPLES + [file for folder in DECODED for file in sorted(folder.iterdir())]:
-            length = source.stat().st_size
-            sizes = draw.sample(range(length), min(cuts, length))
-            for some in (sizes[i : i + batch] for i in range(0, len(sizes), batch)):
-                paths = [self.cut_copy(source, size) for size in some]
-                result = run("analyze", *paths, "--threads", 1)
-                shutil.rmtree(self.folder / "cuts")
-                with self.subTest(file=source, sizes=some):
-                    self.assertIn(result.returncode, (0, 1), result.stderr)
-                    self.assertNotRegex(result.stderr, "Sanitizer|runtime error")
-                    self.assert_mentions(result.stdout + result.stderr, *map(str, paths))

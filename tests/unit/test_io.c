@@ -50,25 +50,26 @@ TEST(a_record_may_be_longer_than_the_buffer)
 
 TEST(the_line_scan_agrees_with_the_general_reader)
 {
-    static const char *const pieces[] = {",",       ",",  ",", "12", "3456789",
-                                         "\"a,b\"", "\"", " ", "\r", "x"};
+    static const char *const pieces[] = {
+        ",", ",", ",", "12", "3456789", ",\"a,b,cdefghijk\",", "\"a,b\"", "\"", " ", "\r", "x"};
     uint64_t seed = 4;
     size_t agreed = 0;
     for (int round = 0; round < 3000; round++) {
         RP_AUTO(rp_buf_deinit) rp_buf text = {0};
         RP_AUTO(rp_csv_deinit) rp_csv csv;
         rp_buf_put(&text, "1,");
-        for (size_t left = random_below(&seed, round % 2 ? 8 : 150); left; left--)
-            rp_buf_put(&text, pieces[random_below(&seed, round % 2 ? RP_COUNT(pieces) : 5)]);
+        for (size_t left = random_below(&seed, round % 2 ? 8 + (uint64_t)round % 32 : 100); left;
+             left--)
+            rp_buf_put(&text, pieces[random_below(&seed, round % 2 ? RP_COUNT(pieces) : 6)]);
         open_csv(&csv, text.at, text.size);
         assert_ok(rp_csv_refill(&csv));
         const rp_csv before = csv;
         rp_csv_marks fast = rp_csv_mark(csv.next, ','), plain = rp_csv_mark_portably(csv.next, ',');
         assert_true(fast.separators == plain.separators && fast.stops == plain.stops);
         assert_ok(rp_csv_next(&csv));
-        uint32_t starts[200 + RP_CSV_SCAN_SPARE];
+        uint32_t starts[202 + RP_CSV_SCAN_SPARE];
         assert_null(
-            rp_csv_scan_line(&before, csv.fields.count + 1 + text.size, (uint32_t[2000]){0}));
+            rp_csv_scan_line(&before, csv.fields.count + 1 + text.size, (uint32_t[2200]){0}));
         const char *after = rp_csv_scan_line(&before, csv.fields.count, starts);
         for (size_t i = 0; after && i < csv.fields.count; i++) {
             rp_str scanned = rp_csv_scanned_text(before.next, starts, i),
@@ -76,6 +77,7 @@ TEST(the_line_scan_agrees_with_the_general_reader)
             assert_true(scanned.size == read.size && !memcmp(scanned.at, read.at, read.size));
         }
         assert_true(!after || after == csv.next);
+        assert_true(after || round % 2);
         agreed += after != NULL;
     }
     assert_true(agreed > 1500);
