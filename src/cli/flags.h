@@ -211,4 +211,15 @@ rp_error *rp_argument_amount(const rp_arguments *arguments, rp_flag_id id, doubl
 /* help.c */
 void rp_help(rp_command command, rp_buf *out);
 
+/* What a command's help says before its flags; for 0, the overview. */
+const char *rp_help_text(rp_command command);
+
+typedef struct {
+    const rp_flag *flag;
+    const char *heading; /* NULL unless it is the first of its group. */
+} rp_help_entry;
+
+/* Steps an entry, which starts zeroed, through the flags that the command's help lists. */
+bool rp_help_next(rp_command command, rp_help_entry *entry);
+
 #endif

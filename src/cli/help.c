@@ -207,23 +207,36 @@ static void put_description(rp_buf *out, size_t used, const char *text)
     }
 }
 
-void rp_help(rp_command command, rp_buf *out)
+const char *rp_help_text(rp_command command)
 {
     static const char *const texts[] = {analyze_help,   info_help,    explain_help, query_help,
                                         trace_help,     report_help,  compare_help, profile_help,
                                         doctor_help,    catalog_help, serve_help,   export_help,
                                         att_setup_help, mcp_help};
-    rp_buf_put(out, command ? texts[__builtin_ctz(command)] : overview);
+    return command ? texts[__builtin_ctz(command)] : overview;
+}
+
+bool rp_help_next(rp_command command, rp_help_entry *entry)
+{
+    entry->heading = NULL;
+    for (const rp_flag *flag = entry->flag ? entry->flag + 1 : rp_flags; flag->name; flag++) {
+        entry->flag = flag;
+        entry->heading = flag->heading ? flag->heading : entry->heading;
+        if (flag->help && rp_flag_is_for(flag, command))
+            return true;
+    }
+    return false;
+}
+
+void rp_help(rp_command command, rp_buf *out)
+{
+    rp_buf_put(out, rp_help_text(command));
     if (!command)
         return;
-    const char *heading = NULL;
-    for (const rp_flag *flag = rp_flags; flag->name; flag++) {
-        heading = flag->heading ? flag->heading : heading;
-        if (!flag->help || !rp_flag_is_for(flag, command))
-            continue;
-        if (heading)
-            rp_buf_printf(out, "\n%s:\n", heading);
-        heading = NULL;
+    for (rp_help_entry entry = {0}; rp_help_next(command, &entry);) {
+        const rp_flag *flag = entry.flag;
+        if (entry.heading)
+            rp_buf_printf(out, "\n%s:\n", entry.heading);
         size_t start = out->size;
         if (flag->letter)
             rp_buf_printf(out, "  -%c, --%s", flag->letter, flag->name);
