@@ -97,13 +97,32 @@ static rp_error *start(rp_screen *s)
     return NULL;
 }
 
-rp_error *rp_screen_open(rp_page_style *style, rp_screen **screen)
+/* The tarball has a copy for machines that lack it, with terminal descriptions beside it. */
+static rp_error *load(rp_screen *s)
 {
     static const char *const names[] = {FUNCTIONS(NAME)};
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    Dl_info copy;
+    void *function;
+    if (rp_library_bind("libncursesw.so.6", names, RP_COUNT(names), &s->call))
+        return NULL;
+    rp_buf_put(&text, dlerror());
+    if (!rp_library_bind("libridgepoint-ncursesw.so.6", names, RP_COUNT(names), &s->call))
+        return rp_bad_input("%s; install libncursesw6 or ncurses-libs", rp_buf_text(&text));
+    memcpy(&function, &s->call, sizeof function);
+    RP_NEED(dladdr(function, &copy));
+    text.size = 0;
+    rp_buf_add(&text, copy.dli_fname, (size_t)(strrchr(copy.dli_fname, '/') - copy.dli_fname));
+    rp_buf_put(&text, "/terminfo");
+    RP_NEED(setenv("TERMINFO_DIRS", rp_buf_text(&text), true) == 0 && !text.failed);
+    return NULL;
+}
+
+rp_error *rp_screen_open(rp_page_style *style, rp_screen **screen)
+{
     rp_screen *s = *screen = calloc(1, sizeof *s);
     RP_NEED(s);
-    if (!rp_library_bind("libncursesw.so.6", names, RP_COUNT(names), &s->call))
-        return rp_bad_input("%s; install libncursesw6 or ncurses-libs", dlerror());
+    RP_TRY(load(s));
     style->unicode = style->unicode && load_utf8_locale();
     RP_TRY(start(s));
     if (style->colour)
