@@ -15,7 +15,7 @@ if(CUDA_INCLUDE)
   target_include_directories(test_occupancy SYSTEM PRIVATE ${CUDA_INCLUDE})
 endif()
 
-add_executable(use_library programs/use_library.c)
+add_executable(use_library ../examples/library/use_library.c)
 target_link_libraries(use_library PRIVATE rp_shared)
 add_executable(ask_twice programs/ask_twice.c)
 target_link_libraries(ask_twice PRIVATE rp_core)

@@ -19,6 +19,14 @@ MPIRUN = shutil.which("mpirun") if (BUILD / "ridgepoint-mpi").exists() else None
 UPSTREAM = ("--average", "mean", "--no-errata")
 
 needs_shared = unittest.skipUnless(CORPUS.is_dir(), "../shared is not there")
+needs_install = unittest.skipUnless(
+    (BUILD / "CPackConfig.cmake").exists(), "a build with a sanitizer is not installed"
+)
+
+
+def needs_programs(*names):
+    missing = [name for name in names if not shutil.which(name)]
+    return unittest.skipIf(missing, f"{' and '.join(missing)} is not installed")
 
 
 # Where a command runs unless a test says otherwise, since it may write a roofline there.

@@ -18,7 +18,7 @@ class Library(Case):
             for i, (k, m) in enumerate([("a", 1), ("b", 9)])
         ]
         workload = write_workload(self.folder, pmc_perf=rows)
-        output = subprocess.check_output([BUILD / "tests/use_library", workload], text=True)
+        output = subprocess.check_output([BUILD / "tests/use_library", workload, "b"], text=True)
         self.assertEqual(output, "17.1.2 Hit Rate 25 pct\n")
 
     def test_the_library_exports_the_header_and_nothing_else(self):

@@ -1,4 +1,4 @@
-/* A user's program: prints the L2 hit rate of kernel "b" through the shared library. */
+/* Prints the L2 hit rate of a workload, or of some of its kernels, through the C library. */
 #include <ridgepoint.h>
 
 #include <stdio.h>
@@ -6,11 +6,16 @@
 
 int main(int argc, char **argv)
 {
-    const char *blocks[] = {"l2.hit_rate", NULL}, *kernels[] = {"b", NULL};
-    rp_request request = {.size = sizeof request, .blocks = blocks, .kernels = kernels};
+    if (argc < 2) {
+        fprintf(stderr, "Usage: use_library WORKLOAD [KERNEL..]\n");
+        return 2;
+    }
+    const char *blocks[] = {"l2.hit_rate", NULL};
+    rp_request request = {
+        .size = sizeof request, .blocks = blocks, .kernels = (const char *const *)argv + 2};
     rp_workspace *workspace = NULL;
     rp_report *report = NULL;
-    rp_error *error = rp_workspace_open(argc > 1 ? argv[1] : ".", &workspace);
+    rp_error *error = rp_workspace_open(argv[1], &workspace);
     if (!error)
         error = rp_workspace_analyze(workspace, &request, &report);
     rp_workspace_free(workspace);
