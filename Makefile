@@ -10,7 +10,7 @@ build = cmake --preset $(1) $(3) $(CMAKE_FLAGS) -DCMAKE_RULE_MESSAGES=OFF -DCMAK
 	cmake --build $(2) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test sanitize races lint format catalog bench clean
+.PHONY: all demo test sanitize races lint format catalog bench deb tarball clean
 
 all:
 	@scripts/install-deps build
@@ -66,6 +66,16 @@ catalog: all
 
 bench: all
 	python3 bench/run.py $(BENCH_FLAGS)
+
+deb:
+	@scripts/install-deps build page deb
+	@$(call build,deb,build/deb)
+	@cd build/deb && cpack >/dev/null && mv ridgepoint_*.deb ..
+	@ls build/ridgepoint_*.deb
+
+tarball:
+	@scripts/install-deps build page
+	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/make-tarball $(CMAKE_FLAGS) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 
 clean:
 	rm -rf build
