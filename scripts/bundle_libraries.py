@@ -50,15 +50,18 @@ class Bundle:
         more = names.union(*(self.needs(self.prefix / "lib" / name) for name in names))
         return names if more == names else self.with_needs(more)
 
-    def copy(self, name: str, to: Path) -> None:
+    def copy(self, source: str | Path, to: str | Path) -> None:
         """conda wrote the prefix into some strings. They keep their size, and name /usr."""
 
         def moved(string: re.Match[bytes]) -> bytes:
             return string[0].replace(bytes(self.prefix), b"/usr").ljust(len(string[0]), b"\0")
 
-        content = (self.prefix / "lib" / name).read_bytes()
+        pattern = re.escape(bytes(self.prefix)) + b"[^\0]*"
+        Path(to).write_bytes(re.sub(pattern, moved, Path(source).read_bytes()))
+
+    def add_library(self, name: str, to: Path) -> None:
         to.parent.mkdir(exist_ok=True)
-        to.write_bytes(re.sub(re.escape(bytes(self.prefix)) + b"[^\0]*", moved, content))
+        self.copy(self.prefix / "lib" / name, to)
         self.ask("strip", "--strip-unneeded", to)
         if to.name != name:
             self.patch(to, "--set-soname", to.name)
@@ -76,8 +79,9 @@ class Bundle:
         renamed = linked | self.with_needs({NCURSES})
         for name in linked | loaded:
             folder = self.linked if name in linked else self.loaded
-            self.copy(name, folder / (private(name) if name in renamed else name))
-        shutil.copytree(self.prefix / "share/terminfo", self.loaded / "terminfo", symlinks=True)
+            self.add_library(name, folder / (private(name) if name in renamed else name))
+        terminfo = self.prefix / "share/terminfo"
+        shutil.copytree(terminfo, self.loaded / "terminfo", symlinks=True, copy_function=self.copy)
         with tempfile.NamedTemporaryFile("w") as renames:
             print(self.symbol_renames(), end="", file=renames, flush=True)
             for file in self.binaries():
