@@ -35,26 +35,29 @@ _ridgepoint() {
     local command=${COMP_WORDS[1]} commands="" flags="" operands="" typed=$2
     local -A arities=() values=()
     _ridgepoint_rows
-    if ((COMP_CWORD == 1)); then
+    local words word open="" ended=""
+    IFS=$' \t' read -ra words <<<"${COMP_LINE:0:COMP_POINT}." # COMP_WORDS is also split at = and :
+    if ((${#words[@]} < 3)); then
         _ridgepoint_offer "words $commands${typed:+ --help --version}" "$typed"
         return
     fi
-    # bash splits --flag=value in three. `open` is the flag that would take the next word.
-    local word open="" ended=""
-    for word in "${COMP_WORDS[@]:2:COMP_CWORD-2}"; do
+    # `open` is the flag that would take the next word.
+    for word in "${words[@]:2:${#words[@]}-3}"; do
         if [[ -z $ended && $word == -- ]]; then
             open="" ended=yes
         elif [[ -z $ended && $word == -[a-zA-Z-]* ]]; then
             [[ ${arities[$word]:-none} == none ]] && open="" || open=$word
         elif [[ -n $open ]]; then
-            [[ $word == = || ${arities[$open]} == many ]] || open=""
+            [[ ${arities[$open]} == many ]] || open=""
         elif [[ $operands == program* ]]; then
             operands=files ended=yes
         elif [[ $operands == action* ]]; then
             operands=files
         fi
     done
-    if [[ -z $ended && $typed == -* ]]; then
+    if [[ -z $ended && ${words[-1]} == --*=* ]]; then
+        _ridgepoint_offer "${values[${words[-1]%%=*}]:-}" "$typed"
+    elif [[ -z $ended && $typed == -* ]]; then
         _ridgepoint_offer "words $flags" "$typed"
     elif [[ -n $open ]]; then
         _ridgepoint_offer "${values[$open]}" "$typed"

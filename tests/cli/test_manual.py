@@ -34,6 +34,7 @@ LINES = {
     "analyze --list-metrics gfx90": {"gfx908", "gfx90a"},
     "info w --output-format h": {"html"},
     "trace --output-format h": set(),
+    "trace --time-range 1:2 --iter": {"--iterations"},
     "explain l2.hit_r": {"l2.hit_rate"},
     "catalog d": {"diff", "delta", "docs"},
     "catalog validate ru": FILES,
