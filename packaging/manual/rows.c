@@ -57,6 +57,7 @@ static rp_error *learn(vocabulary *v)
     RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
     RP_TRY(rp_catalog_init(&catalog, NULL));
     add_word(&v->blocks, RP_FINDINGS_BLOCK);
+    add_word(&v->blocks, RP_CODE_BLOCK);
     RP_EACH_MEMBER (chip, rp_yaml_get(catalog.chips, "architectures"))
         RP_TRY(learn_chip(v, chip->key));
     RP_NEED(!v->chips.failed && !v->blocks.failed && !v->metrics.failed);

@@ -47,8 +47,9 @@ static inline const char *rp_normal_unit(const rp_options *options)
     return options->normal_unit ? options->normal_unit : "per_kernel";
 }
 
-/* -b takes it beside the panels. */
+/* -b takes them beside the panels. */
 #define RP_FINDINGS_BLOCK "findings"
+#define RP_CODE_BLOCK "code"
 
 static inline bool rp_wants_findings(const rp_options *options)
 {

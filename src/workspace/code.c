@@ -9,7 +9,7 @@
 /* 21 is rocprof-compute's panel of PC samples. */
 static bool is_code_block(const char *block)
 {
-    return rp_equal(block, "code") || rp_equal(block, "21") || rp_equal(block, "21.1") ||
+    return rp_equal(block, RP_CODE_BLOCK) || rp_equal(block, "21") || rp_equal(block, "21.1") ||
            rp_equal(block, "pc_sampling");
 }
 
