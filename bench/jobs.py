@@ -23,7 +23,7 @@ def each_process(time: str, launcher: Command, program: Path, job: Path) -> list
         rows = [
             [*map(float, row.split())] for row in Path(folder, "costs").read_text().splitlines()
         ]
-    return [Cost(wall, user + system, kb * 1024 / 1e6) for wall, user, system, kb in rows]
+    return [Cost(wall, user + system, kb * 1024 / 1e6, user) for wall, user, system, kb in rows]
 
 
 def write_job(board: Scoreboard, ranks: int, steps: int) -> Path:

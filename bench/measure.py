@@ -23,6 +23,7 @@ class Cost:
     wall_s: float
     cpu_s: float
     peak_mb: float
+    user_s: float
 
 
 def run_once(command: Command) -> Cost:
@@ -36,7 +37,9 @@ def run_once(command: Command) -> Cost:
         if status:
             errors.seek(0)
             sys.exit(f"{command[0]} failed: {errors.read()[-2000:].decode(errors='replace')}")
-    return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(
+        wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime
+    )
 
 
 def measure(rounds: int, *commands: Command) -> list[Cost]:
@@ -47,6 +50,7 @@ def measure(rounds: int, *commands: Command) -> list[Cost]:
             statistics.median(cost.wall_s for cost in costs),
             statistics.median(cost.cpu_s for cost in costs),
             max(cost.peak_mb for cost in costs),
+            statistics.median(cost.user_s for cost in costs),
         )
         for costs in zip(*turns)
     ]
@@ -56,16 +60,17 @@ class Scoreboard:
     """One run of the benchmarks, on inputs of `scale` times their usual size."""
 
     def __init__(self, data: Path, scale: int) -> None:
-        self.data, self.scale = data, scale
+        self.usual_data, self.scale = data, scale
+        self.data = data if scale == 1 else data / f"times-{scale}"
         self.missed = 0
         self.costs: dict[str, Cost] = {}  # By input, to compare between scales.
-        data.mkdir(parents=True, exist_ok=True)
+        self.data.mkdir(parents=True, exist_ok=True)
 
     def measure(self, rounds: int, *commands: Command) -> list[Cost]:
         return measure(max(rounds // self.scale, min(rounds, 2)), *commands)
 
     def release(self) -> None:
-        """Larger inputs than the usual ones are not kept, as together they take 70 GB."""
+        """Larger inputs than the usual ones are not kept, as together they take 80 GB."""
         if self.scale > 1:
             shutil.rmtree(self.data)
             self.data.mkdir()

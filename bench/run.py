@@ -223,15 +223,18 @@ def bench_serving(board: Scoreboard) -> None:
         times = serving.window_times_ms(client)
     detail = f"median {statistics.median(times):.1f} of {len(times)} windows"
     board.at_most("serve: slowest timeline window, ms", max(times), 50, detail)
-    flags = "--layout", "native", "--gzip", "--dispatches", SERVED_DISPATCHES * board.scale
-    workload = generate(board.data / "served", *flags)
-    (afresh,) = board.measure(1, analyze(workload, "-k", 0, "-b", 2))
+    flags = "--layout", "native", "--gzip", "--dispatches", SERVED_DISPATCHES
+    workload = generate(board.usual_data / "served", *flags)
+    if board.scale > 1:  # As ranks, which merge; writing it out would take 16 GB.
+        (board.data / "served").mkdir()
+        for rank in range(board.scale):
+            (board.data / f"served/{rank}").symlink_to(workload.resolve())
+        workload = board.data / "served"
     with serving.serve(RIDGEPOINT, workload) as client:
         views = serving.filter_times_ms(client, 6)
         board.costs["serve, a workload"] = client.cost()
     slowest = max(views, key=lambda view: views[view])
     detail = f"panel {slowest}; median {statistics.median(views.values()):.0f}"
-    detail += f"; {1000 * afresh.wall_s:.0f} without the server"
     board.at_most("serve: slowest change of kernel, ms", views[slowest], 200 * board.scale, detail)
 
 
@@ -246,9 +249,12 @@ PARTS: dict[str, list[Callable[[Scoreboard], None]]] = {
 
 
 def show_growth(board: Scoreboard, what: str, usual: Cost, large: Cost) -> None:
-    limit = board.scale * NOISE
-    detail = against(large.cpu_s, usual.cpu_s)
-    board.at_most(f"{what}: growth of CPU time", large.cpu_s / usual.cpu_s, limit, detail)
+    """The larger inputs come from the disk, not the page cache, so system times do not compare."""
+    detail = (
+        f"{against(large.user_s, usual.user_s)}; {large.cpu_s / usual.cpu_s:.1f} with system time"
+    )
+    growth = large.user_s / usual.user_s
+    board.at_most(f"{what}: growth of user time", growth, board.scale * NOISE, detail)
     detail = f"{large.peak_mb:.0f} MB against {usual.peak_mb:.0f}"
     board.at_most(f"{what}: growth of memory", large.peak_mb / usual.peak_mb, board.scale, detail)
 
@@ -261,7 +267,7 @@ def main() -> int:
     parser.add_argument("--only", choices=PARTS, nargs="+", default=list(PARTS))
     parser.add_argument("--tenfold", action="store_true", help="also at ten times each size")
     arguments = parser.parse_args()
-    usual, large = Scoreboard(arguments.data, 1), Scoreboard(arguments.data / "tenfold", 10)
+    usual, large = Scoreboard(arguments.data, 1), Scoreboard(arguments.data, 10)
     for bench in (bench for part in arguments.only for bench in PARTS[part]):
         bench(usual)
         if arguments.tenfold and bench is not bench_small:

@@ -29,8 +29,8 @@ class Client:
         """The server's, so far."""
         ticks = Path(f"/proc/{self.pid}/stat").read_text().split()[13:15]
         peak_kb = Path(f"/proc/{self.pid}/status").read_text().split("VmHWM:")[1].split()[0]
-        cpu_s = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-        return Cost(math.nan, cpu_s, int(peak_kb) * 1024 / 1e6)
+        user_s, system_s = (int(count) / os.sysconf("SC_CLK_TCK") for count in ticks)
+        return Cost(math.nan, user_s + system_s, int(peak_kb) * 1024 / 1e6, user_s)
 
     def get(self, route: str) -> bytes:
         self.connection.request("GET", f"/{self.token}/api/{route}")

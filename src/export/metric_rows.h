@@ -21,7 +21,7 @@ typedef struct {
 void rp_metric_rows_deinit(rp_metric_rows *rows);
 
 /* What an rp_value_stream calls, with such rows as its context. */
-rp_error *rp_metric_rows_take(void *rows, const rp_metric_value *value);
+rp_error *rp_metric_rows_take(void *context, const rp_metric_value *v);
 
 /* Its data is such rows. */
 extern const rp_view rp_metrics_view;

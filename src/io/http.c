@@ -1,6 +1,7 @@
 #include "io/http.h"
 
 #include "io/files.h"
+#include "io/library.h"
 
 #include <arpa/inet.h>
 #include <dlfcn.h>
@@ -33,23 +34,16 @@ struct rp_http_server {
     void *context;
 };
 
-static rp_error *find(void *library, const char *name, void *pointer)
-{
-    void *symbol = dlsym(library, name);
-    memcpy(pointer, &symbol, sizeof symbol);
-    return symbol ? NULL : rp_bad_input("this libmicrohttpd has no %s; install a later one", name);
-}
-
+/* The functions are the server's first members. */
 static rp_error *load(rp_http_server *server)
 {
-    void *library = dlopen("libmicrohttpd.so.12", RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        return rp_bad_input("%s; serving needs libmicrohttpd. Without it, `analyze --output-format "
-                            "html` writes a page",
-                            dlerror());
-#define FIND(name) RP_TRY(find(library, "MHD_" #name, (void *)&server->name));
-    FUNCTIONS(FIND)
-    return NULL;
+#define NAME(name) "MHD_" #name,
+    static const char *const names[] = {FUNCTIONS(NAME)};
+    return rp_library_bind("libmicrohttpd.so.12", names, RP_COUNT(names), server)
+               ? NULL
+               : rp_bad_input("%s; serving needs libmicrohttpd. Without it, `analyze "
+                              "--output-format html` writes a page",
+                              dlerror());
 }
 
 static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, const char *name,

@@ -56,7 +56,7 @@ rp_error *rp_folder_is_one_capture(const rp_file *folder, bool *is)
     RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
     RP_AUTO(rp_vec_deinit) rp_files captures = {0};
-    bool is_above;
+    bool is_above = false;
     RP_TRY(rp_file_is_capture(folder, is));
     RP_TRY(is_above_workloads(folder, &is_above));
     if (*is && !is_above)

@@ -118,7 +118,7 @@ rp_error *rp_answer_from_ranks(const rp_rank_request *request, const rp_crew *cr
     RP_AUTO(rp_job_deinit) rp_job job = {.ranks = &run->ranks};
     const char *excess = NULL;
     RP_TRY(read_ranks(request, crew, &job));
-    if (job.skipped.count == job.added)
+    if (job.skipped.at && job.skipped.count == job.added)
         return rp_bad_input("%s: none of its %u ranks can be read. The first: %s", run->path,
                             job.added, job.skipped.at->reason);
     RP_TRY(rp_job_settle(&job));

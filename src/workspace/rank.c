@@ -51,12 +51,12 @@ static rp_error *digest_rank(const rp_rank_request *request, const char *path, s
     RP_AUTO(rp_suite_deinit) rp_suite suite = {0};
     RP_AUTO(rp_buf_deinit) rp_buf collectives = {0};
     rp_inquiry inquiry = {RP_ASK_GIST,
-                          request->inquiry->options,
+                          .options = request->inquiry->options,
                           .across_devices = request->inquiry->across_devices,
                           .with_fingerprint = request->inquiry->with_fingerprint,
                           .suite = &suite,
                           .run = rp_suite_add(&suite, ""),
-                          .values = {add_metric, digest}};
+                          .values = {add_metric, .context = digest}};
     RP_NEED(inquiry.run);
     inquiry.options.threads = threads;
     inquiry.run->collectives = &collectives;

@@ -4,6 +4,7 @@
 #include "analysis/kernels/points.h"
 #include "base/number.h"
 #include "io/json_writer.h"
+#include "workspace/sql_cells.h"
 #include "workspace/task.h"
 
 #include <stdlib.h>
@@ -46,21 +47,6 @@ static void filler_deinit(filler *f)
         rp_buf_deinit(&f->texts[i]);
     free(f->definitions);
     free(f->kernels);
-}
-
-static rp_value text(const char *value)
-{
-    return (rp_value){RP_VALUE_TEXT, .text = value};
-}
-
-static rp_value integer(int64_t value)
-{
-    return (rp_value){value == RP_UNKNOWN ? RP_VALUE_MISSING : RP_VALUE_INTEGER, .integer = value};
-}
-
-static rp_value number(double value)
-{
-    return (rp_value){isnan(value) ? RP_VALUE_MISSING : RP_VALUE_NUMBER, .number = value};
 }
 
 static void put_fact(rp_json_writer *writer, const char *name, const char *value)

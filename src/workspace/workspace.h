@@ -61,6 +61,10 @@ typedef struct {
 
 typedef struct {
     rp_question question;
+    bool across_devices;
+    bool with_fingerprint; /* It takes a second read of every file. */
+    bool is_of_several;    /* The caller adds the table of cases. */
+    bool is_compared;      /* The docket gets its kernels even if findings are not wanted. */
     rp_options options;
     const char *sql;
     rp_page page; /* Of its answer. `total_rows` then counts one past it, if there are more. */
@@ -68,17 +72,13 @@ typedef struct {
     rp_table_taker tables;  /* If set, RP_ASK_QUERY calls it in place of running `sql`. */
     rp_value_stream values; /* If set, RP_ASK_GIST gives it any metrics. */
     rp_nodes nodes;         /* That the workspace was opened with, for the commands in findings. */
-    bool across_devices;
-    bool with_fingerprint; /* It takes a second read of every file. */
     rp_progress progress;
     rp_progress
         patience;    /* If set, it is asked often while SQL runs, and values have a size limit. */
     rp_suite *suite; /* If set, `run` is the case of it that this capture is, and gets its gist. */
     rp_case *run;
-    bool is_of_several;          /* The caller adds the table of cases. */
     struct rp_docket *docket;    /* If set, gets the findings, and the caller ranks them. */
     struct rp_code_gists *gists; /* If set, gets what comparing instructions needs. */
-    bool is_compared;            /* The docket gets its kernels even if findings are not wanted. */
     rp_db *store;                /* If set, the analysis database, to which the panels are added. */
     rp_sink
         *counter_table; /* If set, gets the selected dispatches with all their counters as CSV. */

@@ -72,3 +72,17 @@ class Examples(Case):
         pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
         texts = [page.read_text() for page in pages if page.stem not in ("extending", "install")]
         self.assertGreater(self.run_all(texts), 45)
+
+    def test_the_manuals_links_lead_somewhere(self):
+        def anchors(page):
+            titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
+            return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+        linked = set()
+        for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = (page.parent / path).resolve() if path else page
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)))
+                linked |= {target} if page.name == "README.md" else set()
+        self.assertLessEqual(set(ROOT.glob("docs/*.md")), linked)

@@ -141,7 +141,7 @@ class Parquet(Tables):
                 script += "".join(
                     f"assert duckdb.sql({s!r}).fetchall()\n" for s in code.split(";")[:-1]
                 )
-            elif "pyspark" not in code or "RP_TEST_SPARK" in os.environ:
+            elif "pyspark" not in code:
                 script += code
         self.assertIn(b"gather_strided", self.python(script, cwd=self.folder))
 

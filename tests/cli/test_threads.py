@@ -35,3 +35,16 @@ class Threads(Case):
         lines[449] = "448,0,1\n"
         (workload / "pmc_perf.csv").write_text("".join(lines))
         self.assertIn("line 450", self.check(workload, "-b", "2").warnings["bad_row"])
+
+    def test_ranks_that_are_read_and_written_side_by_side(self):
+        for rank in range(5):
+            generate(self.folder / f"job/{rank}", "--dispatches", 6, "--seed", rank + 1)
+        self.check(self.folder / "job", "--ranks", "-b", "sol")
+        files = []
+        for threads in 1, 3:
+            out = self.folder / str(threads)
+            self.succeed(
+                "export", self.folder / "job", "--to=parquet", "-o", out, "--threads", threads
+            )
+            files.append({p.relative_to(out): p.read_bytes() for p in out.rglob("*.parquet")})
+        self.assertTrue(files[0] == files[1] and len(files[0]) > 20)

@@ -59,7 +59,8 @@ static rp_error *set_side_by_side(const char *path, rp_buf *out)
     RP_AUTO(rp_db_close) rp_db store = {0};
     const char *paths[] = {path, path}, *blocks[] = {"findings", "3", "4"}, *ranks[] = {"0", "1"};
     rp_filter filters[] = {{.kernels = {ranks, 1, 1}}, {.kernels = {ranks + 1, 1, 1}}};
-    rp_inquiry inquiry = {RP_ASK_PANELS, {{blocks, 3, 3}, .threads = 1}, .store = &store};
+    rp_inquiry inquiry = {RP_ASK_PANELS, .options = {{blocks, 3, 3}, .threads = 1},
+                          .store = &store};
     rp_page_style style = {.width = 80, .bars = true};
     RP_TRY(rp_store_create(&store));
     RP_TRY(rp_study_open(&study, &(rp_strings){paths, 2, 2}, &(rp_strings){0}));

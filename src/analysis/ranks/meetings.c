@@ -35,7 +35,7 @@ static rp_error *find_circle(rp_meetings *m, const rp_digest_row *row, rp_circle
 
 rp_error *rp_meetings_add(rp_meetings *m, uint32_t place, const rp_digest_row *row)
 {
-    rp_circle *circle;
+    rp_circle *circle = NULL;
     rp_member member = {place, 0};
     RP_TRY(find_circle(m, row, &circle));
     if (!circle)

@@ -92,6 +92,7 @@ rp_error *rp_choose_decoded_run(rp_files *runs, const rp_nodes *choices)
 {
     RP_AUTO(rp_vec_deinit) rp_strings names = {0};
     size_t place = 0;
+    assert(runs->at);
     RP_EACH (folder, runs)
         RP_NEED(rp_vec_push(&names, folder->name));
     RP_TRY(rp_choose_run(&names, choices, "decoded trace", &place));
