@@ -37,7 +37,7 @@ rp_error *rp_table_top_operators(const rp_capture *capture, size_t page_rows, rp
     table->note = "--torch-operator and --triton-operator keep the launches of some.";
     RP_ADD_COLUMNS(report, {"count", "Count", 0}, {"sum", "Sum", RP_NANOSECONDS},
                    {"operators", "Operators, outermost first", 0});
-    for (const operator_total *total = totals; total < totals + count; total++) {
+    for (const operator_total *total = totals; total && total < totals + count; total++) {
         if (!total->count)
             continue;
         rp_report_add_row(report, NULL);

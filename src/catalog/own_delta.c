@@ -99,7 +99,7 @@ typedef struct {
 static void mark_staying(entry *entries, size_t count, const rp_yaml *old)
 {
     size_t longest = 0, below = SIZE_MAX;
-    for (entry *e = entries; e < entries + count; e++) {
+    for (entry *e = entries; e && e < entries + count; e++) {
         for (e->old = rp_yaml_first(old); e->old && !rp_equal(e->old->key, e->metric->key);
              e->old = e->old->next)
             e->place++;

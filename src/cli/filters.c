@@ -56,7 +56,7 @@ static rp_error *give(const rp_arguments *a, const rp_flag_use *use, rp_arena *a
                       rp_filter *filters, size_t count)
 {
     rp_strings values = {a->values[use->id].at + use->first, use->count, use->count};
-    for (rp_filter *filter = filters; filter < filters + count; filter++) {
+    for (rp_filter *filter = filters; filter && filter < filters + count; filter++) {
         rp_strings *list = list_of(filter, use->id);
         if (use->id == RP_FLAG_DISPATCH || use->id == RP_FLAG_GPU)
             RP_TRY(rp_split_commas(&values, arena, list));

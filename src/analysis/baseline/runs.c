@@ -62,8 +62,8 @@ static rp_error *add_causes(const rp_docket *docket, const rp_hearing *run)
     double change_ns = mean_of(docket, run) - mean_of(docket, base);
     if (!(fabs(change_ns) >= least_change * mean_of(docket, base)))
         return NULL;
-    for (const rp_cost *old = base->costs; old < base->costs + base->cost_count; old++)
-        for (const rp_cost *new = run->costs; new < run->costs + run->cost_count; new ++) {
+    for (const rp_cost *old = base->costs; old && old < base->costs + base->cost_count; old++)
+        for (const rp_cost *new = run->costs; new &&new < run->costs + run->cost_count; new ++) {
             double part = (new->ns - old->ns) / change_ns;
             if (rp_equal(old->evidence.key, new->evidence.key) && part >= least_part)
                 RP_NEED(rp_vec_push(&causes, (cause){{old, new}, part}));

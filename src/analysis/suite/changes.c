@@ -194,9 +194,9 @@ static void add_totals(const rp_pair *pairs, size_t count, rp_report *report)
     for (size_t i = 0; i < RP_COUNT(rows); i++) {
         double base = 0, new = 0;
         bool any = false;
-        for (const rp_pair *pair = pairs; pair < pairs + count; pair++) {
-            double from = pair->sides[RP_BASE]->figures[rows[i].figure],
-                   to = pair->sides[RP_NEW]->figures[rows[i].figure];
+        for (size_t place = 0; place < count; place++) {
+            double from = pairs[place].sides[RP_BASE]->figures[rows[i].figure],
+                   to = pairs[place].sides[RP_NEW]->figures[rows[i].figure];
             if (isnan(from + to))
                 continue;
             base += from;

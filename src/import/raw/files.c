@@ -34,8 +34,9 @@ static bool parse_name(const rp_file *file, trace_name *name)
     static const char marker[] = "_shader_engine_";
     const char *engine = file->is_folder ? NULL : after_last(file->name, marker);
     const char *run = engine ? strchr(engine, '_') : NULL;
-    if (!run++)
+    if (!run)
         return false;
+    run++;
     *name = (trace_name){file,
                          {file->name, (size_t)(engine - file->name) - strlen(marker)},
                          .ending = run + strcspn(run, ".")};

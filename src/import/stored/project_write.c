@@ -88,7 +88,7 @@ void rp_project_finish(rp_json_writer *json, const rp_strings *view, size_t coun
     rp_json_begin(json, "ridgepoint", '{');
     rp_json_write_number(json, "version", RP_PROJECT_VERSION);
     rp_json_begin(json, "view", '[');
-    for (const rp_strings *flag = view; flag < view + count; flag++) {
+    for (const rp_strings *flag = view; flag && flag < view + count; flag++) {
         rp_json_begin(json, NULL, '[');
         RP_EACH (word, flag)
             rp_json_write_text(json, NULL, *word);

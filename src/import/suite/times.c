@@ -70,7 +70,7 @@ static rp_error *take_times(rp_suite *suite, rp_case *run, const rp_timing *rows
                             rp_times *times)
 {
     double cold_ns = 0, colds = 0;
-    for (const rp_timing *row = rows; row < rows + count; row++) {
+    for (const rp_timing *row = rows; row && row < rows + count; row++) {
         double ns = round(row->seconds * 1e9);
         if (isnan(ns)) {
             RP_NEED(run->failure ||
@@ -129,9 +129,9 @@ rp_error *rp_suite_join_runtimes(rp_suite *suite, size_t first_case, const char 
          first < rows.count && rp_equal_folded(rows.at[first].engine, rows.at->engine);
          first = end) {
         end = case_end(&rows, first);
-        for (rp_case *run = suite->cases.at + first_case;
-             run < suite->cases.at + suite->cases.count; run++)
-            if (rp_equal_folded(run->name, rows.at[first].query) &&
+        RP_EACH (run, &suite->cases)
+            if ((size_t)(run - suite->cases.at) >= first_case &&
+                rp_equal_folded(run->name, rows.at[first].query) &&
                 !rp_times_exist(&run->unprofiled))
                 RP_TRY(take_times(suite, run, rows.at + first, end - first, &run->unprofiled));
     }

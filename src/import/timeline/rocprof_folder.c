@@ -63,8 +63,8 @@ static rp_error *search_folder(search *s, const char *path, const char *place, i
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
     RP_NEED(place);
     RP_TRY(rp_error_forgive(rp_folder_list(path, s->arena, &entries)));
-    for (const rp_file *entry = entries.at; !s->mixed && entry < entries.at + entries.count;
-         entry++)
+    for (const rp_file *entry = entries.at;
+         entry && !s->mixed && entry < entries.at + entries.count; entry++)
         if (!entry->is_folder)
             RP_TRY(add_file(s, entry, place));
         else if (depth < DEEPEST)

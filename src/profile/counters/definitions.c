@@ -6,6 +6,8 @@
 
 #include "io/files.h"
 
+#include <math.h>
+
 typedef struct {
     rp_profile *profile;
     const char *arch;
@@ -47,7 +49,7 @@ static rp_error *define_forms(definer *d, const rp_event *event)
     rp_profile *p = d->profile;
     rp_arena *a = &p->arena;
     const char *name = event->name;
-    size_t channels = (size_t)rp_facts_number(&p->system, "total_l2_chan"),
+    size_t channels = (size_t)fmax(rp_facts_number(&p->system, "total_l2_chan"), 0),
            each = channels / (size_t)rp_facts_number(&p->system, "num_xcd");
     if (event->sum)
         RP_TRY(define(d, rp_arena_printf(a, "%s_sum", name),

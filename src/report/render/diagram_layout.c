@@ -98,7 +98,8 @@ static bool is_among(const builder *b, const figures *f, const rp_box_line *line
 static figures measure(builder *b, const rp_box *box, rp_line_place place, bool is_short)
 {
     figures f = {.box = box, .place = place, .is_short = is_short};
-    for (const rp_box_line *line = box->lines; line < box->lines + box->line_count; line++) {
+    for (const rp_box_line *line = box->lines; line && line < box->lines + box->line_count;
+         line++) {
         if (!is_among(b, &f, line))
             continue;
         f.count++;
@@ -159,7 +160,8 @@ static size_t add_figures(builder *b, const rp_box *box, rp_line_place place, si
     if (place == RP_INSIDE)
         x += (room + gap - columns * (width + gap)) / 2;
     size_t done = 0, y = top, bottom = top;
-    for (const rp_box_line *line = box->lines; line < box->lines + box->line_count; line++) {
+    for (const rp_box_line *line = box->lines; line && line < box->lines + box->line_count;
+         line++) {
         if (!is_among(b, &f, line))
             continue;
         y = done % rows ? y : top;
