@@ -1,8 +1,8 @@
 #include "analysis/labels.h"
 
 #include "base/demangle.h"
+#include "base/pattern.h"
 
-#include <regex.h>
 #include <stdlib.h>
 
 enum { LONGEST_LABEL = 120, DEEPEST = 5 };
@@ -94,8 +94,8 @@ static rp_error *compile_rules(const rp_strings *renames, rules *all)
             return rp_bad_usage("--rename takes PATTERN=LABEL, not \"%s\"", *text);
         RP_AUTO(rp_free_at) char *pattern = strndup(*text, (size_t)(equals - *text));
         RP_NEED(pattern);
-        if (regcomp(&all->at[all->count].pattern, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-            return rp_bad_usage("--rename: \"%s\" is not a regular expression", pattern);
+        RP_TRY(
+            rp_error_wrap(rp_pattern_compile(&all->at[all->count].pattern, pattern), "--rename"));
         all->at[all->count++].label = equals + 1;
     }
     return NULL;

@@ -233,11 +233,14 @@ void rp_buf_add_utf8(rp_buf *buf, rp_str text)
 
 void rp_buf_add_tidy(rp_buf *buf, rp_str text)
 {
+    enum { LONGEST_COMPOSED = 1024 }; /* Sorting a run of accents takes the square of its length. */
+    size_t longest = 0;
     text = rp_str_trim(text);
-    bool is_ascii = true;
-    for (size_t i = 0; i < text.size; i++)
-        is_ascii &= (unsigned char)text.at[i] < 0x80;
-    if (is_ascii) {
+    for (size_t i = 0, run = 0; i < text.size; i++) {
+        run = (unsigned char)text.at[i] < 0x80 ? 0 : run + 1;
+        longest = rp_max(longest, run);
+    }
+    if (!longest || longest > LONGEST_COMPOSED) {
         rp_buf_add_utf8(buf, text);
         return;
     }

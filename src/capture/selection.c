@@ -2,9 +2,9 @@
 
 #include "base/demangle.h"
 #include "base/number.h"
+#include "base/pattern.h"
 
 #include <inttypes.h>
-#include <regex.h>
 #include <stdlib.h>
 
 bool rp_filter_is_empty(const rp_filter *filter)
@@ -163,7 +163,8 @@ static rp_error *choose_named(const rp_dispatches *dispatches, const rp_totals *
 {
     RP_AUTO(rp_buf_deinit) rp_buf plain = {0};
     regex_t pattern;
-    bool compiled = regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB) == 0, found = false;
+    bool compiled, found = false;
+    RP_TRY(rp_pattern_try(&pattern, text, &compiled));
     for (match_kind kind = EXACT; !found && kind <= SUBSTRING; kind++)
         for (size_t rank = 0; (compiled || kind != PATTERN) && rank < kernels->ranked.count;
              rank++) {

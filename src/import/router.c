@@ -1,6 +1,7 @@
 /* Picks the importer for a path. A new format is one more line in the table. */
 #include "import/import.h"
 
+#include "base/demangle.h"
 #include "import/code/sources.h"
 #include "import/stored/project.h"
 #include "import/timeline/nsys_report.h"
@@ -278,6 +279,15 @@ rp_error *rp_excuse_file(rp_trace_job *job, rp_error *error)
     return rp_error_forgive(error);
 }
 
+static rp_error *check_names(const rp_timeline *t)
+{
+    const rp_intern *sets[] = {&t->kernels, &t->families, &t->names, &t->code.texts};
+    for (size_t i = 0; i < RP_COUNT(sets); i++)
+        RP_EACH (name, &sets[i]->keys)
+            RP_TRY(rp_check_name(*name));
+    return NULL;
+}
+
 rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request *request,
                                  rp_timeline *timeline)
 {
@@ -291,6 +301,7 @@ rp_error *rp_input_read_timeline(const rp_input *input, const rp_import_request 
     RP_TRY(rp_wrapping_retell(&input->wrapping, input->importer->read_timeline(&job)));
     rp_wrapping_retell_warnings(&input->wrapping, &timeline->warnings, 0);
     RP_NEED(!timeline->failed && !timeline->code.failed);
+    RP_TRY(rp_error_wrap(check_names(timeline), "%s", input->path));
     RP_TRY(request->skips_sources ? NULL : rp_find_sources(input, timeline));
     if (input->importer->is_rocm)
         rp_mend_halved_registers(timeline);

@@ -46,11 +46,6 @@ typedef struct {
     rp_arena arena;
 } unpacker;
 
-uint64_t rp_inflation_limit(uint64_t stored_bytes)
-{
-    return rp_max((size_t)RP_LEAST_ROOM_MIB << 20, RP_MOST_INFLATION * stored_bytes);
-}
-
 rp_error *rp_archive_sniff(const rp_file *file, bool *is_archive)
 {
     enum { TAR_MAGIC = 257 };
@@ -91,14 +86,6 @@ static rp_error *damaged(const unpacker *u)
                         (int)strcspn(cause, "\n"), cause);
 }
 
-static rp_error *too_large(const unpacker *u)
-{
-    return rp_bad_input(
-        "it inflates past the limit of %llu MiB (%d times its size, and at least %d "
-        "MiB); if you trust it, unpack it and give the folder",
-        (unsigned long long)(u->limit >> 20), RP_MOST_INFLATION, RP_LEAST_ROOM_MIB);
-}
-
 static rp_error *start(unpacker *u, const char *path)
 {
     if (u->archive)
@@ -133,7 +120,7 @@ static rp_error *write_member(unpacker *u, const char *name)
         if (got < 0)
             return rp_error_wrap(damaged(u), "%s", name);
         if ((uint64_t)got > u->room)
-            return too_large(u);
+            return rp_error_inflated(u->limit);
         u->room -= (uint64_t)got;
         RP_TRY(rp_sink_write(sink, u->block, (size_t)got));
     }
@@ -178,7 +165,7 @@ static rp_error *walk(unpacker *u, bool writes)
             return rp_bad_input("it has over %d members; unpack it and give the folder", count);
         uint64_t size = (uint64_t)u->lib.entry_size(entry);
         if (size > room - stated)
-            return too_large(u);
+            return rp_error_inflated(u->limit);
         stated += size;
         RP_TRY(writes ? take_member(u, entry) : NULL);
     }

@@ -4,11 +4,9 @@
 
 #include "base/warnings.h"
 #include "io/files.h"
+#include "io/source.h"
 
-enum { RP_MOST_MEMBERS = 100000, RP_MOST_INFLATION = 200, RP_LEAST_ROOM_MIB = 256 };
-
-/* The most bytes that an archive of this size may unpack to. */
-uint64_t rp_inflation_limit(uint64_t stored_bytes);
+enum { RP_MOST_MEMBERS = 100000 };
 
 /* By its first bytes; it loads no library. */
 rp_error *rp_archive_sniff(const rp_file *file, bool *is_archive);

@@ -7,6 +7,7 @@ enum {
     BLOCK = 256 << 10, /* Half of a small L2, so that inflated text is still there when parsed. */
     PADDING = 64,
     LONGEST_RECORD = 64 << 20,
+    MOST_FIELDS = 100000,
     LONGEST_QUOTED_LINES = 64,
     HEADER_WITHIN_LINES = 100,
     WIDEST_GUESS = 64,
@@ -66,7 +67,9 @@ static rp_error *read_more(rp_csv *csv)
     csv->next = csv->end = csv->buffer;
     if (!csv->buffer || csv->filled >= csv->capacity / 2) {
         if (csv->filled >= LONGEST_RECORD)
-            return rp_bad_input("line %" PRIu64 " is over %d MiB long; this is not a CSV table",
+            return rp_bad_input("line %" PRIu64
+                                " is over the limit of %d MiB; this is no CSV table, "
+                                "so check that it is the right file",
                                 csv->lines_read + 1, LONGEST_RECORD >> 20);
         size_t capacity = rp_max(BLOCK, csv->capacity * 2);
         char *buffer = realloc(csv->buffer, capacity + PADDING + 1);
@@ -122,7 +125,7 @@ rp_error *rp_csv_skip_to(rp_csv *csv, uint64_t offset)
     return NULL;
 }
 
-typedef enum { SPLIT_DONE, SPLIT_NEEDS_MORE, SPLIT_NO_MEMORY } split_result;
+typedef enum { SPLIT_DONE, SPLIT_NEEDS_MORE, SPLIT_NO_MEMORY, SPLIT_TOO_WIDE } split_result;
 
 /* Finds the quote that closes a field, if it is followed by a separator or a line end. */
 static split_result close_quote(const rp_csv *csv, const char *open, size_t most_lines,
@@ -192,6 +195,8 @@ static split_result split(rp_csv *csv, size_t most_quoted_lines)
                 field.stop++;
             field.text = rp_str_trim((rp_str){at, (size_t)(field.stop - at)});
         }
+        if (csv->fields.count == MOST_FIELDS)
+            return SPLIT_TOO_WIDE;
         if (!rp_vec_push(&csv->fields, field))
             return SPLIT_NO_MEMORY;
         at = field.stop + 1;
@@ -202,6 +207,17 @@ static split_result split(rp_csv *csv, size_t most_quoted_lines)
     csv->line = csv->lines_read + 1;
     csv->lines_read += lines;
     return SPLIT_DONE;
+}
+
+static rp_error *check_split(const rp_csv *csv, split_result result)
+{
+    RP_NEED(result != SPLIT_NO_MEMORY);
+    if (result != SPLIT_TOO_WIDE)
+        return NULL;
+    return rp_bad_input("line %" PRIu64
+                        " has over the limit of %d fields; this is no CSV table, so "
+                        "check that it is the right file",
+                        csv->lines_read + 1, MOST_FIELDS);
 }
 
 /* Tries the fast scan, guessing that the record is as wide as the last. */
@@ -242,7 +258,7 @@ rp_error *rp_csv_next(rp_csv *csv)
             return NULL;
         }
         split_result result = split_as_before(csv) ? SPLIT_DONE : split(csv, LONGEST_QUOTED_LINES);
-        RP_NEED(result != SPLIT_NO_MEMORY);
+        RP_TRY(check_split(csv, result));
         if (result == SPLIT_NEEDS_MORE)
             RP_TRY(read_more(csv));
         else if (!is_blank(csv))
@@ -268,7 +284,7 @@ rp_error *rp_csv_find_header(rp_csv *csv, bool (*is_known)(rp_str name), size_t 
         const char *line = csv->next;
         for (const char *separator = ",;\t|"; *separator; separator++) {
             csv->separator = *separator;
-            RP_NEED(split(csv, 0) == SPLIT_DONE);
+            RP_TRY(check_split(csv, split(csv, 0)));
             if (has_known(csv, is_known, needed))
                 return NULL;
             csv->next = line;

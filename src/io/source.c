@@ -89,6 +89,19 @@ rp_error *rp_source_fill(rp_source *source, void *into, size_t size, size_t *got
     return NULL;
 }
 
+uint64_t rp_inflation_limit(uint64_t stored_bytes)
+{
+    return rp_max((size_t)RP_LEAST_ROOM_MIB << 20, RP_MOST_INFLATION * stored_bytes);
+}
+
+rp_error *rp_error_inflated(uint64_t limit)
+{
+    return rp_bad_input(
+        "it inflates past the limit of %llu MiB (%d times its size, and at least %d "
+        "MiB); if you trust it, unpack it and give what it holds",
+        (unsigned long long)(limit >> 20), RP_MOST_INFLATION, RP_LEAST_ROOM_MIB);
+}
+
 rp_error *rp_source_decode(rp_source **source)
 {
     uint8_t magic[4] = {0};

@@ -28,6 +28,13 @@ rp_error *rp_source_open_memory(const void *bytes, size_t size, rp_source **sour
  */
 rp_error *rp_source_decode(rp_source **source);
 
+/* gzip cannot pass this ratio, but zstd and archives can. */
+enum { RP_MOST_INFLATION = 5000, RP_LEAST_ROOM_MIB = 256 };
+
+/* The most bytes that so many stored ones may stand for; and the error for more than that. */
+uint64_t rp_inflation_limit(uint64_t stored_bytes);
+rp_error *rp_error_inflated(uint64_t limit) __attribute__((returns_nonnull));
+
 /* Counts the stored bytes that are read from now on in `watch`, which must outlive the source. */
 void rp_source_watch(rp_source *source, rp_watch *watch);
 

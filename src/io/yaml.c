@@ -2,11 +2,14 @@
 
 #include <yaml.h>
 
-enum { DEEPEST = 64, MOST_NODES = 1 << 20, FOLD_AT = 80 };
+/* Keys and anchors are found by walking a list. A text counts as a node for each NODE_BYTES. */
+enum { DEEPEST = 64, MOST_NAMES = 4096, MOST_NODES = 1 << 20, NODE_BYTES = 64, FOLD_AT = 80 };
 
 typedef struct anchor {
     const char *name;
     const rp_yaml *node;
+    size_t nodes;
+    int height;
     const struct anchor *older;
 } anchor;
 
@@ -17,6 +20,9 @@ typedef struct {
     rp_str text;
     rp_arena *arena;
     const anchor *anchors;
+    size_t anchor_count;
+    size_t nodes; /* With aliases written out, which bounds any walk or copy of the tree. */
+    int deepest;  /* The same, within the node in hand. */
 } reader;
 
 static rp_error *advance(reader *r)
@@ -50,7 +56,21 @@ static rp_yaml_mark mark_of(yaml_mark_t mark)
     return (rp_yaml_mark){(uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static rp_error *resolve_alias(const reader *r, rp_yaml *node)
+static rp_error *count_in(reader *r, const rp_yaml *node, size_t nodes, int depth)
+{
+    r->deepest = depth > r->deepest ? depth : r->deepest;
+    if (depth > DEEPEST)
+        return rp_yaml_error(node, "nested more than %d deep; check the brackets and aliases",
+                             DEEPEST);
+    if ((r->nodes += nodes) > MOST_NODES)
+        return rp_yaml_error(node,
+                             "with its aliases written out the document is over the limit of "
+                             "%d values; make it smaller",
+                             MOST_NODES);
+    return NULL;
+}
+
+static rp_error *resolve_alias(reader *r, int depth, rp_yaml *node)
 {
     const char *name = (const char *)r->event.data.alias.anchor;
     for (const anchor *a = r->anchors; a; a = a->older)
@@ -60,7 +80,7 @@ static rp_error *resolve_alias(const reader *r, rp_yaml *node)
             node->first = a->node->first;
             node->style = a->node->style;
             node->is_alias = true;
-            return NULL;
+            return count_in(r, node, a->nodes, depth + a->height);
         }
     return rp_yaml_error(node, "no anchor \"%s\" comes before this", name);
 }
@@ -69,6 +89,7 @@ static rp_error *read_node(reader *r, int depth, rp_yaml **result);
 
 static rp_error *read_members(reader *r, int depth, rp_yaml *node)
 {
+    size_t keys = 0;
     for (const rp_yaml **link = &node->first;;) {
         RP_TRY(advance(r));
         if (r->event.type == YAML_SEQUENCE_END_EVENT || r->event.type == YAML_MAPPING_END_EVENT) {
@@ -81,6 +102,10 @@ static rp_error *read_members(reader *r, int depth, rp_yaml *node)
         if (node->kind == RP_YAML_MAP) {
             if (r->event.type != YAML_SCALAR_EVENT)
                 return rp_yaml_error(node, "a key of this map is not text");
+            if (++keys > MOST_NAMES)
+                return rp_yaml_error(node, "this map has over the limit of %d keys; split it",
+                                     MOST_NAMES);
+            r->nodes += r->event.data.scalar.length / NODE_BYTES;
             RP_NEED(key = rp_arena_copy(r->arena, (const char *)r->event.data.scalar.value,
                                         r->event.data.scalar.length));
             RP_TRY(advance(r));
@@ -95,7 +120,29 @@ static rp_error *read_members(reader *r, int depth, rp_yaml *node)
     }
 }
 
-/* Reads the node that the event in hand starts. An anchor counts once its node is whole. */
+/* An anchor, if there is a `name`, counts once its node is whole. */
+static rp_error *read_content(reader *r, int depth, const char *name, rp_yaml *node)
+{
+    size_t nodes_before = r->nodes;
+    int deepest_before = r->deepest;
+    if (name && ++r->anchor_count > MOST_NAMES)
+        return rp_yaml_error(node, "the document has over the limit of %d anchors; write some out",
+                             MOST_NAMES);
+    RP_NEED(!name || (name = rp_arena_printf(r->arena, "%s", name)));
+    r->deepest = 0;
+    RP_TRY(count_in(r, node, 1 + strlen(node->text) / NODE_BYTES, depth));
+    if (node->kind != RP_YAML_TEXT)
+        RP_TRY(read_members(r, depth, node));
+    if (name) {
+        anchor *named = rp_arena_take(r->arena, sizeof *named);
+        RP_NEED(named);
+        *named = (anchor){name, node, r->nodes - nodes_before, r->deepest - depth, r->anchors};
+        r->anchors = named;
+    }
+    return count_in(r, node, 0, deepest_before);
+}
+
+/* Reads the node that the event in hand starts. */
 static rp_error *read_node(reader *r, int depth, rp_yaml **result)
 {
     const yaml_event_t *event = &r->event;
@@ -107,8 +154,6 @@ static rp_error *read_node(reader *r, int depth, rp_yaml **result)
                       .end = mark_of(event->end_mark),
                       .file = r->file,
                       .text = ""};
-    if (depth > DEEPEST)
-        return rp_yaml_error(node, "nested more than %d deep", DEEPEST);
     const yaml_char_t *name;
     if (event->type == YAML_SCALAR_EVENT) {
         yaml_scalar_style_t style = event->data.scalar.style;
@@ -129,20 +174,9 @@ static rp_error *read_node(reader *r, int depth, rp_yaml **result)
         if (event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE)
             node->style = RP_YAML_FLOW;
     } else {
-        return event->type == YAML_ALIAS_EVENT ? resolve_alias(r, node) : NULL;
+        return event->type == YAML_ALIAS_EVENT ? resolve_alias(r, depth, node) : NULL;
     }
-    anchor *named = NULL;
-    if (name) {
-        RP_NEED(named = rp_arena_take(r->arena, sizeof *named));
-        RP_NEED(named->name = rp_arena_printf(r->arena, "%s", (const char *)name));
-    }
-    if (node->kind != RP_YAML_TEXT)
-        RP_TRY(read_members(r, depth, node));
-    if (named) {
-        *named = (anchor){named->name, node, r->anchors};
-        r->anchors = named;
-    }
-    return NULL;
+    return read_content(r, depth, (const char *)name, node);
 }
 
 static rp_error *read_document(reader *r, rp_yaml **root)
@@ -170,7 +204,7 @@ static rp_error *read_rest(reader *r)
 static rp_error *parse(const char *file, rp_str text, bool is_whole, rp_arena *arena,
                        const rp_yaml **root)
 {
-    if (text.size >= 3 && !memcmp(text.at, "\xef\xbb\xbf", 3))
+    while (text.size >= 3 && !memcmp(text.at, "\xef\xbb\xbf", 3))
         text = (rp_str){text.at + 3, text.size - 3};
     reader r = {.file = file, .text = text, .arena = arena};
     RP_NEED(yaml_parser_initialize(&r.parser));
@@ -207,21 +241,18 @@ static void keep_last(rp_yaml *map)
     }
 }
 
-/* `count` is of nodes with aliases written out, which bounds what a copy of the tree takes. */
-static rp_error *check_keys(const rp_yaml *node, rp_yaml_repeats repeats, int depth, size_t *count)
+static rp_error *check_keys(const rp_yaml *node, rp_yaml_repeats repeats)
 {
     if (repeats == RP_YAML_LAST_WINS && node->kind == RP_YAML_MAP)
         keep_last((rp_yaml *)node);
     RP_EACH_MEMBER (member, node) {
-        if (++*count > MOST_NODES || depth > DEEPEST)
-            return rp_yaml_error(member, "its aliases make the document too large or too deep");
         const rp_yaml *first = member->key ? rp_yaml_get(node, member->key) : member;
         if (first != member)
             return rp_yaml_key_error(member, "\"%s\" is also on line %u; remove one", member->key,
                                      first->start.line);
         if (member->key && rp_equal(member->key, "<<"))
             return rp_yaml_key_error(member, "merge keys are not read; write the fields out");
-        RP_TRY(check_keys(member, repeats, depth + 1, count));
+        RP_TRY(check_keys(member, repeats));
     }
     return NULL;
 }
@@ -230,7 +261,7 @@ rp_error *rp_yaml_parse_checked(const char *file, rp_str text, rp_yaml_repeats r
                                 rp_arena *arena, const rp_yaml **root)
 {
     RP_TRY(parse(file, text, true, arena, root));
-    return check_keys(*root, repeats, 0, &(size_t){0});
+    return check_keys(*root, repeats);
 }
 
 static int take_bytes(void *out, unsigned char *bytes, size_t size)

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEEPEST_TERM = 16 };
+enum { DEEPEST_TERM = 16, MOST_PARTS = 4000000 };
 
 /* What the names in a formula mean. */
 typedef struct {
@@ -65,13 +65,14 @@ static rp_error *lower(const scope *s, const rp_expr *expr, uint32_t *node);
 static rp_error *lower_definition(scope s, const rp_definition *definition, uint32_t *node)
 {
     rp_compiler *c = s.compiler;
-    uint32_t number =
-        rp_intern_add(&c->parsed_texts, (const void *)&definition->text, sizeof(char *));
-    RP_NEED(number != RP_NONE);
-    if (number == c->parsed.count) {
+    const void *address = (const void *)&definition->text;
+    uint32_t number = rp_intern_find(&c->parsed_texts, address, sizeof(char *));
+    if (number == RP_NONE) { /* A check goes on after a fault, and may meet that formula again. */
         const rp_expr *root = NULL;
         RP_TRY(in_definition(definition, rp_formula_parse(definition->text, &c->arena, &root)));
-        RP_NEED(rp_vec_push(&c->parsed, root));
+        RP_NEED(rp_vec_reserve(&c->parsed, c->parsed.count + 1));
+        RP_NEED((number = rp_intern_add(&c->parsed_texts, address, sizeof(char *))) != RP_NONE);
+        c->parsed.at[c->parsed.count++] = root;
     }
     s.definition = definition;
     s.depth++;
@@ -333,6 +334,11 @@ static rp_error *lower_call(const scope *s, const rp_expr *expr, uint32_t *node)
 
 static rp_error *lower(const scope *s, const rp_expr *expr, uint32_t *node)
 {
+    if (++s->compiler->parts > MOST_PARTS)
+        return fault(s, expr,
+                     "with terms and channels written out, the formulas have over the limit "
+                     "of %d parts; nest fewer of them",
+                     MOST_PARTS);
     switch (expr->kind) {
     case RP_EXPR_NUMBER:
         *node = rp_graph_constant(&s->compiler->graph, expr->number);

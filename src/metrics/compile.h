@@ -33,6 +33,7 @@ typedef struct {
     RP_VEC(rp_noise) clamps;
     rp_intern parsed_texts; /* By address. */
     RP_VEC(const rp_expr *) parsed;
+    size_t parts; /* Of all formulas so far, with terms and channels written out. */
     rp_arena arena;
 } rp_compiler;
 

@@ -199,7 +199,8 @@ static rp_error *parse_level(parser *p, int level, const rp_expr **result)
 static rp_error *parse_choice(parser *p, const rp_expr **result)
 {
     if (++p->depth > DEEPEST_BRACKETS)
-        return rp_formula_error(p->text, here(p), "nested more than %d deep", DEEPEST_BRACKETS);
+        return rp_formula_error(p->text, here(p), "nested more than %d deep; name a part",
+                                DEEPEST_BRACKETS);
     RP_TRY(parse_level(p, COMPARISON, result));
     rp_expr choice = {RP_EXPR_OPERATOR, RP_OP_SELECT, .args = {NULL, *result}, .arg_count = 3,
                       .offset = here(p)};

@@ -69,6 +69,11 @@ class Validate(WithTree):
                 tree = self.tree({**OWN, name: OWN[name].replace(old, new)})
                 self.refuse(1, ["catalog", "validate", tree], message)
 
+    def test_checking_goes_on_after_a_formula_that_does_not_parse(self):
+        panel = PANELS["gfx950/0200_speed.yaml"].replace("pop: (", "pop: ((")
+        tree = self.tree(PANELS | {"gfx950/0200_speed.yaml": panel.replace("HIRES", "HIRES + $x")})
+        self.refuse(1, ["catalog", "validate", tree], 'expected ")"', "$x is not defined")
+
     def test_rules_and_rooflines_are_compiled(self):
         for name, term in (("rules.yaml", "$units"), ("gfx9/roofline.yaml", "$roof_flops")):
             text = (ROOT / "catalog" / name).read_text(encoding="utf-8")

@@ -211,6 +211,8 @@ TEST(a_rewritten_file_keeps_what_did_not_change)
          "é: {x: 'y',  z: 2} # C\r\n"},
         {"a: &n {x: 1}\nb: *n\nc: 1\n", "{a: {x: 1}, b: {x: 1}, c: 2}",
          "a: &n {x: 1}\nb: *n\nc: 2\n"},
+        {"\xef\xbb\xbf\xef\xbb\xbf\xef\xbb\xbf\xef\xbb\xbf", "",
+         "\xef\xbb\xbf\xef\xbb\xbf\xef\xbb\xbf\xef\xbb\xbf"},
         {"a: &n {x: 1}\nb: *n\n", "{a: {x: 2}, b: {x: 1}}", "a: &n {x: 2}\nb: {x: 1}\n"},
     };
     for (size_t i = 0; i < RP_COUNT(cases); i++) {
@@ -219,6 +221,7 @@ TEST(a_rewritten_file_keeps_what_did_not_change)
         assert_ok(
             rp_yaml_rewrite("text", rp_str_of(cases[i][0]), tree_of(&arena, cases[i][1]), &text));
         assert_string_equal(rp_buf_text(&text), cases[i][2]);
+        REQUIRE(rp_yaml_equal(tree_of(&arena, text.at), tree_of(&arena, cases[i][1])));
     }
 }
 

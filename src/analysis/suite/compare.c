@@ -2,9 +2,9 @@
 #include "analysis/suite/sections.h"
 
 #include "analysis/suite/change.h"
+#include "base/pattern.h"
 
 #include <math.h>
-#include <regex.h>
 
 /* The gravest first. */
 typedef enum {
@@ -119,7 +119,8 @@ static void weigh(ruling *r, const char *basis, rp_sample base, rp_sample new)
 static rp_error *mean_launch(const rp_case *run, const char *pattern, double *mean_ns)
 {
     regex_t expression;
-    bool is_expression = regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) == 0;
+    bool is_expression;
+    RP_TRY(rp_pattern_try(&expression, pattern, &is_expression));
     double sum_ns = 0, count = 0;
     RP_EACH (item, &run->items)
         if (item->kind == RP_ITEM_KERNEL &&

@@ -1,8 +1,8 @@
 #include "analysis/timeline/window.h"
 
 #include "analysis/timeline/cover.h"
+#include "base/pattern.h"
 
-#include <regex.h>
 #include <stdlib.h>
 
 void rp_window_deinit(rp_window *window)
@@ -52,8 +52,7 @@ static rp_error *collect_matching(rp_window *w, const char *domain, const char *
     RP_AUTO(rp_free_at) bool *matches = rp_array_new(rp_intern_count(names), sizeof *matches);
     regex_t expression;
     RP_NEED(matches);
-    if (regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return rp_bad_usage("--operators: \"%s\" is not a regular expression", pattern);
+    RP_TRY(rp_error_wrap(rp_pattern_compile(&expression, pattern), "--operators"));
     for (size_t i = 0; i < rp_intern_count(names); i++)
         matches[i] = !regexec(&expression, rp_intern_text(names, i), 0, NULL, 0);
     regfree(&expression);

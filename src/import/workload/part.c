@@ -1,5 +1,7 @@
 #include "import/workload/part.h"
 
+#include "base/demangle.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -97,6 +99,7 @@ static uint32_t find_kernel(rp_part *part, rp_str name)
 
 rp_error *rp_part_add(rp_part *part, const rp_record *record, bool unique, uint32_t *sighting)
 {
+    RP_TRY(rp_check_name(record->kernel));
     rp_site site = {record->launch,
                     rp_intern_add(&part->processes, record->process.at, record->process.size)};
     site.launch.kernel = find_kernel(part, record->kernel);

@@ -1,9 +1,9 @@
 #include "profile/counters/profile.h"
 
 #include "base/number.h"
+#include "base/pattern.h"
 #include "io/files.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -31,10 +31,9 @@ static rp_error *read_kernels(rp_profile *p)
     RP_AUTO(rp_buf_deinit) rp_buf all = {0};
     RP_EACH (pattern, &p->request->kernels) {
         regex_t expression;
-        if (!**pattern || regcomp(&expression, *pattern, REG_EXTENDED | REG_NOSUB) != 0)
-            return rp_bad_usage(
-                "-k: \"%s\" is not a regular expression; put a backslash before a bracket",
-                *pattern);
+        if (!**pattern)
+            return rp_bad_usage("-k: \"\" is not a regular expression; name a kernel");
+        RP_TRY(rp_error_wrap(rp_pattern_compile(&expression, *pattern), "-k"));
         regfree(&expression);
         rp_buf_join(&all, "|", *pattern);
     }
