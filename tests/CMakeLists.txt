@@ -26,7 +26,8 @@ target_link_libraries(fail_allocations PRIVATE rp_core)
 target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 add_executable(fail_steps programs/fail_steps.c ../src/cli/main.c)
 target_link_libraries(fail_steps PRIVATE rp_cli)
-foreach(call malloc calloc realloc mkdir link write fsync rename renameat2 unlink remove)
+foreach(call malloc calloc realloc strdup strndup pread64 readdir64 open64 close mkdir mkdtemp link linkat
+             write fsync fdatasync rename renameat2 unlink remove)
   target_link_options(fail_steps PRIVATE LINKER:--wrap=${call})
 endforeach()
 

@@ -25,6 +25,7 @@ typedef enum {
     RP_ERROR_CUT_OFF, /* A stream ended early. What it gave before is sound. */
     RP_ERROR_USAGE,   /* The request is wrong, whatever the files hold. */
     RP_ERROR_MEMORY,
+    RP_ERROR_SYSTEM, /* The disk failed or is full. That says nothing of what a file holds. */
     RP_ERROR_CANCELLED,
     RP_ERROR_FORBIDDEN, /* A server's client named what it may not see. */
 } rp_error_kind;

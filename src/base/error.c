@@ -88,7 +88,10 @@ rp_error *rp_error_system(const char *path, const char *verb)
     if (number == ENOMEM)
         return rp_error_memory();
     char text[128];
-    return rp_bad_input("%s: cannot %s: %s", path, verb, strerror_r(number, text, sizeof text));
+    bool is_system = number == EIO || number == ESTALE || number == ENOSPC || number == EDQUOT ||
+                     number == EFBIG || number == EMFILE || number == ENFILE;
+    return rp_error_new(is_system ? RP_ERROR_SYSTEM : RP_ERROR_INPUT, "%s: cannot %s: %s", path,
+                        verb, strerror_r(number, text, sizeof text));
 }
 
 const char *rp_error_message(const rp_error *error)

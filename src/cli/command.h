@@ -77,7 +77,8 @@ rp_error *rp_check_output(const rp_invocation *invocation);
 /* outputs.c: renders the report as was asked, and writes it. */
 rp_error *rp_write_output(rp_invocation *invocation, const rp_report *report);
 
-/* outputs.c: writes empirRoof_gpu-ID.html where that is due. A failure is only a warning. */
+/* outputs.c: writes empirRoof_gpu-ID.html where that is due. A folder that forbids it gives a
+ * warning. */
 rp_error *rp_write_roofline_page(const rp_invocation *invocation, const rp_report *report);
 
 /* answer.c: analyze, info, explain and query. */

@@ -69,7 +69,10 @@ void rp_console_say(const char *kind, const char *message)
     RP_AUTO(rp_buf_deinit) rp_buf safe = {0};
     rp_glyphs_add(&safe, message, locale_is_utf8());
     const char *text = rp_buf_text(&safe);
-    fprintf(stderr, "ridgepoint: %s%s\n", kind, safe.failed ? "out of memory" : text);
+    int plain = 0; /* Without memory, as much as is safe as it stands. */
+    while (safe.failed && message[plain] >= ' ' && message[plain] <= '~')
+        plain++;
+    fprintf(stderr, "ridgepoint: %s%.*s%s\n", kind, plain, message, safe.failed ? "" : text);
 }
 
 static bool show_progress(void *context, uint64_t done, uint64_t total)

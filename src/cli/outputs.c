@@ -2,9 +2,8 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
+#include "io/draft.h"
 #include "workspace/store.h"
-
-#include <unistd.h>
 
 static const rp_fact formats[] = {
     [RP_AS_PAGE] = {"stdout", NULL},  [RP_AS_JSON] = {"json", NULL},
@@ -122,16 +121,16 @@ static rp_error *fill_folder(rp_invocation *invocation, const char *folder, cons
 
 static rp_error *write_folder(rp_invocation *invocation, const rp_report *report)
 {
-    const char *parent = rp_path_parent(&invocation->arena, invocation->output_path);
-    const char *draft = parent ? rp_arena_printf(&invocation->arena, "%s/.ridgepoint-%ld.tmp",
-                                                 parent, (long)getpid())
-                               : NULL;
-    RP_NEED(draft);
-    RP_TRY(rp_error_wrap(rp_folder_create(draft), "%s", invocation->output_path));
-    rp_error *error = fill_folder(invocation, draft, report);
-    error = error ? error : rp_path_rename(draft, invocation->output_path);
-    rp_folder_discard(draft);
-    return error;
+    RP_AUTO(rp_draft_close) rp_draft draft = {0};
+    RP_TRY(rp_draft_open(&draft, invocation->output_path));
+    return rp_draft_commit(&draft, fill_folder(invocation, draft.folder, report));
+}
+
+static rp_error *write_tables(const rp_invocation *invocation, const rp_report *report)
+{
+    RP_AUTO(rp_draft_close) rp_draft draft = {0};
+    RP_TRY(rp_draft_open(&draft, invocation->tables_folder));
+    return rp_draft_commit(&draft, save_tables(invocation, draft.folder, RP_AS_CSV, report));
 }
 
 static rp_error *write_database(const rp_invocation *invocation)
@@ -153,10 +152,7 @@ rp_error *rp_write_output(rp_invocation *invocation, const rp_report *report)
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
     rp_page_style *style = &invocation->style;
     const char *title = title_of(report);
-    if (invocation->tables_folder) {
-        RP_TRY(rp_folder_create(invocation->tables_folder));
-        RP_TRY(save_tables(invocation, invocation->tables_folder, RP_AS_CSV, report));
-    }
+    RP_TRY(invocation->tables_folder ? write_tables(invocation, report) : NULL);
     if (invocation->format >= RP_AS_CSV)
         return write_folder(invocation, report);
     if (invocation->format == RP_AS_DATABASE)
@@ -233,7 +229,7 @@ rp_error *rp_write_roofline_page(const rp_invocation *invocation, const rp_repor
                                          "workload; run from another for it",
                                          name)
                           : rp_write_file(name, &text);
-    if (!invocation->quiet)
+    if (!invocation->quiet && (!error || error->kind == RP_ERROR_INPUT))
         rp_console_say(error ? "warning: " : "wrote ", error ? error->message : name);
     return rp_error_forgive(error);
 }

@@ -2,12 +2,14 @@
 #include "cli/runs.h"
 
 #include "cli/console.h"
+#include "cli/interrupt.h"
+#include "io/draft.h"
 #include "profile/trace/trace.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-/* The summary is last, so that a folder with a new one has all the rest. */
+/* The summary is last by name, so that a folder with a new one has all the rest. */
 enum { PAGE, WEB_PAGE, COMPARISON, METADATA, SUMMARY, FILES };
 
 static const char *const file_names[FILES] = {"report.md", "report.html", "comparison.md",
@@ -53,31 +55,33 @@ rp_error *rp_reporting_start(rp_reporting *r, rp_invocation *invocation, const c
 
 typedef struct {
     rp_buf texts[FILES];
-    rp_sink *sinks[FILES];
 } drafts;
 
 static void drafts_deinit(drafts *d)
 {
-    for (size_t i = 0; i < FILES; i++) {
+    for (size_t i = 0; i < FILES; i++)
         rp_buf_deinit(&d->texts[i]);
-        rp_sink_close(&d->sinks[i]);
+}
+
+static rp_error *fill_folder(rp_draft *draft, drafts *d)
+{
+    for (size_t i = 0; i < FILES; i++) {
+        const char *path = rp_path_join(&draft->arena, draft->folder, file_names[i]);
+        RP_NEED(path && !d->texts[i].failed);
+        RP_TRY(d->texts[i].size ? rp_write_file(path, &d->texts[i]) : NULL);
     }
+    return NULL;
 }
 
 /* The comparison of an earlier report in the folder would not be true of this one. */
 static rp_error *write_files(const rp_reporting *r, const char *folder, drafts *d)
 {
-    RP_TRY(rp_folder_create(folder));
-    for (size_t i = 0; i < FILES; i++)
-        if (d->texts[i].size || d->texts[i].failed) {
-            RP_TRY(rp_sink_open_file(r->files.at[i], &d->sinks[i]));
-            RP_TRY(rp_sink_drain(d->sinks[i], &d->texts[i], 0));
-        }
-    if (!d->sinks[COMPARISON] && rp_file_exists(r->files.at[SUMMARY]))
-        RP_TRY(rp_file_remove(r->files.at[COMPARISON]));
-    for (size_t i = 0; i < FILES; i++)
-        RP_TRY(rp_sink_commit(d->sinks[i]));
-    return NULL;
+    RP_AUTO(rp_draft_close) rp_draft draft = {0};
+    rp_interrupt_watch(folder);
+    RP_TRY(rp_draft_open(&draft, folder));
+    if (!d->texts[COMPARISON].size && rp_file_exists(r->files.at[SUMMARY]))
+        draft.stale = file_names[COMPARISON];
+    return rp_draft_commit(&draft, fill_folder(&draft, d));
 }
 
 static rp_error *draft_comparison(const rp_reporting *r, rp_invocation *invocation,

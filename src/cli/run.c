@@ -1,6 +1,7 @@
 /* Parses the command line, and runs the command. */
 #include "cli/console.h"
 #include "cli/export.h"
+#include "cli/interrupt.h"
 #include "cli/runs.h"
 
 #include <signal.h>
@@ -55,12 +56,16 @@ static rp_error *run_command_line(size_t count, const char *const *words, const 
         return rp_console_print(&text);
     if (!arguments.command && !given[RP_FLAG_LIST_METRICS] && !given[RP_FLAG_LIST_BLOCKS])
         return rp_bad_usage("name a command, such as analyze; `ridgepoint --help` lists them");
+    rp_interrupt_watch(rp_argument(&arguments, RP_FLAG_OUTPUT, NULL));
     if (arguments.command == RP_CATALOG)
         return rp_run_catalog(&arguments);
     RP_TRY(rp_arguments_add_project(&arguments, &invocation.arena));
     RP_TRY(rp_invocation_init(&invocation, &arguments));
     if ((invocation.crew = crew) && !invocation.inquiry.options.threads)
         invocation.inquiry.options.threads = crew->threads;
+    rp_interrupt_watch(given[RP_FLAG_OUTPUT] ? NULL : invocation.output_path);
+    rp_interrupt_watch(invocation.tables_folder);
+    rp_interrupt_watch(invocation.counter_table_path);
     rp_error *error = run_command(&invocation, &arguments);
     *exit_code = invocation.exit_code;
     return error;
@@ -71,6 +76,7 @@ int rp_main(int argc, char **argv, const rp_crew *crew)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A size limit is then a write error, which discards the draft. */
     signal(SIGCHLD, SIG_DFL); /* If our parent ignores it, a child's status would be lost. */
+    rp_interrupt_start();
     rp_exit_code exit_code = RP_EXIT_DONE;
     rp_error *error = run_command_line(argc > 0 ? (size_t)argc - 1 : 0,
                                        (const char *const *)argv + 1, crew, &exit_code);

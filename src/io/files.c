@@ -47,7 +47,7 @@ rp_error *rp_folder_list(const char *path, rp_arena *arena, rp_files *entries)
     if (!folder)
         return rp_error_system(path, "list");
     size_t first = entries->count;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    for (const struct dirent *entry; (errno = 0, entry = readdir(folder));) {
         if (entry->d_name[0] == '.')
             continue;
         const char *child = rp_path_join(arena, path, entry->d_name);
@@ -57,6 +57,8 @@ rp_error *rp_folder_list(const char *path, rp_arena *arena, rp_files *entries)
             status = (struct stat){0};
         RP_NEED(rp_vec_push(entries, describe(child, &status)));
     }
+    if (errno)
+        return rp_error_system(path, "list");
     if (entries->count > first)
         rp_sort(entries->at + first, entries->count - first, sizeof(rp_file), by_name, NULL);
     return NULL;
@@ -144,7 +146,8 @@ rp_error *rp_file_head(const rp_file *file, char *into, size_t size, size_t *got
         return NULL;
     RP_TRY(rp_source_open_file(file->path, 0, &source));
     RP_TRY(rp_error_wrap(rp_source_decode(&source), "%s", file->path));
-    return rp_error_forgive(rp_source_fill(source, into, size, got));
+    return rp_error_wrap(rp_error_forgive(rp_source_fill(source, into, size, got)), "%s",
+                         file->path);
 }
 
 rp_error *rp_file_starts_with(const rp_file *file, rp_str magic, bool *starts)
@@ -169,8 +172,9 @@ rp_error *rp_file_read(const char *path, size_t limit, rp_buf *content)
         rp_buf_add(content, block, got);
         RP_NEED(!content->failed);
         if (content->size > limit)
-            return rp_bad_input("%s: over %zu bytes, too large for a file of its kind", path,
-                                limit);
+            return rp_bad_input("%s: over the limit of %zu KiB for a file of its kind; check that "
+                                "it is the right one",
+                                path, limit >> 10);
     }
     return NULL;
 }
@@ -251,8 +255,8 @@ static rp_error *hash_piece(void *pieces, size_t worker, size_t index)
         error = rp_source_fill(source, block, HASH_BLOCK, &got);
         p->hash = XXH3_64bits_withSeed(block, got, p->hash);
     }
-    return rp_error_forgive(
-        error); /* An unreadable file counts by its name; its reader reports it. */
+    /* A file that we may not read counts by its name; its reader reports it. */
+    return rp_error_wrap(rp_error_forgive(error), "%s", p->file->path);
 }
 
 static void spell(uint64_t high, uint64_t low, rp_fingerprint *fingerprint)

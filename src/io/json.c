@@ -58,12 +58,18 @@ static void expected(rp_json *json, const char *what)
     }
 }
 
+static void exceed(rp_json *json, const char *what, int limit, const char *unit)
+{
+    fail(json, rp_bad_input("byte %llu: %s is over the limit of %d %s; copy or record it again",
+                            (unsigned long long)offset_of(json, json->next), what, limit, unit));
+}
+
 static bool make_room(rp_json *json, size_t kept)
 {
     if (json->buffer && kept < json->capacity / 2)
         return true;
-    if (kept > LONGEST_TOKEN) {
-        expected(json, "a string of under 256 MiB");
+    if (kept >= LONGEST_TOKEN) {
+        exceed(json, "a value", LONGEST_TOKEN >> 20, "MiB");
         return false;
     }
     size_t capacity = rp_max(2 * json->capacity, BLOCK);
@@ -85,12 +91,18 @@ static bool refill(rp_json *json)
         return false;
     size_t kept = json->buffer && json->next ? (size_t)(json->end - json->next) : 0, got = 0;
     json->buffer_offset = offset_of(json, json->next);
-    if (kept)
-        memmove(json->buffer, json->next, kept);
+    if (kept) {
+        json->next = memmove(json->buffer, json->next, kept);
+        json->end = json->next + kept;
+    }
     if (!make_room(json, kept))
         return false;
     json->next = json->buffer;
     json->cut_off = rp_source_fill(json->source, json->buffer + kept, json->capacity - kept, &got);
+    if (json->cut_off && json->cut_off->kind > RP_ERROR_CUT_OFF) {
+        json->error = json->cut_off;
+        json->cut_off = NULL;
+    }
     json->drained = json->cut_off || got < json->capacity - kept;
     json->end = memset(json->buffer + kept + got, '"', SPARE);
     if (!json->buffer_offset && !kept && !memcmp(json->buffer, "\xef\xbb\xbf", 3))
@@ -279,7 +291,7 @@ static rp_str take_value(rp_json *json, int depth)
     else if (c != '{' && c != '[')
         return take_word(json);
     else if (depth >= DEEPEST)
-        expected(json, "nesting of at most 1,000 levels");
+        exceed(json, "nesting", DEEPEST, "levels");
     else
         for (open_container(json); c == '{' ? rp_json_key(json, &key) : rp_json_item(json);)
             take_value(json, depth + 1);

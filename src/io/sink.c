@@ -64,8 +64,7 @@ static rp_error *open_draft(file_sink *file)
 {
     const char *folder = rp_path_parent(&file->arena, file->path);
     RP_NEED(folder);
-    RP_NEED(file->draft = rp_arena_printf(&file->arena, "%s/.ridgepoint-%ld-%p.tmp", folder,
-                                          (long)getpid(), (void *)file));
+    RP_NEED(file->draft = rp_path_of_draft(&file->arena, folder, file));
     if (access("/proc/self/fd", X_OK) == 0)
         file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (file->descriptor < 0) { /* NFS and Lustre have no nameless files. */

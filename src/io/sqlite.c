@@ -3,6 +3,7 @@
 #include "io/sink.h"
 #include "io/source.h"
 
+#include <errno.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
@@ -11,6 +12,11 @@ static rp_error *failure(sqlite3 *handle)
 {
     int code = sqlite3_errcode(handle);
     RP_NEED(code != SQLITE_NOMEM);
+    int number = 0; /* SQLite takes a disk that fails for a file that is corrupt. */
+    if (code == SQLITE_CORRUPT || code == SQLITE_IOERR || code == SQLITE_FULL)
+        sqlite3_file_control(handle, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
+    if ((errno = number ? number : code == SQLITE_IOERR ? EIO : 0))
+        return rp_error_system("the database", "be read");
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         return rp_bad_input("the database is cut off or corrupt (%s)", sqlite3_errmsg(handle));
     return rp_bad_input("cannot read the database (%s)", sqlite3_errmsg(handle));

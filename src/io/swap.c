@@ -7,6 +7,7 @@
 #include "io/swap.h"
 
 #include "io/files.h"
+#include "io/process.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -211,6 +212,16 @@ static rp_error *exchange(const rp_swap *swap)
     return error;
 }
 
+/* Signals wait meanwhile. One that came before the step that makes the change prevents that. */
+static rp_error *check_interrupt(void)
+{
+    sigset_t stops, pending;
+    rp_process_stop_signals(&stops);
+    sigpending(&pending);
+    sigandset(&pending, &pending, &stops);
+    return sigisemptyset(&pending) ? NULL : rp_error_new(RP_ERROR_CANCELLED, "interrupted");
+}
+
 static rp_error *settle(const char *waiting, const rp_file_change *outside)
 {
     return !outside || rename(waiting, outside->name) == 0
@@ -224,12 +235,14 @@ static rp_error *swap_in(rp_swap *swap, const rp_file_changes *changes, const ch
     if (!rp_file_exists(swap->path)) {
         RP_TRY(rp_folder_create(swap->draft));
         RP_TRY(change_draft(swap, changes));
+        RP_TRY(check_interrupt());
         return rename(swap->draft, swap->path) == 0 ? NULL : rp_error_system(swap->path, "create");
     }
     if (access(swap->path, W_OK) != 0)
         return rp_error_system(swap->path, "change");
     RP_TRY(mirror(&swap->arena, swap->path, swap->draft));
     RP_TRY(change_draft(swap, changes));
+    RP_TRY(check_interrupt());
     RP_TRY(exchange(swap));
     sync_folder(swap->parent);
     rp_error *error = settle(waiting, outside);
@@ -249,6 +262,7 @@ static rp_error *commit(rp_swap *swap, const rp_file_changes *changes,
     const char *waiting = outside ? beside(swap, outside->name, "next") : "";
     RP_NEED(waiting);
     rp_error *error = outside ? write_new(waiting, outside->name, outside->content) : NULL;
+    error = error ? error : check_interrupt();
     if (!error)
         error =
             changes->count ? swap_in(swap, changes, waiting, outside) : settle(waiting, outside);

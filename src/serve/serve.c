@@ -128,12 +128,13 @@ static void add_slash(const rp_service *service, rp_http_response *response)
     response->headers = moved;
 }
 
-static void handle(void *context, rp_http_request *request, rp_http_response *response)
+void rp_service_answer(void *context, rp_http_request *request, rp_http_response *response)
 {
     static const unsigned statuses[] = {
         [RP_ERROR_INPUT] = UNREADABLE,   [RP_ERROR_CUT_OFF] = UNREADABLE,
         [RP_ERROR_USAGE] = BAD,          [RP_ERROR_MEMORY] = BROKEN,
-        [RP_ERROR_CANCELLED] = TOO_SLOW, [RP_ERROR_FORBIDDEN] = FORBIDDEN};
+        [RP_ERROR_CANCELLED] = TOO_SLOW, [RP_ERROR_FORBIDDEN] = FORBIDDEN,
+        [RP_ERROR_SYSTEM] = BROKEN};
     rp_service *service = context;
     const char *route = NULL, *why = rp_refuse_request(request, service->token, &route);
     *response = (rp_http_response){OK, "application/json", .headers = headers};
@@ -174,7 +175,7 @@ static rp_error *open_given(rp_service *service, const char *path)
                : NULL;
 }
 
-rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
+rp_error *rp_service_open(rp_service *service, const rp_strings *paths)
 {
     uint8_t secret[(sizeof service->token - 1) / 2];
     rp_shelf_init(&service->shelf, &service->places, &service->inquiry);
@@ -186,12 +187,18 @@ rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
         RP_TRY(rp_places_add(&service->places, *path));
     for (size_t i = 0; i < paths->count; i++) /* A project adds its captures to the roots. */
         RP_TRY(open_given(service, service->places.roots.at[i]));
-    rp_error *error = rp_http_start(&service->port, handle, service, &service->http);
+    return NULL;
+}
+
+rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
+{
+    RP_TRY(rp_service_open(service, paths));
+    rp_error *error = rp_http_start(&service->port, rp_service_answer, service, &service->http);
     if (!error || !service->takes_other_port)
         return error;
     rp_error_free(error);
     service->port = 0;
-    return rp_http_start(&service->port, handle, service, &service->http);
+    return rp_http_start(&service->port, rp_service_answer, service, &service->http);
 }
 
 /* A request may wait for a capture, so those are cancelled first. */

@@ -30,6 +30,10 @@ typedef struct {
 rp_error *rp_service_start(rp_service *service, const rp_strings *paths);
 void rp_service_stop(rp_service *service);
 
+/* The same start with no port; and what takes each request, whose context is the service. */
+rp_error *rp_service_open(rp_service *service, const rp_strings *paths);
+rp_http_handler rp_service_answer;
+
 /* Whether `path` is one that it started with. */
 bool rp_service_was_given(const rp_service *service, const char *path);
 

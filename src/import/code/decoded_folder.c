@@ -57,7 +57,7 @@ static rp_error *role_by_content(const rp_file *file, rp_decoded_role *role)
             break;
         in = *role == RP_DECODED_ROLES;
     }
-    return NULL;
+    return rp_json_file_trouble(file, &json);
 }
 
 static rp_error *has_index(const char *folder, bool *has)

@@ -26,7 +26,7 @@ rp_error *rp_manifest_sniff(const rp_file *file, bool *is_manifest)
     RP_TRY(file->size <= LARGEST ? rp_json_file_start(file, &json, &first) : NULL);
     *is_manifest = (!file->is_folder && rp_ends_with(file->name, RP_MANIFEST_ENDING)) ||
                    (first == '{' && rp_json_file_has_key(&json, "codeObjects"));
-    return NULL;
+    return rp_json_file_trouble(file, &json);
 }
 
 /* Changes `*path` to the file's own, which lies under `folder`. */

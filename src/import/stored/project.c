@@ -19,7 +19,7 @@ rp_error *rp_project_sniff(const rp_file *file, bool *is_project)
     *is_project =
         (first == '{' && rp_json_file_has_key(&json, "entries")) ||
         (memchr(head, '{', rp_min(got, 4)) && rp_ends_with(file->name, ".rocprof-project"));
-    return NULL;
+    return rp_json_file_trouble(file, &json);
 }
 
 rp_error *rp_path_is_project(const char *path, bool *is_project)

@@ -57,8 +57,7 @@ rp_error *rp_summary_sniff(const rp_file *file, bool *is_summary)
         if (*is_summary || (!rp_str_is(key, "schema_version") && !rp_str_is(key, "metadata")))
             break;
     }
-    RP_NEED(!json.error || json.error->kind != RP_ERROR_MEMORY);
-    return NULL;
+    return rp_error_wrap(rp_error_forgive(rp_json_fault(&json)), "%s", file->path);
 }
 
 /* NaN for one that is absent or null. A value in other units than ours is made whole. */

@@ -294,7 +294,7 @@ static rp_error *sniff_chrome(const rp_file *file, bool *ours)
     if (first == '[' && rp_json_enter(&json, '['))
         for (int i = 0; !*ours && i < FIRST_EVENTS && rp_json_item(&json); i++)
             *ours = rp_json_file_has_key(&json, "ph");
-    return NULL;
+    return rp_json_file_trouble(file, &json);
 }
 
 const rp_importer rp_importer_chrome = {

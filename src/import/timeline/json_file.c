@@ -1,5 +1,11 @@
 #include "import/timeline/json_file.h"
 
+rp_error *rp_json_file_trouble(const rp_file *file, rp_json *json)
+{
+    bool is_trouble = json->error && json->error->kind > RP_ERROR_CUT_OFF;
+    return is_trouble ? rp_error_wrap(rp_json_fault(json), "%s", file->path) : NULL;
+}
+
 rp_error *rp_json_file_start(const rp_file *file, rp_json *json, char *first)
 {
     *first = 0;
@@ -7,8 +13,7 @@ rp_error *rp_json_file_start(const rp_file *file, rp_json *json, char *first)
         return NULL;
     RP_TRY(rp_json_open(json, file->path));
     *first = rp_json_peek(json);
-    RP_NEED(!json->error || json->error->kind != RP_ERROR_MEMORY);
-    return NULL;
+    return rp_json_file_trouble(file, json);
 }
 
 bool rp_json_file_has_key(rp_json *json, const char *key)

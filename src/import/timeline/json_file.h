@@ -15,4 +15,7 @@ bool rp_json_file_has_key(rp_json *json, const char *key);
 rp_error *rp_json_file_finish(rp_json *json, const char *path, rp_timeline *timeline,
                               size_t records_before);
 
+/* What ends a sniffer: an error unless any fault so far is in the text. */
+rp_error *rp_json_file_trouble(const rp_file *file, rp_json *json);
+
 #endif

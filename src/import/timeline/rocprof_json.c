@@ -378,7 +378,7 @@ static rp_error *sniff_rocprof_json(const rp_file *file, bool *ours)
     RP_TRY(rp_json_file_start(file, &json, &first));
     *ours = first == '{' && rp_json_enter(&json, '{') && rp_json_key(&json, &key) &&
             rp_str_is(key, top_key);
-    return NULL;
+    return rp_json_file_trouble(file, &json);
 }
 
 const rp_importer rp_importer_rocprof_json = {

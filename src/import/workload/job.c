@@ -98,7 +98,7 @@ rp_error *rp_job_step(void *jobs, size_t index, uint64_t *left)
         rp_part_report_faults(job->part);
         return NULL;
     }
-    if (error->kind == RP_ERROR_MEMORY)
+    if (error->kind == RP_ERROR_MEMORY || error->kind == RP_ERROR_SYSTEM)
         return error;
     job->failed = true;
     rp_part_clear(job->part);

@@ -37,7 +37,7 @@ static rp_error *lock_entry(const rp_ceilings_request *r, const rp_hip *hip, rp_
     const char *lock =
         folder ? rp_arena_printf(arena, "%s/%016llx%016llx", folder, uuid[0], uuid[1]) : NULL;
     RP_NEED(lock && !key.failed);
-    RP_TRY(rp_error_forgive(rp_folder_create(folder)));
+    rp_error_free(rp_folder_create(folder)); /* A home that is full only costs the cache. */
     int descriptor = open(lock, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return NULL;
@@ -78,7 +78,7 @@ static rp_error *find_or_measure(const rp_ceilings_request *r)
     const char *cells = row_of(&entry);
     RP_NEED(cells);
     rp_buf_printf(&file, "%.*s%d%s", (int)(cells - entry.at), entry.at, r->device, cells);
-    RP_TRY(cached && is_new ? rp_error_forgive(rp_write_file(cached, &entry)) : NULL);
+    rp_error_free(cached && is_new ? rp_write_file(cached, &entry) : NULL);
     return rp_write_file(r->path, &file);
 }
 
