@@ -10,7 +10,7 @@ build = cmake --preset $(1) $(3) $(CMAKE_FLAGS) -DCMAKE_RULE_MESSAGES=OFF -DCMAK
 	cmake --build $(2) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test sanitize races lint format catalog bench deb tarball clean
+.PHONY: all demo test sanitize races fuzz lint format catalog bench deb tarball clean
 
 all:
 	@scripts/install-deps build
@@ -43,6 +43,14 @@ races:
 	@scripts/install-deps build test
 	@$(call build,threads,build/threads)
 	@$(call run_tests,build/threads) -R threads
+
+# Each of FUZZ_TARGETS, or all, for so much CPU time.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/install-deps build test fuzz
+	@$(call build,release,build,-DRP_TESTS=ON)
+	@$(call build,fuzz,build/fuzz) --target fuzz
+	python3 -B tests/fuzz/run.py --seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint:
 	@scripts/install-deps build test page

@@ -31,6 +31,17 @@ foreach(call malloc calloc realloc strdup strndup pread64 readdir64 open64 close
   target_link_options(fail_steps PRIVATE LINKER:--wrap=${call})
 endforeach()
 
+# The fuzzers' entry point, with libFuzzer or else with a seeded driver; see fuzz/fuzz.h.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_executable(fuzz ../src/collector/choice.c)
+target_link_libraries(fuzz PRIVATE rp_cli)
+if(RP_SANITIZE MATCHES fuzzer)
+  list(FILTER fuzz_sources EXCLUDE REGEX "/driver.c$")
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  set_source_files_properties(fuzz/mutate.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
+target_sources(fuzz PRIVATE ${fuzz_sources})
+
 # A synthetic ROCm; see fake/fake.h.
 add_library(fake_sdk SHARED fake/sdk.c fake/gpu.c)
 add_library(fake_tool MODULE fake/tool.c)
