@@ -68,12 +68,17 @@ rp_error *rp_folder_create(const char *path)
 {
     RP_AUTO(rp_free_at) char *partial = strdup(path);
     RP_NEED(partial);
+    int why_no_parent = ENOENT; /* A step may fail on a folder that exists, so the last decides. */
     for (char *slash = partial; *partial && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(partial, 0777); /* The last step reports whatever is wrong. */
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+            why_no_parent = errno;
         *slash = '/';
     }
-    return mkdir(path, 0777) == 0 || errno == EEXIST ? NULL : rp_error_system(path, "create");
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return NULL;
+    errno = errno == ENOENT ? why_no_parent : errno;
+    return rp_error_system(path, "create");
 }
 
 /* Hosts and containers share folders, and their process ids repeat. */
