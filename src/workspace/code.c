@@ -34,8 +34,14 @@ rp_error *rp_task_set_code_aside(rp_task_state *t)
     rp_strings *blocks = &t->inquiry.options.blocks;
     t->wants_code = rp_wants_code(&t->inquiry.options);
     t->heard = t->inquiry.docket->hearings.count;
-    if (!t->input || !t->input->parts.count || t->input->importer->read_timeline)
+    if (!t->input || t->input->importer->read_timeline)
         return NULL;
+    if (!t->input->parts.count) /* A user's catalog may have a panel 21 of its own. */
+        return t->wants_code && blocks->count && !t->inquiry.options.catalog_path
+                   ? rp_bad_input("%s: has no PC samples or thread trace; `ridgepoint profile` "
+                                  "records them with --pc-sampling or --att",
+                                  t->input->path)
+                   : NULL;
     RP_EACH (block, blocks)
         RP_NEED(rp_vec_push(&t->blocks, is_code_block(*block) ? "0.1" : *block));
     *blocks = t->blocks;

@@ -343,6 +343,11 @@ class Workloads(CodeCase):
         self.assertEqual(self.query(folder, sql, "--run", 1), ["0,2"])
         self.assertIn("code_changes.stalls", self.analyze(folder, folder, "-b", 21).tables)
 
+    def test_asking_for_absent_samples_says_how_to_record_them(self):
+        folder = write_workload(self.folder / "w", pmc_perf=[healthy_kernel(0, "k")])
+        for block in "code", 21:
+            self.refuse(1, ("analyze", folder, "-b", block), "no PC samples", "--pc-sampling")
+
     def test_samples_reach_the_analysis_database(self):
         path = self.folder / "a.db"
         self.succeed("analyze", self.workload(), "-b", 21, "--output-format", "db", "-o", path)
