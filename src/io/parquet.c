@@ -1,11 +1,12 @@
 /*
- * Each column of a row group is one version 1 data page: plain numbers, or the indexes of a
+ * Each column of a row group is one version 1 data page: plain numbers, deltas, or the indexes of a
  * dictionary page. The numbers of fields and enums are those of parquet-format's parquet.thrift.
  */
 #include "io/parquet.h"
 
 #include "base/intern.h"
 #include "base/number.h"
+#include "io/packing.h"
 #include "io/thrift.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@
 
 enum { GROUP_ROWS = 1 << 18, LARGEST_PAGE = 1 << 30, RECENT_TEXTS = 1024 };
 enum { INT64 = 2, DOUBLE = 5, BYTE_ARRAY = 6 };
-enum { PLAIN = 0, RLE = 3, RLE_DICTIONARY = 8 };
+enum { PLAIN = 0, RLE = 3, DELTA_BINARY_PACKED = 5, RLE_DICTIONARY = 8 };
 enum { DATA_PAGE = 0, DICTIONARY_PAGE = 2 };
 enum { OPTIONAL = 1, UTF8 = 0, ZSTD = 6 };
 
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     int64_t start, data_start, plain_size, stored_size, nulls;
     int64_t least, most; /* Of integers. */
+    size_t encoding;
 } chunk;
 
 typedef struct {
@@ -89,32 +91,6 @@ static rp_error *put(writer *w, const void *bytes, size_t size)
 {
     w->offset += (int64_t)size;
     return rp_sink_write(w->sink, bytes, size);
-}
-
-/* The hybrid of runs and bit packing, as a single one of either. */
-static void put_packed(rp_buf *out, const uint32_t *values, size_t count, unsigned width)
-{
-    size_t same = 1, groups = (count + 7) / 8;
-    while (same < count && values[same] == *values)
-        same++;
-    if (same >= count) {
-        if (count) {
-            rp_put_varint(out, 2 * count);
-            rp_buf_add(out, (const char *)values, (width + 7) / 8);
-        }
-        return;
-    }
-    rp_put_varint(out, 2 * groups + 1);
-    for (size_t first = 0; first < count; first += 8) {
-        uint8_t bytes[32 + sizeof(uint64_t)] = {0};
-        for (size_t i = 0; i < rp_min(8, count - first); i++) {
-            uint64_t bits;
-            memcpy(&bits, bytes + i * width / 8, sizeof bits);
-            bits |= (uint64_t)values[first + i] << i * width % 8;
-            memcpy(bytes + i * width / 8, &bits, sizeof bits);
-        }
-        rp_buf_add(out, (const char *)bytes, width);
-    }
 }
 
 static rp_error *write_page(writer *w, size_t type, size_t count, size_t encoding, chunk *c)
@@ -232,18 +208,22 @@ static rp_error *write_chunk(writer *w, const column *col, size_t first, size_t 
     c.data_start = w->offset;
     c.nulls = (int64_t)(rows - count);
     rp_buf_add(&w->page, "size", sizeof(uint32_t));
-    put_packed(&w->page, w->levels, rows, 1);
+    rp_pack_indexes(&w->page, w->levels, rows, 1);
     RP_NEED(!w->page.failed);
     memcpy(w->page.at, &(uint32_t){(uint32_t)(w->page.size - sizeof(uint32_t))}, sizeof(uint32_t));
     while (texts.keys.count > (size_t)1 << width)
         width++;
     if (texts.keys.count) {
+        c.encoding = RLE_DICTIONARY;
         rp_buf_char(&w->page, (char)width);
-        put_packed(&w->page, w->indexes, count, width);
+        rp_pack_indexes(&w->page, w->indexes, count, width);
+    } else if (col->type == INT64 && count && rp_deltas_fit(c.least, c.most)) {
+        c.encoding = DELTA_BINARY_PACKED;
+        rp_pack_deltas(&w->page, w->integers, count);
     } else {
         rp_buf_add(&w->page, (const char *)w->integers, count * sizeof(int64_t));
     }
-    RP_TRY(write_page(w, DATA_PAGE, rows, texts.keys.count ? RLE_DICTIONARY : PLAIN, &c));
+    RP_TRY(write_page(w, DATA_PAGE, rows, c.encoding, &c));
     RP_NEED(rp_vec_push(&w->chunks, c));
     return NULL;
 }
@@ -268,7 +248,7 @@ static void put_schema(const writer *w, rp_thrift *t)
 
 static void put_chunk(rp_thrift *t, const column *col, const chunk *c, int64_t rows)
 {
-    static const size_t encodings[] = {PLAIN, RLE, RLE_DICTIONARY};
+    const size_t encodings[] = {RLE, c->encoding, PLAIN};
     bool has_dictionary = c->data_start > c->start;
     rp_thrift_begin(t, 0);
     rp_thrift_i64(t, 2, 0);

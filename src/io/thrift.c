@@ -7,6 +7,11 @@ void rp_put_varint(rp_buf *out, uint64_t value)
     rp_buf_char(out, (char)value);
 }
 
+void rp_put_zigzag(rp_buf *out, int64_t value)
+{
+    rp_put_varint(out, value < 0 ? ~(2 * (uint64_t)value) : 2 * (uint64_t)value);
+}
+
 static void put_field(rp_thrift *t, int id, int type)
 {
     int *last = &t->last_ids[t->depth];
@@ -27,7 +32,7 @@ void rp_thrift_i32(rp_thrift *t, int id, size_t value)
 void rp_thrift_i64(rp_thrift *t, int id, int64_t value)
 {
     put_field(t, id, RP_THRIFT_I64);
-    rp_put_varint(t->out, value < 0 ? ~(2 * (uint64_t)value) : 2 * (uint64_t)value);
+    rp_put_zigzag(t->out, value);
 }
 
 void rp_thrift_bytes(rp_thrift *t, int id, rp_str bytes)

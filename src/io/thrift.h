@@ -14,6 +14,7 @@ typedef struct {
 } rp_thrift;
 
 void rp_put_varint(rp_buf *out, uint64_t value);
+void rp_put_zigzag(rp_buf *out, int64_t value);
 
 void rp_thrift_i32(rp_thrift *t, int id, size_t value);
 void rp_thrift_i64(rp_thrift *t, int id, int64_t value);

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -113,6 +114,21 @@ class Parquet(Tables):
             self.export(path, str(i))
         for i, tables in self.read_all().items():
             self.assert_holds(tables, paths[int(i)])
+
+    def test_integers_of_every_width_and_at_the_edges_of_blocks(self):
+        generator, paths = random.Random(5), {}
+        event = '{"ph":"X","cat":"kernel","name":"k","pid":0,"tid":7,"ts":%d,"dur":%d.%03d}'
+        for bits in *range(1, 50, 4), *range(50, 59):
+            count, most = (1, 2, 32, 33, 34, 128, 129, 130, 300)[bits % 9], 2**bits - 1
+            times = (generator.choice([0, most, generator.randrange(most)]) for _ in range(count))
+            events = (event % (i, *divmod(ns, 1000)) for i, ns in enumerate(times))
+            paths[str(bits)] = self.folder / f"{bits}.json"
+            paths[str(bits)].write_text(f"[{','.join(events)}]")
+            self.export(paths[str(bits)], str(bits))
+        exports = self.read_all()
+        self.assertEqual(max(row["duration_ns"] for row in exports["58"]["dispatches"]), most)
+        for name, tables in exports.items():
+            self.assert_holds({"dispatches": tables["dispatches"]}, paths[name])
 
     def test_many_row_groups_and_a_large_dictionary(self):
         path = self.folder / "long.json"
