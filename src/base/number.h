@@ -51,11 +51,8 @@ static inline uint64_t rp_join_digits(uint64_t word)
     return word * 42949672960001U >> 32;
 }
 
-/* False unless all `size` bytes are the count. */
-static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
+static inline bool rp_join_count(const char *at, size_t size, uint64_t *count)
 {
-    if (size > 2 && at[size - 2] == '.' && at[size - 1] == '0')
-        size -= 2;
     if (size - 1 < 8) {
         uint64_t word = rp_load_digits(at) << (64 - 8 * size);
         *count = rp_join_digits(word);
@@ -66,6 +63,14 @@ static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
     uint64_t high = rp_load_digits(at) << (128 - 8 * size), low = rp_load_digits(at + size - 8);
     *count = rp_join_digits(high) * 100000000 + rp_join_digits(low);
     return !(rp_non_digits(high) | rp_non_digits(low));
+}
+
+/* False unless all `size` bytes are the count. */
+static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
+{
+    if (size > 2 && at[size - 2] == '.' && at[size - 1] == '0')
+        size -= 2;
+    return rp_join_count(at, size, count);
 }
 
 /*
@@ -82,8 +87,11 @@ static inline bool rp_scan_count(const char **cursor, uint64_t *count)
         stops = rp_non_digits(rp_load_digits(at + 8));
     }
     size += stops ? (size_t)__builtin_ctzll(stops) / 8 : 8;
-    *cursor = at + size + (at[size] == '.' && at[size + 1] == '0' ? 2 : 0);
-    return rp_parse_count(at, size, count);
+    *cursor = at + size;
+    /* A file writes it always or never. A branch lets the next row start before this load ends. */
+    if (__builtin_expect_with_probability(!memcmp(at + size, ".0", 2), 1, 1))
+        *cursor += 2;
+    return rp_join_count(at, size, count);
 }
 
 #endif
