@@ -155,20 +155,18 @@ static void get_from_pass(const rp_capture *capture, const rp_pass *pass, uint32
                           size_t first, size_t count, double *out)
 {
     size_t done = first, end = first + count;
-    if (pass->rows && count) {
-        const rp_sheet *sheet = &capture->sheets.at[pass->runs.at->sheet];
-        rp_cells_gather(&sheet->cells, column_of(sheet, counter), pass->rows + first, count, out);
-        return;
-    }
     const rp_run *run = pass->runs.count ? find_run(pass, first) : NULL;
     for (; run && run <= rp_vec_last(&pass->runs) && run->first < end; run++) {
         const rp_sheet *sheet = &capture->sheets.at[run->sheet];
         uint32_t column = column_of(sheet, counter), rows[GATHERED];
         size_t from = rp_max(run->first, first), to = rp_min(run->first + run->count, end);
-        size_t listed = from == run->first ? list_short_runs(pass, &run, end, rows) : 0;
+        size_t listed = pass->rows           ? to - from
+                        : from == run->first ? list_short_runs(pass, &run, end, rows)
+                                             : 0;
         fill_missing(out + (done - first), from - done);
         if (listed)
-            rp_cells_gather(&sheet->cells, column, rows, listed, out + (from - first));
+            rp_cells_gather(&sheet->cells, column, pass->rows ? pass->rows + from : rows, listed,
+                            out + (from - first));
         else
             rp_cells_get(&sheet->cells, column, run->row + (uint32_t)(from - run->first), to - from,
                          out + (from - first));

@@ -31,7 +31,7 @@ typedef struct {
     size_t launch_count;
     bool *holds;          /* By counter, whether requested or not. */
     RP_VEC(rp_run) runs;  /* By rising `first`. */
-    const uint32_t *rows; /* If set, each position's row in the sheet that all runs are in. */
+    const uint32_t *rows; /* If set, each position's row, and a run gives only the sheet. */
     double *duration_ns;  /* By position in the selection; NaN where the pass lacks the launch. */
 } rp_pass;
 

@@ -5,13 +5,22 @@
 static rp_error *list_rows(rp_pass *pass, rp_capture *part)
 {
     enum { SHORT = 8 };
-    size_t all = part->selection.rows.count, count = 0;
+    size_t all = part->selection.rows.count, kept = 0;
+    if (pass->runs.count * SHORT <= all)
+        return NULL;
     uint32_t *rows = rp_arena_take(&part->arena, all * sizeof *rows);
     RP_NEED(rows);
-    RP_EACH (run, &pass->runs)
-        for (uint32_t i = 0; run->sheet == pass->runs.at->sheet && i < run->count; i++)
-            rows[count++] = run->row + i;
-    pass->rows = count == all && pass->runs.count * SHORT > all ? rows : NULL;
+    RP_EACH (run, &pass->runs) {
+        rp_run *last = kept ? &pass->runs.at[kept - 1] : NULL;
+        for (uint32_t i = 0; i < run->count; i++)
+            rows[run->first + i] = run->row + i;
+        if (last && last->sheet == run->sheet && last->first + last->count == run->first)
+            last->count += run->count;
+        else
+            pass->runs.at[kept++] = *run;
+    }
+    pass->runs.count = kept;
+    pass->rows = rows;
     return NULL;
 }
 

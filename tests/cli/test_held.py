@@ -19,6 +19,11 @@ class Held(Case):
             traces.write_rocprof_json(self.folder / "run.json"),
         )
 
+    def test_ranks_that_merge(self):
+        for rank, dispatches in enumerate((40, 300, 7)):
+            generate(self.folder / f"job/{rank}", "--dispatches", dispatches, "--arch", "gfx908")
+        self.assert_agree(self.folder / "job")
+
     @needs_shared
     def test_real(self):
         self.assert_agree(
