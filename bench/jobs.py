@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from measure import RIDGEPOINT, Command, Cost, Scoreboard, generate, run_once
@@ -24,6 +25,10 @@ def each_process(time: str, launcher: Command, program: Path, job: Path) -> list
             [*map(float, row.split())] for row in Path(folder, "costs").read_text().splitlines()
         ]
     return [Cost(wall, user + system, kb * 1024 / 1e6, user) for wall, user, system, kb in rows]
+
+
+def one_process(time: str, job: Path) -> Cost:
+    return each_process(time, [], RIDGEPOINT, job)[0]
 
 
 def write_job(board: Scoreboard, ranks: int, steps: int) -> Path:
@@ -65,16 +70,14 @@ def bench_ranks(board: Scoreboard) -> None:
         detail = f"{more:.1f} MB against {less:.1f}; {size_mb:.0f} MB in {large[0].wall_s:.2f} s"
         what = f"{ranks} ranks, {name}: kB more a rank"
         board.at_most(what, 1000 * (more - less) / (ranks - ranks // 8), 2, detail)
-        board.costs.setdefault("ranks", large[0])
+    board.track("ranks", 1, partial(one_process, time, all_))
     jobs: dict[str, tuple[int, float, Callable[[int], Path]]] = {
         "tiny ranks": (TINY_RANKS * board.scale, 2.0, lambda count: write_job(board, count, 1)),
         "workload ranks": (ranks // 4, 16.0, lambda count: link_workloads(board, count)),
     }
     for name, (count, limit_kb, make) in jobs.items():
-        (half,), (whole,) = (
-            each_process(time, [], RIDGEPOINT, make(n)) for n in (count // 2, count)
-        )
-        board.costs[name] = whole
+        half = one_process(time, make(count // 2))
+        whole = board.track(name, 3, partial(one_process, time, make(count)))
         detail = f"{1e3 * whole.cpu_s / count:.2f} ms of CPU a rank; {whole.peak_mb:.0f} MB in all"
         more_kb = 1000 * (whole.peak_mb - half.peak_mb) / (count // 2)
         board.at_most(f"{count} {name}: kB more a rank", more_kb, limit_kb, detail)

@@ -7,13 +7,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RIDGEPOINT = ROOT / "build" / "ridgepoint"
 GENERATE = ROOT / "build" / "ridgepoint-generate"
+
+NOISE = 1.1  # Between two timings of one command.
 
 Command = Sequence[object]
 
@@ -42,32 +45,53 @@ def run_once(command: Command) -> Cost:
     )
 
 
-def measure(rounds: int, *commands: Command) -> list[Cost]:
-    """Medians, and the highest memory. The commands take turns, so that drift hits all alike."""
-    turns = [[run_once(command) for command in commands] for _ in range(rounds)]
-    return [
-        Cost(
-            statistics.median(cost.wall_s for cost in costs),
-            statistics.median(cost.cpu_s for cost in costs),
-            max(cost.peak_mb for cost in costs),
-            statistics.median(cost.user_s for cost in costs),
-        )
-        for costs in zip(*turns)
-    ]
+def typical(costs: Sequence[Cost]) -> Cost:
+    """Medians, and the highest memory."""
+    return Cost(
+        statistics.median(cost.wall_s for cost in costs),
+        statistics.median(cost.cpu_s for cost in costs),
+        max(cost.peak_mb for cost in costs),
+        statistics.median(cost.user_s for cost in costs),
+    )
 
 
 class Scoreboard:
-    """One run of the benchmarks, on inputs of `scale` times their usual size."""
+    """One run of the benchmarks: at their usual size, or at `scale` times that of `usual`."""
 
-    def __init__(self, data: Path, scale: int) -> None:
-        self.usual_data, self.scale = data, scale
-        self.data = data if scale == 1 else data / f"times-{scale}"
+    def __init__(self, data: Path, usual: "Scoreboard | None" = None, scale: int = 1) -> None:
+        self.data, self.usual, self.scale = data, usual or self, scale
         self.missed = 0
-        self.costs: dict[str, Cost] = {}  # By input, to compare between scales.
+        self.tracked: dict[str, Callable[[], Cost]] = {}
         self.data.mkdir(parents=True, exist_ok=True)
 
     def measure(self, rounds: int, *commands: Command) -> list[Cost]:
-        return measure(max(rounds // self.scale, min(rounds, 2)), *commands)
+        """The commands take turns, so that drift hits all alike."""
+        rounds = max(rounds // self.scale, min(rounds, 5))
+        turns = [[run_once(command) for command in commands] for _ in range(rounds)]
+        return [typical(costs) for costs in zip(*turns)]
+
+    def track(self, what: str, rounds: int, work: Command | Callable[[], Cost]) -> Cost:
+        """Measures work whose cost may grow no faster than its input."""
+        run: Callable[[], Cost] = partial(run_once, work) if isinstance(work, Sequence) else work
+        self.tracked[what] = run
+        if self.scale == 1:
+            return typical([run() for _ in range(rounds)])
+        small, large = [], []
+        for _ in range(2):  # Both sizes get the same share of a noisy neighbour.
+            small += [self.usual.tracked[what]() for _ in range(self.scale // 2)]
+            large += [run()]
+            small += [self.usual.tracked[what]() for _ in range(self.scale // 2)]
+        self.show_growth(what, small, large)
+        return typical(large)
+
+    def show_growth(self, what: str, small: list[Cost], large: list[Cost]) -> None:
+        """The larger inputs may not fit the page cache, so system times do not compare."""
+        less_s, more_s = (statistics.mean(c.user_s for c in costs) for costs in (small, large))
+        less, more = typical(small), typical(large)
+        detail = f"{against(more_s, less_s)}; {more.cpu_s / less.cpu_s:.1f} with system time"
+        self.at_most(f"{what}: growth of user time", more_s / less_s, self.scale * NOISE, detail)
+        detail = f"{more.peak_mb:.0f} MB against {less.peak_mb:.0f}"
+        self.at_most(f"{what}: growth of memory", more.peak_mb / less.peak_mb, self.scale, detail)
 
     def release(self) -> None:
         """Larger inputs than the usual ones are not kept, as together they take 80 GB."""

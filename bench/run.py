@@ -34,7 +34,6 @@ FEED_COLLECTOR = [
 COUNTERS_A_LAUNCH = 32
 SERVED_KERNELS = 4_500_000  # With their calls and ranges, over 10 million events.
 SERVED_DISPATCHES = 100_000
-NOISE = 1.1  # Between two timings of one command.
 
 
 def analyze(workload: Path, *flags: object) -> Command:
@@ -63,10 +62,11 @@ def bench_small(board: Scoreboard) -> None:
 
 def bench_wide(board: Scoreboard) -> None:
     workload = generate(board.data / "wide", "--dispatches", WIDE_DISPATCHES * board.scale)
-    (ours,) = board.measure(15, analyze(workload))
-    board.costs["wide"] = ours
+    ours = board.track("wide", 15, analyze(workload))
     dispatches, counters = size_of(workload)
     board.at_most("wide: peak MB", ours.peak_mb, 64 + dispatches * counters / 1e5)
+    if board.scale > 1:  # The peer would take an hour.
+        return
     what, peer = (
         "wide: times faster than rocprof-compute",
         os.environ.get("RP_PEER_ROCPROF_COMPUTE"),
@@ -88,6 +88,8 @@ def bench_long_peers(board: Scoreboard, workload: Path) -> None:
         board.at_most(what, ours.cpu_s / theirs.cpu_s, 2, against(ours.cpu_s, theirs.cpu_s))
     else:
         board.skip(what, "igzip is not on PATH")
+    if board.scale > 1:  # DuckDB would take over 24 GB.
+        return
     what = "long: times faster than DuckDB"
     if duckdb := shutil.which("duckdb"):
         query = (
@@ -122,24 +124,29 @@ def bench_long(board: Scoreboard) -> None:
         11,
         against(two.wall_s, tenth.wall_s),
     )
-    board.costs["long"] = two
-    board.at_most("long: peak MB", two.peak_mb, 64 + dispatches * counters / 1e5)
+    peak_mb = board.track("long", 1, analyze(large)).peak_mb
+    board.at_most("long: peak MB", peak_mb, 64 + dispatches * counters / 1e5)
     (one_kernel,) = board.measure(3, analyze(large, "-k", 0))
     board.at_most(
         "long, one kernel of six: peak MB", one_kernel.peak_mb, 64 + dispatches * counters / 6e5
     )
 
 
+def write_parquet(export: Path, folder: Path) -> Cost:
+    shutil.rmtree(folder, ignore_errors=True)
+    return run_once([RIDGEPOINT, "export", export, "--to", "parquet", "-o", folder])
+
+
 def bench_parquet(board: Scoreboard, export: Path) -> None:
+    tables = board.data / "tables"
+    ours = board.track("Parquet", 3, partial(write_parquet, export, tables))
     with tempfile.TemporaryDirectory(dir=board.data) as folder:
-        ours = run_once([RIDGEPOINT, "export", export, "--to", "parquet", "-o", f"{folder}/t"])
-        board.costs["Parquet"] = ours
         what = "Parquet: time over DuckDB's to write it"
         if not (duckdb := shutil.which("duckdb")):
             board.skip(what, "duckdb is not on PATH")
             return
         reading = run_once([RIDGEPOINT, "query", export, "SELECT 1"])
-        files = sorted(Path(folder).glob("t/*/*/*"))
+        files = sorted(tables.glob("*/*/*"))
         loads = [f"CREATE TABLE t{i} AS FROM {quoted(file)};" for i, file in enumerate(files)]
         copies = [
             f"COPY t{i} TO {quoted(f'{folder}/{i}.parquet')} (COMPRESSION zstd);"
@@ -151,7 +158,7 @@ def bench_parquet(board: Scoreboard, export: Path) -> None:
             sum(f.stat().st_size for f in each) / 1e6
             for each in (files, Path(folder).glob("*.parquet"))
         ]
-    detail = f"{against(ours_s, theirs_s)}; {sizes[0]:.0f} MB against {sizes[1]:.0f}"
+    detail = f"{against(ours_s, theirs_s)}; {sizes[0]:.1f} MB against {sizes[1]:.1f}"
     board.at_most(what, ours_s / theirs_s, 1, detail)
 
 
@@ -163,18 +170,19 @@ def bench_nsys(board: Scoreboard) -> None:
         analyze(export, "--threads", 1),
         [STEP_TABLES, export, *traces.NSYS_TABLES],
     )
-    board.costs["nsys"] = ours
     what = "nsys: time over stepping through its rows"
     detail = f"{against(ours.wall_s, theirs.wall_s)}; {alone.wall_s:.3f} s on one thread"
     board.at_most(what, ours.wall_s / theirs.wall_s, 1, detail)
-    board.at_most("nsys: peak MB", ours.peak_mb, export.stat().st_size / 1e6)
+    peak_mb = board.track("nsys", 1, analyze(export)).peak_mb
+    board.at_most("nsys: peak MB", peak_mb, export.stat().st_size / 1e6)
     bench_parquet(board, export)
 
 
 def bench_trace_json(board: Scoreboard) -> None:
     text = traces.chrome_trace(board.data / "trace.json", TRACE_BYTES * board.scale)
-    (ours,) = board.measure(5, [RIDGEPOINT, "query", text, "SELECT count(*) FROM dispatches"])
-    board.costs["trace JSON"] = ours
+    ours = board.track(
+        "trace JSON", 5, [RIDGEPOINT, "query", text, "SELECT count(*) FROM dispatches"]
+    )
     rate = text.stat().st_size / 1e6 / ours.cpu_s
     board.at_least("trace JSON: MB a CPU second", rate, 400, f"in {ours.peak_mb:.0f} MB")
 
@@ -193,24 +201,28 @@ def bench_instructions(board: Scoreboard) -> None:
         with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts at that of its parent.
             path = pool.submit(make).result()
         size_mb = sum(f.stat().st_size for f in (path.iterdir() if path.is_dir() else [path])) / 1e6
-        (ours,) = board.measure(3, analyze(path))
+        ours = board.track(what, 3, analyze(path))
         detail = f"{size_mb:.0f} MB in {ours.cpu_s:.2f} s"
         board.at_least(f"{what}: MB a CPU second", size_mb / ours.cpu_s, 300, detail)
         board.at_most(f"{what}: peak MB", ours.peak_mb, size_mb / 2)
-        board.costs[what] = ours
         board.release()
 
 
+def feed_collector(folder: Path, launches: int, instances: int) -> Cost:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return run_once(["env", f"ROCPROF_OUTPUT_PATH={folder}", *FEED_COLLECTOR, launches, instances])
+
+
 def bench_collector(board: Scoreboard) -> None:
+    folder = board.data / "collected"
     for what, launches, instances in (("a record", 300_000, 1), ("32 records", 100_000, 32)):
         launches *= board.scale
-        with tempfile.TemporaryDirectory(dir=board.data) as folder:
-            feed = ["env", f"ROCPROF_OUTPUT_PATH={folder}", *FEED_COLLECTOR, launches, instances]
-            (ours,) = board.measure(3, feed)
-            path = next(Path(folder).glob("*.csv.gz"))
-            with gzip.open(path) as file:
-                shrinks = file.seek(0, os.SEEK_END) / path.stat().st_size
-        board.costs[f"collector, {what}"] = ours
+        feed = partial(feed_collector, folder, launches, instances)
+        ours = board.track(f"collector, {what}", 3, feed)
+        path = next(folder.glob("*.csv.gz"))
+        with gzip.open(path) as file:
+            shrinks = file.seek(0, os.SEEK_END) / path.stat().st_size
         rate = launches * COUNTERS_A_LAUNCH * instances / ours.cpu_s / 1e6
         board.at_least(f"collector, {what} a counter: million/s", rate, 5)
         board.at_least(f"collector, {what} a counter: CSV over file", shrinks, 5)
@@ -218,21 +230,21 @@ def bench_collector(board: Scoreboard) -> None:
 
 def bench_serving(board: Scoreboard) -> None:
     export = traces.nsys_export(board.data / "served.sqlite", SERVED_KERNELS * board.scale)
+    board.track("serve, opening a timeline", 1, partial(serving.opening, RIDGEPOINT, export))
     with serving.serve(RIDGEPOINT, export) as client:
-        board.costs["serve, a timeline"] = client.cost()
         times = serving.window_times_ms(client)
     detail = f"median {statistics.median(times):.1f} of {len(times)} windows"
     board.at_most("serve: slowest timeline window, ms", max(times), 50, detail)
     flags = "--layout", "native", "--gzip", "--dispatches", SERVED_DISPATCHES
-    workload = generate(board.usual_data / "served", *flags)
+    workload = generate(board.usual.data / "served", *flags)
     if board.scale > 1:  # As ranks, which merge; writing it out would take 16 GB.
         (board.data / "served").mkdir()
         for rank in range(board.scale):
             (board.data / f"served/{rank}").symlink_to(workload.resolve())
         workload = board.data / "served"
+    board.track("serve, opening a workload", 1, partial(serving.opening, RIDGEPOINT, workload))
     with serving.serve(RIDGEPOINT, workload) as client:
         views = serving.filter_times_ms(client, 6)
-        board.costs["serve, a workload"] = client.cost()
     slowest = max(views, key=lambda view: views[view])
     detail = f"panel {slowest}; median {statistics.median(views.values()):.0f}"
     board.at_most("serve: slowest change of kernel, ms", views[slowest], 200 * board.scale, detail)
@@ -248,17 +260,6 @@ PARTS: dict[str, list[Callable[[Scoreboard], None]]] = {
 }
 
 
-def show_growth(board: Scoreboard, what: str, usual: Cost, large: Cost) -> None:
-    """The larger inputs come from the disk, not the page cache, so system times do not compare."""
-    detail = (
-        f"{against(large.user_s, usual.user_s)}; {large.cpu_s / usual.cpu_s:.1f} with system time"
-    )
-    growth = large.user_s / usual.user_s
-    board.at_most(f"{what}: growth of user time", growth, board.scale * NOISE, detail)
-    detail = f"{large.peak_mb:.0f} MB against {usual.peak_mb:.0f}"
-    board.at_most(f"{what}: growth of memory", large.peak_mb / usual.peak_mb, board.scale, detail)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -267,16 +268,14 @@ def main() -> int:
     parser.add_argument("--only", choices=PARTS, nargs="+", default=list(PARTS))
     parser.add_argument("--tenfold", action="store_true", help="also at ten times each size")
     arguments = parser.parse_args()
-    usual, large = Scoreboard(arguments.data, 1), Scoreboard(arguments.data, 10)
+    usual = Scoreboard(arguments.data)
+    large = Scoreboard(arguments.data / "tenfold", usual, 10)
     for bench in (bench for part in arguments.only for bench in PARTS[part]):
         bench(usual)
         if arguments.tenfold and bench is not bench_small:
             print("At ten times the size:")
             bench(large)
             large.release()
-            for what, cost in large.costs.items():
-                show_growth(large, what, usual.costs[what], cost)
-            large.costs.clear()
             print()
     return 1 if usual.missed or large.missed else 0
 

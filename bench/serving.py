@@ -70,6 +70,11 @@ def serve(program: Path, capture: Path) -> Iterator[Client]:
             process.terminate()
 
 
+def opening(program: Path, capture: Path) -> Cost:
+    with serve(program, capture) as client:
+        return client.cost()
+
+
 def window_times_ms(client: Client) -> list[float]:
     """The whole, and then seeded windows of every size down to a few kernels."""
     view = client.json("timeline?id=1&lanes=0")["sections"][0]["tables"][0]["rows"][0]
