@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -72,7 +71,10 @@ class Scoreboard:
 
     def track(self, what: str, rounds: int, work: Command | Callable[[], Cost]) -> Cost:
         """Measures work whose cost may grow no faster than its input."""
-        run: Callable[[], Cost] = partial(run_once, work) if isinstance(work, Sequence) else work
+
+        def run() -> Cost:
+            return run_once(work) if isinstance(work, Sequence) else work()
+
         self.tracked[what] = run
         if self.scale == 1:
             return typical([run() for _ in range(rounds)])
