@@ -33,7 +33,7 @@ typedef struct {
     bool across_devices; /* Passes ran on different GPUs, so pair launches regardless of the GPU. */
     size_t threads;
     rp_progress progress;
-    bool skips_sources, skips_sample_times;
+    bool skips_sources, skips_sample_times, no_simd;
 } rp_import_request;
 
 typedef struct rp_importer rp_importer;

@@ -21,7 +21,8 @@ static rp_error *read_all(const rp_input *input, const rp_inquiry *inquiry, rp_h
 {
     rp_import_request request = {.across_devices = inquiry->across_devices,
                                  .threads = rp_thread_count(inquiry->options.threads),
-                                 .progress = inquiry->progress};
+                                 .progress = inquiry->progress,
+                                 .no_simd = inquiry->options.no_simd};
     held->has_timeline = input->importer->read_timeline;
     if (!held->has_timeline) {
         held->has_capture = true;

@@ -32,9 +32,12 @@ rp_error *rp_task_read_capture(rp_task_state *t, bool values)
         RP_TRY(rp_metric_set_counters(&t->set, &t->set.compiler.graph, &counters));
         RP_TRY(rp_metric_set_counters(&t->set, &t->view.gauge.compiler.graph, &counters));
     }
-    rp_import_request request = {inquiry->counter_table ? NULL : &counters, inquiry->options.filter,
-                                 inquiry->across_devices, inquiry->options.threads,
-                                 .progress = inquiry->progress};
+    rp_import_request request = {inquiry->counter_table ? NULL : &counters,
+                                 inquiry->options.filter,
+                                 inquiry->across_devices,
+                                 inquiry->options.threads,
+                                 .progress = inquiry->progress,
+                                 .no_simd = inquiry->options.no_simd};
     RP_TRY(read_capture(t, &request));
     rp_warnings_append(&t->report->warnings, &t->capture.warnings);
     return inquiry->counter_table ? rp_write_counter_table(&t->capture, inquiry->counter_table)

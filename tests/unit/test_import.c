@@ -114,6 +114,36 @@ TEST(the_long_readers_prediction_never_changes_a_value)
                     wanted[i / COUNTERS][i % COUNTERS]);
 }
 
+/* A row that differs from the last in any one byte of a field, of any length, is not predicted. */
+TEST(the_long_reader_sees_every_byte_with_and_without_simd)
+{
+    enum { LONGEST = 100, SAME = 5, COUNTERS = 3, FIELDS = 3 };
+    uint64_t seed = 8;
+    for (size_t size = 1; size <= LONGEST; size++) {
+        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+        char fields[FIELDS][LONGEST + 1] = {0};
+        size_t id = 0;
+        rp_buf_put(&text, "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value,GUID\n");
+        for (size_t round = 0; round < FIELDS * size; round++)
+            for (size_t i = 0; i < SAME * COUNTERS; i++, id += i % COUNTERS == 0) {
+                for (size_t field = 0; field < FIELDS; field++)
+                    memset(fields[field], 'A', size);
+                if (i == SAME * COUNTERS - 1)
+                    fields[round / size][round % size] = 'B';
+                rp_buf_printf(&text, "%zu,%s,%s%zu,%u,%s\n", id, fields[0], fields[1], i % COUNTERS,
+                              (unsigned)random_below(&seed, 1000), fields[2]);
+            }
+        for (int no_simd = 0; no_simd < 2; no_simd++) {
+            rp_unit unit = {.layout = RP_LAYOUT_RESULTS, .pass = "p"};
+            RP_AUTO(rp_part_deinit) rp_part part = {.unit = &unit, .no_simd = no_simd};
+            read_text(&part, rp_buf_text(&text));
+            assert_int_equal(part.kernels.keys.count, 1 + size);
+            assert_int_equal(part.columns.keys.count, COUNTERS + size);
+            assert_int_equal(part.processes.keys.count, 1 + size);
+        }
+    }
+}
+
 TEST(counters_that_were_not_asked_for_are_named_but_not_stored)
 {
     RP_AUTO(rp_intern_deinit) rp_intern wanted = {0};

@@ -9,25 +9,18 @@
 #include "import/workload/readers.h"
 
 #include "base/number.h"
+#include "import/workload/pattern.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The bytes from a counter's name, or the id before it, up to its value. */
-typedef struct {
-    const char *at;
-    uint32_t size;
-    uint32_t follower; /* The column that last came after this one. */
-    bool stored;
-} token;
-
 typedef struct {
     rp_table_reader base;
-    uint32_t token_field; /* RP_NONE when the columns are in an order that allows no pattern. */
-    RP_VEC(token) tokens; /* By column. */
+    uint32_t token_field;    /* RP_NONE when the columns are in an order that allows no pattern. */
+    RP_VEC(rp_token) tokens; /* By column. */
     rp_arena arena;
-    rp_buf prefix, suffix;
-    bool has_pattern;
+    rp_buf prefix, suffix; /* Each with its padding. */
+    bool has_pattern, uses_avx2;
     uint32_t column, sighting; /* Of the last row; RP_NONE before the first. */
     rp_cell_row row;
     bool after_bad_row;
@@ -40,7 +33,7 @@ static bool begins_with(const char *at, const char *end, const char *bytes, size
 }
 
 /* Names are short, so two words from each end beat a call to memcmp. */
-static inline bool is_token(const char *at, const char *end, const token *t)
+static inline bool is_token(const char *at, const char *end, const rp_token *t)
 {
     size_t size = t->size;
     if (size < 8 || size > 32 || (size_t)(end - at) < size)
@@ -57,10 +50,10 @@ static inline bool is_token(const char *at, const char *end, const token *t)
     return !differs;
 }
 
-static inline bool is_suffix(const char *at, const char *end, const rp_buf *suffix)
+static inline bool is_suffix(const char *at, const char *end, rp_str suffix)
 {
-    return *at == suffix->at[0] &&
-           (suffix->size == 1 || begins_with(at, end, suffix->at, suffix->size));
+    return *at == suffix.at[0] &&
+           (suffix.size == 1 || begins_with(at, end, suffix.at, suffix.size));
 }
 
 static bool store_real(long_reader *r, uint32_t column, double value)
@@ -75,43 +68,57 @@ static rp_error *scan_pattern(long_reader *r)
 {
     rp_csv *csv = r->base.csv;
     rp_part *part = r->base.part;
-    const char *line = csv->next, *end = csv->end;
-    const token *tokens = r->tokens.at;
-    const rp_buf prefix = r->prefix, suffix = r->suffix;
-    const rp_cell_row row = r->row;
+    const rp_pattern p = {r->tokens.at,
+                          {r->prefix.at, r->prefix.size - RP_PATTERN_PAD},
+                          {r->suffix.at, r->suffix.size - RP_PATTERN_PAD},
+                          r->row,
+                          csv->end};
     const bool has_sum = part->has_sum;
-    uint32_t last = r->column, newest = last, lines = 0;
-    for (; line < end && begins_with(line, end, prefix.at, prefix.size); lines++) {
-        const char *at = line + prefix.size;
-        uint32_t column =
-            has_sum && is_token(at, end, &tokens[last]) ? last : tokens[last].follower;
-        if (!is_token(at, end, &tokens[column]))
+    rp_pattern_run run = {csv->next, r->column, r->column, 0};
+    if (r->uses_avx2 && !has_sum)
+        run = rp_pattern_scan_avx2(p, run);
+    for (; run.line < p.end && begins_with(run.line, p.end, p.prefix.at, p.prefix.size);
+         run.lines++) {
+        const char *at = run.line + p.prefix.size;
+        uint32_t column = has_sum && is_token(at, p.end, &p.tokens[run.last])
+                              ? run.last
+                              : p.tokens[run.last].follower;
+        if (!is_token(at, p.end, &p.tokens[column]))
             break;
-        const char *value = at += tokens[column].size;
-        bool stored = tokens[column].stored && row.tile;
+        const char *value = at += p.tokens[column].size;
+        bool stored = p.tokens[column].stored && p.row.tile;
         uint64_t count;
-        if (rp_scan_count(&at, &count) && is_suffix(at, end, &suffix)) {
-            RP_NEED(!stored || (has_sum ? rp_cells_add_count(&part->cells, row, column, count)
-                                        : rp_cells_put_count(&part->cells, row, column, count)));
+        if (rp_scan_count(&at, &count) && is_suffix(at, p.end, p.suffix)) {
+            RP_NEED(!stored || (has_sum ? rp_cells_add_count(&part->cells, p.row, column, count)
+                                        : rp_cells_put_count(&part->cells, p.row, column, count)));
         } else {
             double real;
             at = value + strspn(value, "0123456789+-.eE");
-            if (!is_suffix(at, end, &suffix) ||
+            if (!is_suffix(at, p.end, p.suffix) ||
                 !rp_parse_double((rp_str){value, (size_t)(at - value)}, &real))
                 break;
             RP_NEED(!stored || store_real(r, column, real));
         }
-        line = at + suffix.size;
-        last = column;
-        newest = column > newest ? column : newest;
+        run.line = at + p.suffix.size;
+        run.last = column;
+        run.newest = column > run.newest ? column : run.newest;
     }
     rp_sighting *sighting = &part->sightings.at[r->sighting];
-    sighting->lines += lines;
-    sighting->newest = newest > sighting->newest ? newest : sighting->newest;
-    r->column = last;
-    csv->next = line;
-    csv->lines_read += lines;
+    sighting->lines += run.lines;
+    sighting->newest = run.newest > sighting->newest ? run.newest : sighting->newest;
+    r->column = run.last;
+    csv->next = run.line;
+    csv->lines_read += run.lines;
     return NULL;
+}
+
+static bool set_padded(rp_buf *buf, const char *from, const char *to)
+{
+    static const char padding[RP_PATTERN_PAD];
+    buf->size = 0;
+    rp_buf_add(buf, from, (size_t)(to - from));
+    rp_buf_add(buf, padding, sizeof padding);
+    return !buf->failed;
 }
 
 static rp_error *learn_pattern(long_reader *r, uint32_t column)
@@ -128,15 +135,14 @@ static rp_error *learn_pattern(long_reader *r, uint32_t column)
         r->has_pattern = false;
         return NULL;
     }
-    r->prefix.size = r->suffix.size = 0;
-    rp_buf_add(&r->prefix, line, (size_t)(name - line));
-    rp_buf_add(&r->suffix, after, (size_t)(csv->next - after));
-    RP_NEED(*rp_buf_text(&r->prefix) || !r->prefix.failed);
-    RP_NEED(!r->suffix.failed);
-    token *t = &r->tokens.at[column];
-    if (!t->size && digits - name < 1024) {
-        t->size = (uint32_t)(digits - name);
-        RP_NEED(t->at = rp_arena_copy(&r->arena, name, t->size));
+    RP_NEED(set_padded(&r->prefix, line, name) && set_padded(&r->suffix, after, csv->next));
+    rp_token *t = &r->tokens.at[column];
+    size_t size = (size_t)(digits - name);
+    if (!t->size && size <= RP_LONGEST_TOKEN) {
+        char *copy = rp_arena_new(&r->arena, rp_max(size, RP_PATTERN_PAD), 1);
+        RP_NEED(copy);
+        t->at = memcpy(copy, name, size);
+        t->size = (uint32_t)size;
     }
     return NULL;
 }
@@ -173,7 +179,7 @@ static rp_error *store_row(long_reader *r, uint32_t sighting)
     uint32_t column = rp_part_column(part, csv->fields.at[header->at[RP_ROLE_COUNTER_NAME]].text);
     RP_NEED(column != RP_NONE);
     if (column == r->tokens.count)
-        RP_NEED(rp_vec_push(&r->tokens, (token){NULL, 0, column, part->stored.at[column]}));
+        RP_NEED(rp_vec_push(&r->tokens, (rp_token){NULL, 0, column, part->stored.at[column]}));
     if (r->column != RP_NONE && r->column != column && r->sighting == sighting)
         r->tokens.at[r->column].follower = column;
     r->column = column;
@@ -263,6 +269,7 @@ rp_error *rp_long_open(const rp_table_reader *base, rp_table_reader **reader)
     r->base.scan = scan_long;
     r->base.cut_off = take_back_last;
     r->base.release = release_long;
+    r->uses_avx2 = !base->part->no_simd && rp_cpu_has_avx2();
     r->column = r->sighting = r->token_field = RP_NONE;
     const uint32_t *at = base->header->at;
     uint32_t name = at[RP_ROLE_COUNTER_NAME];

@@ -22,6 +22,7 @@ void rp_part_clear(rp_part *part)
     *part = (rp_part){.unit = part->unit,
                       .wanted_counters = part->wanted_counters,
                       .wanted_launches = part->wanted_launches,
+                      .no_simd = part->no_simd,
                       .warnings = part->warnings};
 }
 

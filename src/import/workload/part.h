@@ -31,6 +31,7 @@ typedef struct {
     const rp_unit *unit;
     const rp_intern *wanted_counters; /* NULL for all. */
     const rp_intern *wanted_launches; /* NULL for all. */
+    bool no_simd;
 
     rp_intern kernels, processes, sites;
     RP_VEC(rp_sighting) sightings;

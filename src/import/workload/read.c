@@ -61,7 +61,8 @@ static rp_error *run_batch(const attempt *a, batch *b)
             uint64_t step = unit->counters.size / pieces;
             b->parts[i] = (rp_part){.unit = unit,
                                     .wanted_counters = a->request->counters,
-                                    .wanted_launches = a->launches};
+                                    .wanted_launches = a->launches,
+                                    .no_simd = a->request->no_simd};
             b->jobs.at[i] = (rp_job){.part = &b->parts[i],
                                      .begin = step * piece,
                                      .end = piece + 1 < pieces ? step * (piece + 1) : UINT64_MAX};
