@@ -44,6 +44,21 @@ def run_once(command: Command) -> Cost:
     )
 
 
+def cache_inputs(command: Command) -> None:
+    """Reads what the command's paths hold, which the system may have dropped since it was written."""
+    block = bytearray(1 << 20)
+    for path in (word for word in command if isinstance(word, Path)):
+        for file in filter(Path.is_file, [path, *path.rglob("*")]):
+            with open(file, "rb", buffering=0) as stream:
+                while stream.readinto(block):
+                    pass
+
+
+def run_cached(command: Command) -> Cost:
+    cache_inputs(command)
+    return run_once(command)
+
+
 def typical(costs: Sequence[Cost]) -> Cost:
     """Medians, and the highest memory."""
     return Cost(
@@ -66,14 +81,14 @@ class Scoreboard:
     def measure(self, rounds: int, *commands: Command) -> list[Cost]:
         """The commands take turns, so that drift hits all alike."""
         rounds = max(rounds // self.scale, min(rounds, 5))
-        turns = [[run_once(command) for command in commands] for _ in range(rounds)]
+        turns = [[run_cached(command) for command in commands] for _ in range(rounds)]
         return [typical(costs) for costs in zip(*turns)]
 
     def track(self, what: str, rounds: int, work: Command | Callable[[], Cost]) -> Cost:
         """Measures work whose cost may grow no faster than its input."""
 
         def run() -> Cost:
-            return run_once(work) if isinstance(work, Sequence) else work()
+            return run_cached(work) if isinstance(work, Sequence) else work()
 
         self.tracked[what] = run
         if self.scale == 1:

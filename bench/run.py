@@ -84,7 +84,7 @@ def bench_wide(board: Scoreboard) -> None:
 def bench_long_peers(board: Scoreboard, workload: Path) -> None:
     what = "long: CPU time over igzip -d's"
     if igzip := shutil.which("igzip"):
-        ours, theirs = board.measure(7, analyze(workload), [igzip, "-dc", *workload.glob("*.gz")])
+        ours, theirs = board.measure(21, analyze(workload), [igzip, "-dc", *workload.glob("*.gz")])
         board.at_most(what, ours.cpu_s / theirs.cpu_s, 2, against(ours.cpu_s, theirs.cpu_s))
     else:
         board.skip(what, "igzip is not on PATH")
