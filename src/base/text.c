@@ -60,12 +60,6 @@ bool rp_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool rp_ends_with(const char *text, const char *suffix)
-{
-    size_t size = strlen(text), tail = strlen(suffix);
-    return size >= tail && rp_equal(text + size - tail, suffix);
-}
-
 int rp_compare_natural(const char *a, const char *b)
 {
     while (*a && *b) {
@@ -159,12 +153,16 @@ void rp_buf_char(rp_buf *buf, char c)
 
 void rp_buf_repeat(rp_buf *buf, const char *text, size_t times)
 {
-    size_t size = strlen(text);
+    size_t size = text[0] && !text[1] ? 1 : strlen(text);
     if (!reserve(buf, size * times))
         return;
-    for (; times; times--)
-        for (size_t i = 0; i < size; i++)
-            buf->at[buf->size++] = text[i];
+    char *at = buf->at + buf->size;
+    buf->size += size * times;
+    if (size == 1)
+        memset(at, *text, times);
+    else
+        for (; times; times--, at += size)
+            memcpy(at, text, size);
 }
 
 void rp_buf_printf(rp_buf *buf, const char *format, ...)

@@ -22,7 +22,7 @@ static inline rp_str rp_str_of(const char *text)
 
 static inline bool rp_equal(const char *a, const char *b)
 {
-    return strcmp(a, b) == 0;
+    return *a == *b && strcmp(a, b) == 0; /* Lookups by name mostly end at the first byte. */
 }
 
 static inline bool rp_is_digit(char c)
@@ -74,7 +74,12 @@ static inline size_t rp_str_find_like(rp_str text, const char *const *names, siz
 bool rp_equal_folded(const char *a, const char *b);
 
 bool rp_starts_with(const char *text, const char *prefix);
-bool rp_ends_with(const char *text, const char *suffix);
+
+static inline bool rp_ends_with(const char *text, const char *suffix)
+{
+    size_t size = strlen(text), tail = strlen(suffix);
+    return size >= tail && memcmp(text + size - tail, suffix, tail) == 0;
+}
 
 /* Like strcmp, but runs of digits compare as numbers: "pass_2" is before "pass_10". */
 int rp_compare_natural(const char *a, const char *b);

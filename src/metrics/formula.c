@@ -38,8 +38,10 @@ static rp_error *expected(parser *p, const char *what)
 
 static bool take(parser *p, const char *token)
 {
-    size_t size = strlen(token);
     here(p);
+    if (*p->at != *token)
+        return false;
+    size_t size = strlen(token);
     if (strncmp(p->at, token, size) != 0 || (rp_is_word(token[0]) && rp_is_word(p->at[size])))
         return false;
     p->at += size;
