@@ -9,9 +9,11 @@
 
 typedef struct {
     const rp_stream *stream;
-    rp_stream_cursor cursor;
-    int64_t reached; /* The latest end of a step so far. */
-    uint64_t dead;   /* The sweep's two counts when the last step issued. */
+    rp_wave_step step;
+    rp_stream_cursor ahead; /* One step on, so that choosing a wave waits for no unpacking. */
+    uint64_t next_turn;     /* Of that step, without its place. */
+    int64_t reached;        /* The latest end of a step so far. */
+    uint64_t dead;          /* The sweep's two counts when the last step issued. */
     double lost;
     uint32_t last; /* The row of the last step. */
 } runner;
@@ -73,7 +75,7 @@ static inline void advance(sweep *s, int64_t time)
 
 static inline void take_step(sweep *s, runner *r)
 {
-    const rp_wave_step *step = &r->cursor.step;
+    const rp_wave_step *step = &r->step;
     total *t =
         &s->totals[step->instruction < s->instructions ? step->instruction : s->instructions];
     int64_t idle = later(step->time - r->reached, 0), end = step->time + step->duration;
@@ -113,7 +115,15 @@ static inline void set_turn(sweep *s, size_t place, uint64_t turn)
 
 static inline uint64_t turn_of(const sweep *s, size_t place)
 {
-    return (uint64_t)issue_time(&s->runners[place].cursor.step) << PLACE_BITS | place;
+    return (uint64_t)issue_time(&s->runners[place].step) << PLACE_BITS | place;
+}
+
+static inline void move_on(runner *r)
+{
+    r->step = r->ahead.step;
+    r->next_turn = rp_stream_next(r->stream, &r->ahead)
+                       ? (uint64_t)issue_time(&r->ahead.step) << PLACE_BITS
+                       : no_turn;
 }
 
 /* It goes past `time` while more than `most` waves are resident. */
@@ -122,10 +132,12 @@ static void run_until(sweep *s, int64_t time, size_t most)
     while (s->resident && ((int64_t)(s->turns[1] >> PLACE_BITS) <= time || s->resident > most)) {
         size_t place = s->turns[1] % MOST_RESIDENT;
         runner *r = &s->runners[place];
-        advance(s, (int64_t)(s->turns[1] >> PLACE_BITS));
+        int64_t now = (int64_t)(s->turns[1] >> PLACE_BITS);
+        bool goes_on = r->next_turn != no_turn;
+        set_turn(s, place, r->next_turn | place);
+        advance(s, now);
         take_step(s, r);
-        bool goes_on = rp_stream_next(r->stream, &r->cursor);
-        set_turn(s, place, goes_on ? turn_of(s, place) : no_turn);
+        move_on(r);
         if (!goes_on && s->resident == 1)
             advance(s, s->busy_until);
         s->resident -= !goes_on;
@@ -149,9 +161,10 @@ static size_t free_place(sweep *s)
 static void admit(sweep *s, const rp_wave *wave)
 {
     runner r = {.stream = &wave->stream, .last = RP_NONE};
-    if (!rp_stream_next(r.stream, &r.cursor))
+    if (!rp_stream_next(r.stream, &r.ahead))
         return;
-    r.reached = wave->start == RP_UNKNOWN ? r.cursor.step.time : wave->start;
+    move_on(&r);
+    r.reached = wave->start == RP_UNKNOWN ? r.step.time : wave->start;
     run_until(s, r.reached, MOST_RESIDENT - 1);
     if (s->resident)
         advance(s, r.reached);

@@ -51,69 +51,118 @@ size_t rp_json_integers(rp_json *json, int64_t *values, size_t most)
     return json->error ? 0 : count;
 }
 
-enum { WINDOW = 32, MARGIN = WINDOW + 16 };
-
 #if defined(__SSE2__)
 
-typedef struct {
-    uint32_t others, commas; /* A bit for each byte that is no digit; and for each comma. */
-} marks;
+enum { WINDOW = 32, BLOCK = 64, MARGIN = BLOCK + WINDOW + 16, WIDEST = 5 };
 
-static inline marks mark(const char *at, size_t size)
+/* These two give a bit for each byte. */
+static inline uint64_t mark_byte(const char *at, size_t size, char wanted)
 {
-    marks found = {0};
-    for (unsigned i = 0; i < size; i += 16) {
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; i += 16) {
         __m128i bytes = _mm_loadu_si128((const void *)(at + i));
-        __m128i values = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
-        __m128i digits = _mm_cmpeq_epi8(_mm_min_epu8(values, _mm_set1_epi8(9)), values);
-        found.others |= ((uint32_t)_mm_movemask_epi8(digits) ^ 0xffff) << i;
-        found.commas |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(','))) << i;
+        found |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted))) << i;
     }
     return found;
 }
 
-/* With all of a row's separators known at once, no number waits for the length of the last. */
-static inline const char *read_row(const char *row, int64_t *values, size_t width)
+static inline uint64_t mark_digits(const char *at, size_t size)
 {
-    marks found = mark(++row, width > 2 ? WINDOW : WINDOW / 2);
-    uint32_t ends = found.others & ~found.commas, stops = found.others;
-    size_t start = 0, end = (size_t)__builtin_ctz(ends | 1U << 31);
-    if (!ends || row[end] != ']')
-        return NULL;
+    uint64_t found = 0;
+    for (size_t i = 0; i < size; i += 16) {
+        __m128i values = _mm_sub_epi8(_mm_loadu_si128((const void *)(at + i)), _mm_set1_epi8('0'));
+        __m128i digits = _mm_cmpeq_epi8(_mm_min_epu8(values, _mm_set1_epi8(9)), values);
+        found |= (uint64_t)_mm_movemask_epi8(digits) << i;
+    }
+    return found;
+}
+
+/*
+ * Leaves each number of a row as eight digits in a word. False unless its `size` bytes are `width`
+ * numbers of up to eight digits, with commas between them.
+ */
+static inline bool split_row(const char *row, size_t size, int64_t *words, size_t width)
+{
+    size_t window = width > 2 ? WINDOW : WINDOW / 2, start = 0, spares = 0;
+    uint64_t stops = ~mark_digits(row, window), others = stops ^ mark_byte(row, window, ',');
 #pragma GCC unroll 5
     for (size_t i = 0; i < width; i++, stops &= stops - 1) {
-        size_t stop = (size_t)__builtin_ctz(stops | 1U << 31), size = stop - start;
-        uint64_t value;
-        if (__builtin_expect(size - 1 < 8, true))
-            value = rp_join_digits(rp_load_digits(row + start) << (64 - 8 * size));
-        else if (size > WINDOW || !rp_parse_count(row + start, size, &value))
-            return NULL;
-        values[i] = (int64_t)value;
+        size_t stop = (unsigned)__builtin_ctzll(stops), spare = start + 8 - stop;
+        uint64_t word;
+        memcpy(&word, row + start, sizeof word);
+        words[i] = (int64_t)(word << (8 * spare & 63));
+        spares |= spare;
         start = stop + 1;
     }
-    return start == end + 1 ? row + start : NULL;
+    return spares < 8 && start == size + 1 && (unsigned)__builtin_ctzll(others) == size;
+}
+
+static inline __m128i join_fours(const int64_t *words)
+{
+    __m128i digits = _mm_and_si128(_mm_loadu_si128((const void *)words), _mm_set1_epi8(15));
+    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+    return _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
+}
+
+/* Turns such words into their numbers. */
+static inline void join_words(int64_t *words, size_t count)
+{
+    for (; count >= 4; count -= 4, words += 4) {
+        __m128i fours = _mm_packs_epi32(join_fours(words), join_fours(words + 2));
+        __m128i eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10000));
+        _mm_storeu_si128((void *)words, _mm_unpacklo_epi32(eights, _mm_setzero_si128()));
+        _mm_storeu_si128((void *)(words + 2), _mm_unpackhi_epi32(eights, _mm_setzero_si128()));
+    }
+    for (; count; count--, words++)
+        *words = (int64_t)rp_join_digits((uint64_t)*words & 0x0f0f0f0f0f0f0f0fU);
+}
+
+/* The ends of rows are found a block at a time, so that no row waits for the length of the last. */
+static inline __attribute__((always_inline)) size_t read_short_rows(rp_json *json, int64_t *values,
+                                                                    size_t width, size_t most)
+{
+    const char *at = json->next, *block = at;
+    size_t count = 0;
+    if (width > WIDEST || json->end - at <= MARGIN)
+        return 0;
+    for (uint64_t ends = mark_byte(block, BLOCK, ']'); count < most; count++, ends &= ends - 1) {
+        if (!ends && json->end - block > BLOCK + MARGIN) {
+            block += BLOCK;
+            ends = mark_byte(block, BLOCK, ']');
+        }
+        if (!ends || memcmp(at, ",[", 2) != 0)
+            break;
+        const char *end = block + __builtin_ctzll(ends);
+        if (!split_row(at + 2, (size_t)(end - at - 2), values + count * width, width))
+            break;
+        at = end + 1;
+    }
+    join_words(values, count * width);
+    json->next = at;
+    return count;
 }
 
 #else
 
-static inline const char *read_row(const char *row, int64_t *values, size_t width)
+static inline size_t read_short_rows(rp_json *json, int64_t *values, size_t width, size_t most)
 {
-    size_t count = 0;
-    const char *end = read_quickly(row, values, width, &count);
-    return count == width ? end : NULL;
+    (void)json, (void)values, (void)width, (void)most;
+    return 0;
 }
 
 #endif
 
-static inline size_t read_rows(rp_json *json, int64_t *values, size_t width, size_t most)
+static inline __attribute__((always_inline)) size_t read_rows(rp_json *json, int64_t *values,
+                                                              size_t width, size_t most)
 {
-    const char *at = json->next, *end;
-    size_t count = 0;
-    for (; count < most && json->end - at > MARGIN && at[0] == ',' && at[1] == '[' &&
-           (end = read_row(at + 1, values + count * width, width));
+    size_t count = read_short_rows(json, values, width, most), read = 0;
+    for (const char *end;
+         count < most && json->next[0] == ',' && json->next[1] == '[' &&
+         (end = read_quickly(json->next + 1, values + count * width, width, &read)) &&
+         read == width;
          count++)
-        at = end;
-    json->next = at;
+        json->next = end;
     return count;
 }
 

@@ -71,10 +71,11 @@ TEST(rows_of_integers_read_as_they_do_one_by_one)
 {
     static const char *const odd[] = {"-3", " 4", "null", "1.0", "\"5\"", "[1]", "1e2"};
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    uint64_t seed = 2;
+    uint64_t seed = 2, width_of_run = 5;
     for (int row = 0; row < 30000; row++) { /* More than a block. */
         rp_buf_put(&text, row ? ",[" : "[[");
-        for (uint64_t i = 0, width = 1 + random_below(&seed, 6); i < width; i++) {
+        width_of_run = random_below(&seed, 4) ? width_of_run : 1 + random_below(&seed, 6);
+        for (uint64_t i = 0; i < width_of_run; i++) {
             uint64_t kind = random_below(&seed, 200);
             rp_buf_repeat(&text, ",", i > 0);
             if (kind < RP_COUNT(odd))

@@ -40,23 +40,37 @@ static void read_states(rp_json *json, rp_stream *stream)
         rp_stream_add_states(stream, batch, count);
 }
 
-static void read_wait(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
+/* A loop's waits recur. This many causes remember their last wait, which spares most hashing. */
+enum { RECENT = 2048 };
+
+static void read_wait(rp_json *json, const rp_u32s *rows, rp_dependency *recent, rp_wave_file *file)
 {
     rp_dependency pair = {RP_NONE, RP_NONE};
-    int64_t cells[2];
+    int64_t batch[BATCH * 2];
     size_t place = 0;
     for (bool in = rp_json_enter(json, '['); in && rp_json_item(json); place++) {
         if (!place) {
             pair.wait = row_of(rows, rp_json_integer(json));
             continue;
         }
-        for (bool inner = rp_json_enter(json, '['); inner && rp_json_item(json);) {
-            rp_json_integers(json, cells, RP_COUNT(cells));
-            pair.cause = row_of(rows, cells[0]);
-            file->wave.stream.steps.failed |=
-                rp_intern_add(&file->dependencies, &pair, sizeof pair) == RP_NONE;
-        }
+        size_t count = rp_json_enter(json, '[');
+        while (count && (count = rp_json_integer_rows(json, batch, 2, BATCH)))
+            for (size_t i = 0; i < count; i++) {
+                pair.cause = row_of(rows, batch[2 * i]);
+                if (memcmp(&recent[pair.cause % RECENT], &pair, sizeof pair) != 0)
+                    file->wave.stream.steps.failed |=
+                        rp_intern_add(&file->dependencies, &pair, sizeof pair) == RP_NONE;
+                recent[pair.cause % RECENT] = pair;
+            }
     }
+}
+
+static void read_waits(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
+{
+    rp_dependency recent[RECENT];
+    memset(recent, 0xff, sizeof recent);
+    for (bool in = rp_json_enter(json, '['); in && rp_json_item(json);)
+        read_wait(json, rows, recent, file);
 }
 
 static void read_wave(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
@@ -74,11 +88,10 @@ static void read_wave(rp_json *json, const rp_u32s *rows, rp_wave_file *file)
             read_steps(json, rows, &wave->stream);
         } else if (rp_str_is(key, "timeline")) {
             read_states(json, &wave->stream);
-        } else if (!rp_str_is(key, "waitcnt")) {
+        } else if (rp_str_is(key, "waitcnt")) {
+            read_waits(json, rows, file);
+        } else {
             rp_json_skip(json);
-        } else if (rp_json_enter(json, '[')) {
-            while (rp_json_item(json))
-                read_wait(json, rows, file);
         }
     }
 }
