@@ -320,10 +320,32 @@ static bool has_folded_text(const rp_yaml *node)
     return node->style == RP_YAML_FOLDED;
 }
 
+static rp_error *check_utf8(const char *text)
+{
+    int32_t point = 1;
+    for (size_t at = 0, size = strlen(text); at < size && point > 0;)
+        at += rp_str_decode((rp_str){text, size}, at, &point);
+    return point > 0
+               ? NULL
+               : rp_bad_input("the name \"%.200s\" is not UTF-8, so YAML cannot hold it; rename it",
+                              text);
+}
+
+/* What was parsed is UTF-8, but a tree may also hold the names of files. */
+static rp_error *check_texts(const rp_yaml *node)
+{
+    RP_EACH_MEMBER (member, node) {
+        RP_TRY(member->key ? check_utf8(member->key) : NULL);
+        RP_TRY(check_texts(member));
+    }
+    return node->kind == RP_YAML_TEXT ? check_utf8(node->text) : NULL;
+}
+
 rp_error *rp_yaml_write(const rp_yaml *root, rp_buf *out)
 {
     yaml_emitter_t emitter;
     yaml_event_t event;
+    RP_TRY(check_texts(root));
     RP_NEED(yaml_emitter_initialize(&emitter));
     yaml_emitter_set_output(&emitter, take_bytes, out);
     yaml_emitter_set_unicode(&emitter, 1);

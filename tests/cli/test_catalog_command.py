@@ -115,6 +115,10 @@ class Deltas(WithTree):
         )
         self.refuse(2, ["catalog", "expand", "gfx942", tree, "-o", tree / FULL], "the input")
 
+    def test_a_file_whose_name_is_not_utf8_is_named(self):
+        chip = self.tree({"0200_\udc8c.yaml": "Panel Config: {id: 200}"}, "chip")
+        self.refuse(1, ["catalog", "expand", chip], "0200_", "is not UTF-8", "rename it")
+
     @needs_shared
     def test_every_pair_of_rocprof_computes_chips(self):
         for base, new in itertools.permutations(sorted(PANEL_TREE.glob("gfx*")), 2):
