@@ -161,8 +161,9 @@ void rp_buf_repeat(rp_buf *buf, const char *text, size_t times)
     if (size == 1)
         memset(at, *text, times);
     else
-        for (; times; times--, at += size)
-            memcpy(at, text, size);
+        for (; times; times--)
+            for (size_t i = 0; i < size; i++)
+                *at++ = text[i];
 }
 
 void rp_buf_printf(rp_buf *buf, const char *format, ...)
