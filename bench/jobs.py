@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from measure import RIDGEPOINT, Command, Cost, Scoreboard, generate, run_once
+from measure import RIDGEPOINT, Command, Cost, Scoreboard, generate, run_cached
 from ranks import Job
 
 RANKS = 1024
@@ -20,7 +20,7 @@ def each_process(time: str, launcher: Command, program: Path, job: Path) -> list
     """GNU time is small, and a process's peak memory starts at that of its parent."""
     with tempfile.TemporaryDirectory() as folder:
         timed = [time, "-a", "-o", f"{folder}/costs", "-f", "%e %U %S %M"]
-        run_once([*launcher, *timed, program, "report", job, "-o", f"{folder}/report"])
+        run_cached([*launcher, *timed, program, "report", job, "-o", f"{folder}/report"])
         rows = [
             [*map(float, row.split())] for row in Path(folder, "costs").read_text().splitlines()
         ]

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -16,6 +17,7 @@ RIDGEPOINT = ROOT / "build" / "ridgepoint"
 GENERATE = ROOT / "build" / "ridgepoint-generate"
 
 NOISE = 1.1  # Between two timings of one command.
+GROWTH_ROUNDS = 5  # One round's ratio varies by as much as NOISE allows.
 
 Command = Sequence[object]
 
@@ -48,7 +50,7 @@ def cache_inputs(command: Command) -> None:
     """Reads what the command's paths hold, which the system may have dropped since it was written."""
     block = bytearray(1 << 20)
     for path in (word for word in command if isinstance(word, Path)):
-        for file in filter(Path.is_file, [path, *path.rglob("*")]):
+        for file in filter(Path.is_file, chain([path], path.rglob("*"))):
             with open(file, "rb", buffering=0) as stream:
                 while stream.readinto(block):
                     pass
@@ -67,6 +69,10 @@ def typical(costs: Sequence[Cost]) -> Cost:
         max(cost.peak_mb for cost in costs),
         statistics.median(cost.user_s for cost in costs),
     )
+
+
+def mean_user_s(costs: Sequence[Cost]) -> float:
+    return statistics.mean(cost.user_s for cost in costs)
 
 
 class Scoreboard:
@@ -94,18 +100,23 @@ class Scoreboard:
         if self.scale == 1:
             return typical([run() for _ in range(rounds)])
         small, large = [], []
-        for _ in range(2):  # Both sizes get the same share of a noisy neighbour.
-            small += [self.usual.tracked[what]() for _ in range(self.scale // 2)]
+        for _ in range(GROWTH_ROUNDS):  # Both sizes get the same share of a noisy neighbour.
+            before = [self.usual.tracked[what]() for _ in range(self.scale // 2)]
             large += [run()]
-            small += [self.usual.tracked[what]() for _ in range(self.scale // 2)]
+            small += [before + [self.usual.tracked[what]() for _ in range(self.scale // 2)]]
         self.show_growth(what, small, large)
         return typical(large)
 
-    def show_growth(self, what: str, small: list[Cost], large: list[Cost]) -> None:
+    def show_growth(self, what: str, small: list[list[Cost]], large: list[Cost]) -> None:
         """The larger inputs may not fit the page cache, so system times do not compare."""
-        less_s, more_s = (statistics.mean(c.user_s for c in costs) for costs in (small, large))
-        less, more = typical(small), typical(large)
-        detail = f"{against(more_s, less_s)}; {more.cpu_s / less.cpu_s:.1f} with system time"
+        every_small = list(chain(*small))
+        less_s, more_s = mean_user_s(every_small), mean_user_s(large)
+        less, more = typical(every_small), typical(large)
+        rounds = [one.user_s / mean_user_s(around) for one, around in zip(large, small)]
+        detail = (
+            f"{against(more_s, less_s)}; rounds {min(rounds):.1f} to {max(rounds):.1f}; "
+            f"{more.cpu_s / less.cpu_s:.1f} with system time"
+        )
         self.at_most(f"{what}: growth of user time", more_s / less_s, self.scale * NOISE, detail)
         detail = f"{more.peak_mb:.0f} MB against {less.peak_mb:.0f}"
         self.at_most(f"{what}: growth of memory", more.peak_mb / less.peak_mb, self.scale, detail)

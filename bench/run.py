@@ -18,7 +18,17 @@ import instructions
 import serving
 import traces
 from jobs import bench_ranks
-from measure import RIDGEPOINT, ROOT, Command, Cost, Scoreboard, against, generate, run_once
+from measure import (
+    RIDGEPOINT,
+    ROOT,
+    Command,
+    Cost,
+    Scoreboard,
+    against,
+    generate,
+    run_cached,
+    run_once,
+)
 
 REAL = ROOT.parent / "shared/corpus/rocprof-compute/kernel/MI300X_A1"
 WIDE_DISPATCHES = 10_000
@@ -134,7 +144,7 @@ def bench_long(board: Scoreboard) -> None:
 
 def write_parquet(export: Path, folder: Path) -> Cost:
     shutil.rmtree(folder, ignore_errors=True)
-    return run_once([RIDGEPOINT, "export", export, "--to", "parquet", "-o", folder])
+    return run_cached([RIDGEPOINT, "export", export, "--to", "parquet", "-o", folder])
 
 
 def bench_parquet(board: Scoreboard, export: Path) -> None:

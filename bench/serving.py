@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from measure import Cost
+from measure import Cost, cache_inputs
 
 PIXELS = 1600
 ROUNDS = 3
@@ -71,6 +71,7 @@ def serve(program: Path, capture: Path) -> Iterator[Client]:
 
 
 def opening(program: Path, capture: Path) -> Cost:
+    cache_inputs([capture])
     with serve(program, capture) as client:
         return client.cost()
 
