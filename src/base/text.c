@@ -153,7 +153,7 @@ void rp_buf_char(rp_buf *buf, char c)
 
 void rp_buf_repeat(rp_buf *buf, const char *text, size_t times)
 {
-    size_t size = text[0] && !text[1] ? 1 : strlen(text);
+    size_t size = strlen(text);
     if (!reserve(buf, size * times))
         return;
     char *at = buf->at + buf->size;
