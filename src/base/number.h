@@ -73,6 +73,14 @@ static inline bool rp_parse_count(const char *at, size_t size, uint64_t *count)
     return rp_join_count(at, size, count);
 }
 
+/* A file writes it always or never. A branch lets the next row start before this load ends. */
+static inline const char *rp_past_point_zero(const char *at)
+{
+    if (__builtin_expect_with_probability(!memcmp(at, ".0", 2), 1, 1))
+        at += 2;
+    return at;
+}
+
 /*
  * Moves past the count at `*cursor`. Where the number goes on it stops short: check the next
  * byte.
@@ -87,10 +95,7 @@ static inline bool rp_scan_count(const char **cursor, uint64_t *count)
         stops = rp_non_digits(rp_load_digits(at + 8));
     }
     size += stops ? (size_t)__builtin_ctzll(stops) / 8 : 8;
-    *cursor = at + size;
-    /* A file writes it always or never. A branch lets the next row start before this load ends. */
-    if (__builtin_expect_with_probability(!memcmp(at + size, ".0", 2), 1, 1))
-        *cursor += 2;
+    *cursor = rp_past_point_zero(at + size);
     return rp_join_count(at, size, count);
 }
 

@@ -114,12 +114,35 @@ TEST(the_long_readers_prediction_never_changes_a_value)
                     wanted[i / COUNTERS][i % COUNTERS]);
 }
 
+/* Counter i has i + 1 digits, and no row breaks the pattern. */
+TEST(the_long_reader_takes_counts_of_every_length)
+{
+    enum { LAUNCHES = 200, LONGEST = 18 };
+    static double wanted[LAUNCHES][LONGEST];
+    RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+    RP_AUTO(rp_capture_deinit) rp_capture capture = {0};
+    uint64_t seed = 9;
+    rp_buf_put(&text, "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value\n");
+    for (int id = 0; id < LAUNCHES; id++)
+        for (int i = 0; i < LONGEST; i++) {
+            char digits[LONGEST + 1] = "";
+            for (int place = 0; place <= i; place++)
+                digits[place] = (char)('0' + random_below(&seed, 10));
+            wanted[id][i] = strtod(digits, NULL);
+            rp_buf_printf(&text, "%d,k,%c,%s%s\n", id, 'A' + i, digits, id % 2 ? ".0" : "");
+        }
+    merge_text(rp_buf_text(&text), RP_LAYOUT_RESULTS, NULL, &capture);
+    for (size_t id = 0; id < LAUNCHES; id++)
+        for (int i = 0; i < LONGEST; i++)
+            assert_same(cell_of(&capture, (char[]){(char)('A' + i), 0}, id), wanted[id][i]);
+}
+
 /* A row that differs from the last in any one byte of a field, of any length, is not predicted. */
 TEST(the_long_reader_sees_every_byte_with_and_without_simd)
 {
-    enum { LONGEST = 100, SAME = 5, COUNTERS = 3, FIELDS = 3 };
+    enum { EVERY_SIZE_TO = 100, LONGEST = 280, SAME = 5, COUNTERS = 3, FIELDS = 3 };
     uint64_t seed = 8;
-    for (size_t size = 1; size <= LONGEST; size++) {
+    for (size_t size = 1; size <= LONGEST; size += size < EVERY_SIZE_TO ? 1 : 29) {
         RP_AUTO(rp_buf_deinit) rp_buf text = {0};
         char fields[FIELDS][LONGEST + 1] = {0};
         size_t id = 0;
@@ -174,5 +197,7 @@ TEST(a_repeated_counter_keeps_its_last_value_outside_level_passes)
 RUN_TESTS(CASE(cells_give_back_what_was_put_in_any_order),
           CASE(sightings_pair_in_order_or_by_id_around_a_hole),
           CASE(the_long_readers_prediction_never_changes_a_value),
+          CASE(the_long_reader_takes_counts_of_every_length),
+          CASE(the_long_reader_sees_every_byte_with_and_without_simd),
           CASE(counters_that_were_not_asked_for_are_named_but_not_stored),
           CASE(a_repeated_counter_keeps_its_last_value_outside_level_passes))
