@@ -7,6 +7,7 @@ foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE rp_cli PkgConfig::CMOCKA)
+  target_compile_options(${name} PRIVATE -Werror=unused-function) # A TEST that RUN_TESTS lacks.
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
