@@ -3,17 +3,22 @@
  *
  * Rows are cut into tiles of up to 256, and a tile holds one block for each column that has a value
  * in it. A block is 32-bit counts until a value does not fit; then it, and the column's later
- * blocks, are doubles. A cell that was never written is missing. So a cell costs a little over 4
- * bytes, or 8, and a file that holds several passes one after another wastes nothing.
+ * blocks, are doubles. A cell that was never written is missing. When a tile is left for the
+ * next, counts that lie close are packed into 16 bits, or none if they are all the same; a later
+ * write unpacks them. So a cell mostly costs up to 4 bytes, or 8, and a file that holds several
+ * passes one after another wastes nothing.
  */
 #ifndef RP_CELLS_H
 #define RP_CELLS_H
 
 #include "base/intern.h"
 
+/* At most one of the pointers is set. */
 typedef struct {
     uint32_t *counts; /* UINT32_MAX is missing. */
-    double *reals;    /* At most one of the two is set. */
+    double *reals;
+    const uint16_t *offsets; /* From `base`. UINT16_MAX is missing. */
+    uint32_t base;
 } rp_block;
 
 typedef struct {
@@ -25,6 +30,7 @@ typedef struct {
 typedef struct {
     RP_VEC(rp_tile) tiles;
     RP_VEC(bool) needs_reals; /* By column. */
+    RP_VEC(uint32_t *) spare; /* Blocks of counts that packing set free. */
     uint32_t row_count;
     rp_arena arena;
 } rp_cells;

@@ -31,6 +31,51 @@ TEST(cells_give_back_what_was_put_in_any_order)
     }
 }
 
+static void assert_column(const rp_cells *cells, uint32_t column, const double *wanted)
+{
+    for (uint32_t row = 0; row < cells->row_count; row++) {
+        double got, gathered;
+        rp_cells_get(cells, column, row, 1, &got);
+        rp_cells_gather(cells, column, &row, 1, &gathered);
+        assert_same(got, wanted[row]);
+        assert_same(gathered, wanted[row]);
+    }
+}
+
+TEST(close_counts_are_packed_and_can_still_be_changed)
+{
+    enum { ROWS = 256 * 20 + 3 };
+    static const struct {
+        uint32_t least, spread;
+        bool has_holes;
+        size_t bytes;
+    } kinds[] = {{0, 0, false, 0},    {UINT32_MAX - 1, 0, false, 0}, {7, 0, true, 2},
+                 {7, 65534, true, 2}, {7, 65535, false, 4},          {UINT32_MAX - 10, 9, true, 2}};
+    static double wanted[ROWS];
+    uint64_t seed = 5;
+    for (size_t k = 0; k < RP_COUNT(kinds); k++) {
+        RP_AUTO(rp_cells_deinit) rp_cells cells = {0};
+        REQUIRE(rp_cells_add_column(&cells));
+        for (uint32_t row = 0; row < ROWS; row++) {
+            uint64_t count = kinds[k].least + kinds[k].spread * random_below(&seed, 2);
+            REQUIRE(rp_cells_add_row(&cells));
+            wanted[row] = kinds[k].has_holes && row % 5 == 1 ? NAN : (double)count;
+            REQUIRE(isnan(wanted[row]) ||
+                    rp_cells_put_count(&cells, rp_cells_open_row(&cells, row), 0, count));
+        }
+        assert_column(&cells, 0, wanted);
+        const rp_block *one = cells.tiles.at[9].blocks, *next = cells.tiles.at[10].blocks;
+        assert_int_equal(one->counts ? 4 : one->offsets != next->offsets ? 2 : 0, kinds[k].bytes);
+        /* Packing frees blocks for later tiles. The arena's chunks have some slack. */
+        assert_true(cells.arena.total - cells.arena.left < ROWS * (kinds[k].bytes + 2));
+        for (uint32_t row = 0; row < ROWS; row += 301) {
+            REQUIRE(rp_cells_add_count(&cells, rp_cells_open_row(&cells, row), 0, 70000));
+            wanted[row] = 70000 + (isnan(wanted[row]) ? 0 : wanted[row]);
+        }
+        assert_column(&cells, 0, wanted);
+    }
+}
+
 TEST(sightings_pair_in_order_or_by_id_around_a_hole)
 {
     const uint32_t pass[] = {0, 0, 0, 1, 1, 1, 1, 2, 2, 2},
@@ -195,6 +240,7 @@ TEST(a_repeated_counter_keeps_its_last_value_outside_level_passes)
 }
 
 RUN_TESTS(CASE(cells_give_back_what_was_put_in_any_order),
+          CASE(close_counts_are_packed_and_can_still_be_changed),
           CASE(sightings_pair_in_order_or_by_id_around_a_hole),
           CASE(the_long_readers_prediction_never_changes_a_value),
           CASE(the_long_reader_takes_counts_of_every_length),
