@@ -225,5 +225,34 @@ TEST(a_rewritten_file_keeps_what_did_not_change)
     }
 }
 
-RUN_TESTS(CASE(every_pair_of_built_in_chips), CASE(random_edits_of_a_chip),
+static void assert_same_tree(const rp_yaml *a, const rp_yaml *b)
+{
+    for (; a && b; a = a->next, b = b->next) {
+        REQUIRE(a->kind == b->kind && a->style == b->style && a->is_alias == b->is_alias);
+        REQUIRE(a->line == b->line && a->column == b->column && !a->key == !b->key);
+        assert_memory_equal(&a->start, &b->start, sizeof a->start);
+        assert_memory_equal(&a->end, &b->end, sizeof a->end);
+        assert_string_equal(a->file, b->file);
+        assert_string_equal(a->key ? a->key : "", b->key ? b->key : "");
+        assert_string_equal(a->text, b->text);
+        assert_same_tree(a->first, b->first);
+    }
+    REQUIRE(!a && !b);
+}
+
+TEST(the_build_parsed_each_built_in_file_as_its_text_reads)
+{
+    RP_AUTO(rp_catalog_deinit) rp_catalog catalog = {0};
+    assert_ok(rp_catalog_init(&catalog, NULL));
+    for (const rp_catalog_file *file = rp_embedded_catalog; file->name; file++) {
+        const rp_yaml *built = NULL, *read = NULL;
+        assert_ok(rp_catalog_parse(&catalog, file->name, &built));
+        assert_ok(
+            rp_yaml_parse(file->name, (rp_str){file->text, file->size}, &catalog.arena, &read));
+        assert_same_tree(built, read);
+    }
+}
+
+RUN_TESTS(CASE(the_build_parsed_each_built_in_file_as_its_text_reads),
+          CASE(every_pair_of_built_in_chips), CASE(random_edits_of_a_chip),
           CASE(random_edits_of_panel_files), CASE(a_rewritten_file_keeps_what_did_not_change))
