@@ -87,16 +87,36 @@ void rp_buf_double(rp_buf *buf, double value)
     rp_buf_put(buf, text);
 }
 
+/* False where the rounding error of one product could change the last digit. */
+static bool add_rounded(rp_buf *buf, double value, int decimals)
+{
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    double scaled = (size_t)decimals < RP_COUNT(powers) ? fabs(value) * powers[decimals] : NAN;
+    if (!(scaled < 0x1p40))
+        return false;
+    uint64_t left = (uint64_t)scaled;
+    double rest = scaled - (double)left;
+    if (fabs(rest - 0.5) < 0x1p-10)
+        return false;
+    char digits[24], *at = digits + sizeof digits;
+    left += rest > 0.5;
+    for (int place = -decimals; left || place <= 0; place++, left /= 10) {
+        if (decimals && !place)
+            *--at = '.';
+        *--at = (char)('0' + left % 10);
+    }
+    if (value < 0)
+        *--at = '-';
+    rp_buf_add(buf, at, (size_t)(digits + sizeof digits - at));
+    return true;
+}
+
 void rp_buf_fixed(rp_buf *buf, double value, int decimals)
 {
-    if (rp_is_whole(value)) {
-        rp_buf_int(buf, (int64_t)value);
-        rp_buf_repeat(buf, ".", decimals > 0);
-        rp_buf_repeat(buf, "0", (size_t)decimals);
+    if (add_rounded(buf, value, decimals))
         return;
-    }
     char text[400];
-    snprintf(text, sizeof text, "%.*f", decimals, value);
+    snprintf(text, sizeof text, "%.*f", decimals, value + 0.0);
     restore_point(text);
     rp_buf_put(buf, text);
 }

@@ -19,7 +19,7 @@ void rp_buf_int(rp_buf *buf, int64_t value);
 /* Few digits that read back as the same double. The value must be finite. */
 void rp_buf_double(rp_buf *buf, double value);
 
-/* Like "%.*f". */
+/* Like "%.*f", but 0 has no sign. */
 void rp_buf_fixed(rp_buf *buf, double value, int decimals);
 
 /*

@@ -34,7 +34,7 @@ static bool is_alnum(char c)
     return rp_is_alpha(c) || rp_is_digit(c);
 }
 
-bool rp_str_like(rp_str text, const char *other)
+bool rp_str_like_throughout(rp_str text, const char *other)
 {
     for (size_t i = 0;; i++, other++) {
         while (i < text.size && !is_alnum(text.at[i]))
@@ -153,8 +153,8 @@ void rp_buf_char(rp_buf *buf, char c)
 
 void rp_buf_repeat(rp_buf *buf, const char *text, size_t times)
 {
-    size_t size = strlen(text);
-    if (!reserve(buf, size * times))
+    size_t size = times ? strlen(text) : 0;
+    if (!size || !reserve(buf, size * times))
         return;
     char *at = buf->at + buf->size;
     buf->size += size * times;
@@ -199,11 +199,8 @@ static int32_t from_windows_1252(uint8_t byte)
     return byte >= 0x80 && byte < 0xa0 ? high[byte - 0x80] : byte;
 }
 
-size_t rp_str_decode(rp_str text, size_t at, int32_t *point)
+size_t rp_str_decode_multibyte(rp_str text, size_t at, int32_t *point)
 {
-    *point = (unsigned char)text.at[at];
-    if (*point < 0x80)
-        return 1;
     ptrdiff_t size =
         utf8proc_iterate((const uint8_t *)text.at + at, (ptrdiff_t)(text.size - at), point);
     if (size > 0)

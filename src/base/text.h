@@ -59,7 +59,14 @@ static inline bool rp_str_is(rp_str text, const char *other)
 }
 
 /* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
-bool rp_str_like(rp_str text, const char *other);
+bool rp_str_like_throughout(rp_str text, const char *other);
+
+static inline bool rp_str_like(rp_str text, const char *other)
+{
+    bool starts_apart = text.size && rp_is_alpha(*text.at) && rp_is_alpha(*other) &&
+                        (*text.at | 0x20) != (*other | 0x20);
+    return !starts_apart && rp_str_like_throughout(text, other);
+}
 
 /* The place of the first of `names` that the text is like; `count` if there is none. */
 static inline size_t rp_str_find_like(rp_str text, const char *const *names, size_t count)
@@ -128,8 +135,14 @@ void rp_buf_add_utf8(rp_buf *buf, rp_str text);
  */
 void rp_buf_add_tidy(rp_buf *buf, rp_str text);
 
+size_t rp_str_decode_multibyte(rp_str text, size_t at, int32_t *point);
+
 /* The character at `at`, and its size in bytes. A stray byte is -1. */
-size_t rp_str_decode(rp_str text, size_t at, int32_t *point);
+static inline size_t rp_str_decode(rp_str text, size_t at, int32_t *point)
+{
+    *point = (unsigned char)text.at[at];
+    return *point < 0x80 ? 1 : rp_str_decode_multibyte(text, at, point);
+}
 
 /* Adds `text` with every `from` replaced by `to`. */
 void rp_buf_replace(rp_buf *buf, const char *text, const char *from, const char *to);

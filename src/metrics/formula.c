@@ -27,7 +27,8 @@ rp_error *rp_formula_error(const char *text, size_t offset, const char *format, 
 
 static size_t here(parser *p)
 {
-    p->at += strspn(p->at, " \t\r\n");
+    while (*p->at == ' ' || *p->at == '\t' || *p->at == '\r' || *p->at == '\n')
+        p->at++;
     return (size_t)(p->at - p->text);
 }
 

@@ -39,6 +39,7 @@ void rp_graph_deinit(rp_graph *graph)
     free(graph->inputs.at);
     rp_index_deinit(&graph->index);
     rp_intern_deinit(&graph->input_keys);
+    rp_buf_deinit(&graph->key);
     *graph = (rp_graph){0};
 }
 
@@ -49,11 +50,12 @@ uint32_t rp_graph_constant(rp_graph *graph, double value)
 
 uint32_t rp_graph_column(rp_graph *graph, const char *name, const char *level)
 {
-    RP_AUTO(rp_buf_deinit) rp_buf key = {0};
+    rp_buf *key = &graph->key;
     size_t name_size = strlen(name) + 1;
-    rp_buf_add(&key, name, name_size);
-    rp_buf_put(&key, level ? level : "");
-    uint32_t input = key.failed ? RP_NONE : rp_intern_add(&graph->input_keys, key.at, key.size);
+    key->size = 0;
+    rp_buf_add(key, name, name_size);
+    rp_buf_put(key, level ? level : "");
+    uint32_t input = key->failed ? RP_NONE : rp_intern_add(&graph->input_keys, key->at, key->size);
     if (input == graph->inputs.count) {
         const char *kept = rp_intern_text(&graph->input_keys, input);
         if (!rp_vec_push(&graph->inputs, (rp_graph_input){kept, level ? kept + name_size : NULL}))

@@ -61,6 +61,7 @@ typedef struct {
     rp_index index;
     RP_VEC(rp_graph_input) inputs;
     rp_intern input_keys;
+    rp_buf key; /* Scratch. */
     bool failed;
 } rp_graph;
 

@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "base/quantile.h"
 
+#include <stdio.h>
+
 TEST(counts_parse_as_strtoull_does)
 {
     uint64_t seed = 1;
@@ -56,6 +58,24 @@ TEST(doubles_read_back_as_they_were_written)
     double value;
     assert_false(rp_parse_double(rp_str_of("inf"), &value) ||
                  rp_parse_double(rp_str_of("1e999"), &value));
+}
+
+TEST(fixed_numbers_round_as_printf_does)
+{
+    uint64_t seed = 5;
+    for (int round = 0; round < 100000; round++) {
+        RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+        char wanted[400];
+        int decimals = (int)random_below(&seed, 9);
+        double near_tie =
+            ((double)random_below(&seed, 1ULL << round % 50) + 0.5) / pow(10, decimals);
+        double value = round % 3
+                           ? nextafter(near_tie, round % 3 == 1 ? near_tie : random_double(&seed))
+                           : random_double(&seed) / pow(10, round % 11);
+        rp_buf_fixed(&text, value, decimals);
+        snprintf(wanted, sizeof wanted, "%.*f", decimals, value == 0 ? 0 : value);
+        assert_string_equal(rp_buf_text(&text), wanted);
+    }
 }
 
 static int rising(const void *a, const void *b)
@@ -136,7 +156,8 @@ TEST(only_mangled_names_are_demangled)
 }
 
 RUN_TESTS(CASE(counts_parse_as_strtoull_does), CASE(integers_are_exact_and_bounded),
-          CASE(doubles_read_back_as_they_were_written), CASE(quantiles_equal_those_of_a_sort),
-          CASE(a_median_keeps_infinity), CASE(interned_keys_keep_their_numbers_as_the_set_grows),
+          CASE(doubles_read_back_as_they_were_written), CASE(fixed_numbers_round_as_printf_does),
+          CASE(quantiles_equal_those_of_a_sort), CASE(a_median_keeps_infinity),
+          CASE(interned_keys_keep_their_numbers_as_the_set_grows),
           CASE(names_compare_as_people_read_them), CASE(stray_bytes_become_utf8),
           CASE(only_mangled_names_are_demangled))

@@ -53,7 +53,8 @@ size_t rp_glyphs_width(rp_str text)
 
 rp_str rp_glyphs_take_line(rp_str *text, size_t width)
 {
-    size_t at = 0, used = 0, after_space = 0, after_mark = 0;
+    size_t at = text->size <= width ? text->size : 0; /* Nothing has more columns than bytes. */
+    size_t used = 0, after_space = 0, after_mark = 0;
     while (at < text->size) {
         int32_t point;
         size_t size = rp_str_decode(*text, at, &point);
