@@ -395,6 +395,8 @@ rules:
     title: No rule found anything to fix
     evidence: [nearest_pct, ceiling, traffic_bytes, time, launches]
     cause:
+      - if: (1 - $sees_idle) * (Unseen_Pct >= 0)
+        say: Idle time and copies are not judged, as a warning tells of gaps in the record.
       - {if: $load_pct >= 0, say: "The kernel with most time runs at {Ceiling_Pct:pct} of its nearest ceiling, {ceiling}."}
       - {if: 1 - Has_Counters, say: Only counters can tell how near the kernel with most time is to a ceiling.}
       - if: $lacks_load * Has_Counters * (Duration > 0)

@@ -81,6 +81,7 @@ class Planted(Findings):
         self.assertIn("62% of its nearest ceiling, HBM", report.findings[0]["cause"])
         report = self.analyze(write_run(self.folder / "run.json", healthy_step))
         self.assertEqual(report.rules, ["summary"])
+        self.assertNotIn("not judged", report.findings[0]["cause"])
 
     def test_the_budget_for_the_next_step_of_occupancy_is_exact(self):
         for fault, advice in (
@@ -173,7 +174,10 @@ class Ranking(Findings):
             launch_gaps(run, at)
             run.call("cudaGraphLaunch", at, 1)
 
-        self.assertEqual(self.analyze(write_run(self.folder / "r.json", step)).rules, ["summary"])
+        report = self.analyze(write_run(self.folder / "r.json", step))
+        self.assertEqual(report.rules, ["summary"])
+        self.assertIn("not judged", report.findings[0]["cause"])
+        self.assertNotIn("not judged", self.kernel().findings[0]["cause"])
 
     def test_each_explain_command_gives_the_value_of_its_evidence(self):
         workload = generate(self.folder / "it's $HOME")

@@ -172,7 +172,9 @@ class Inputs(Case):
         self.assertNotIn("separate_runs", self.analyze(folder).warnings)
         text = (folder / "4242_kernel_trace.csv").read_text()
         (folder / "5_kernel_trace.csv").write_text(text.replace(",9007", ",9008"))
-        self.assertIn("2 runs", self.analyze(folder).warnings["separate_runs"])
+        report = self.analyze(folder)
+        self.assertIn("2 runs", report.warnings["separate_runs"])
+        self.assertIn("not judged", report.findings[0]["cause"])
 
     def test_a_compressed_database_leaves_nothing_behind(self):
         path, scratch = traces.write_nsys(self.folder / "a.sqlite"), self.folder / "tmp"

@@ -149,6 +149,8 @@ static rp_error *hear_kind(hearer *h, rp_judge *judge, const kind *k)
     if (k - h->kinds.at >= RP_MOST_SHAPES || rp_names_a_collective(facts.kernel))
         return rp_judge_list(judge, &facts);
     rp_gauge_clear(&h->gauge);
+    if (rp_vec_last(&judge->docket->hearings)->has_window) /* Unknown is as bad as all. */
+        rp_gauge_set(&h->gauge, "Unseen_Pct", fmin(h->survey->notes->unseen_pct, 100));
     for (size_t i = 0; h->sums && i < inputs; i++) {
         const double *sum = &h->sums[2 * (k->number * inputs + i)];
         h->gauge.inputs[i] = sum[0] / sum[1];
@@ -165,6 +167,7 @@ static rp_error *hear_run(hearer *h, rp_judge *judge)
         rp_gauge_set(&h->gauge, figure->name, figure->value);
     if (judge->docket->collective_wait_ns > 0)
         rp_gauge_set(&h->gauge, "Collective_Wait", judge->docket->collective_wait_ns);
+    rp_gauge_set(&h->gauge, "Unseen_Pct", s->notes->unseen_pct);
     rp_gauge_set(&h->gauge, "Window", s->run->figures[RP_WINDOW_NS]);
     rp_gauge_set(&h->gauge, "Kernels", s->run->figures[RP_KERNEL_COUNT]);
     rp_gauge_set(&h->gauge, "Kernel_Time", s->run->figures[RP_KERNEL_NS]);

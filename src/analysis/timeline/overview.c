@@ -131,6 +131,6 @@ rp_error *rp_sections_of_timeline(const rp_timeline *timeline, const rp_options 
     if (!trial)
         return NULL;
     RP_TRY(list_full_names(&s));
-    rp_note_figure(&s, "Unseen_Pct", trial->unseen_pct);
+    notes.unseen_pct = trial->unseen_pct;
     return rp_hear_timeline(trial->docket, &s, trial->case_name);
 }

@@ -44,6 +44,7 @@ typedef struct {
     RP_VEC(rp_run_figure) figures;
     rp_tallies launches;             /* The window's kernels, by shape and place. */
     const char *allocating_operator; /* The one that spends most time on it, or NULL. */
+    double unseen_pct;               /* As in rp_trial. */
 } rp_notes;
 
 /* What the sections of one report share. */
