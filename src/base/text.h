@@ -58,9 +58,10 @@ static inline bool rp_str_is(rp_str text, const char *other)
     return text.size == strlen(other) && (!text.size || !memcmp(text.at, other, text.size));
 }
 
-/* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
+/* The slow part of the next. */
 bool rp_str_like_throughout(rp_str text, const char *other);
 
+/* Compares letters and digits alone, in any case: "Dispatch ID" is like "dispatch_id". */
 static inline bool rp_str_like(rp_str text, const char *other)
 {
     bool starts_apart = text.size && rp_is_alpha(*text.at) && rp_is_alpha(*other) &&
@@ -135,6 +136,7 @@ void rp_buf_add_utf8(rp_buf *buf, rp_str text);
  */
 void rp_buf_add_tidy(rp_buf *buf, rp_str text);
 
+/* The slow part of the next. */
 size_t rp_str_decode_multibyte(rp_str text, size_t at, int32_t *point);
 
 /* The character at `at`, and its size in bytes. A stray byte is -1. */
