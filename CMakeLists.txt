@@ -45,10 +45,13 @@ embed(embedded_sources src/profile/embedded)
 include(cmake/web.cmake)
 
 # Parsing the catalog's text would be a seventh of a small workload's time, so the build does it.
-add_executable(flatten-catalog cmake/flatten_catalog.c embedded_catalog.c src/io/yaml.c src/io/yaml_flat.c
-               src/base/arena.c src/base/error.c src/base/text.c src/base/vec.c)
-target_include_directories(flatten-catalog PRIVATE include src)
-target_link_libraries(flatten-catalog PRIVATE PkgConfig::DEPS)
+add_library(flatten_parts OBJECT embedded_catalog.c src/io/yaml.c src/io/yaml_flat.c src/base/arena.c
+            src/base/error.c src/base/text.c src/base/vec.c)
+set_target_properties(flatten_parts PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Or clang-tidy reads them twice.
+target_include_directories(flatten_parts PUBLIC include src)
+target_link_libraries(flatten_parts PUBLIC PkgConfig::DEPS)
+add_executable(flatten-catalog cmake/flatten_catalog.c)
+target_link_libraries(flatten-catalog PRIVATE flatten_parts)
 add_custom_command(OUTPUT flat_catalog.c COMMAND flatten-catalog flat_catalog.c DEPENDS flatten-catalog)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
