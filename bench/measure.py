@@ -1,5 +1,6 @@
 """Times commands, and keeps the score."""
 
+import math
 import os
 import shutil
 import statistics
@@ -69,6 +70,12 @@ def typical(costs: Sequence[Cost]) -> Cost:
         max(cost.peak_mb for cost in costs),
         statistics.median(cost.user_s for cost in costs),
     )
+
+
+def extra_cpu_s(whole: Callable[[], Cost], part: Callable[[], Cost]) -> float:
+    """What `whole` takes beyond `part`. If noise hides that it is NaN, which meets no target."""
+    extra_s = statistics.median(whole().cpu_s - part().cpu_s for _ in range(5))
+    return extra_s if extra_s > 0 else math.nan
 
 
 def mean_user_s(costs: Sequence[Cost]) -> float:

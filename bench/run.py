@@ -25,6 +25,7 @@ from measure import (
     Cost,
     Scoreboard,
     against,
+    extra_cpu_s,
     generate,
     run_cached,
     run_once,
@@ -149,21 +150,24 @@ def write_parquet(export: Path, folder: Path) -> Cost:
 
 def bench_parquet(board: Scoreboard, export: Path) -> None:
     tables = board.data / "tables"
-    ours = board.track("Parquet", 3, partial(write_parquet, export, tables))
+    write = partial(write_parquet, export, tables)
+    board.track("Parquet", 1, write)
     with tempfile.TemporaryDirectory(dir=board.data) as folder:
         what = "Parquet: time over DuckDB's to write it"
         if not (duckdb := shutil.which("duckdb")):
             board.skip(what, "duckdb is not on PATH")
             return
-        reading = run_once([RIDGEPOINT, "query", export, "SELECT 1"])
+        ours_s = extra_cpu_s(write, partial(run_cached, [RIDGEPOINT, "query", export, "SELECT 1"]))
         files = sorted(tables.glob("*/*/*"))
         loads = [f"CREATE TABLE t{i} AS FROM {quoted(file)};" for i, file in enumerate(files)]
         copies = [
             f"COPY t{i} TO {quoted(f'{folder}/{i}.parquet')} (COMPRESSION zstd);"
             for i in range(len(files))
         ]
-        loading, theirs = (run_once([duckdb, "-c", "".join(s)]) for s in (loads, loads + copies))
-        ours_s, theirs_s = ours.cpu_s - reading.cpu_s, theirs.cpu_s - loading.cpu_s
+        theirs_s = extra_cpu_s(
+            partial(run_once, [duckdb, "-c", "".join(loads + copies)]),
+            partial(run_once, [duckdb, "-c", "".join(loads)]),
+        )
         sizes = [
             sum(f.stat().st_size for f in each) / 1e6
             for each in (files, Path(folder).glob("*.parquet"))
