@@ -30,8 +30,9 @@ static rp_error *measure(const char *path)
     RP_TRY(rp_timeline_compute(&analysis, RP_RESULT_PATH | RP_RESULT_GAPS));
     RP_TRY(rp_findings_of_timeline(&findings, &analysis, &summary, true, NULL, &report));
     double middle_s = cpu_seconds();
-    RP_EACH (slice, &analysis.run_graph.work)
-        rp_scale_work(&halved, analysis.run_graph.node_of_work[*slice], 0.5);
+    for (uint32_t id = 0; id < analysis.run_graph.nodes.count; id++)
+        if (rp_node_is_work(RP_NODE(&analysis.run_graph, id)))
+            rp_scale_work(&halved, id, 0.5);
     RP_TRY(rp_scenario_replay(&halved));
     printf("%f %f\n", middle_s - start_s, cpu_seconds() - middle_s);
     return NULL;

@@ -3,11 +3,6 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* Open addressing, at most half full. `item` is stored plus one, so that zeroed slots are free. */
-typedef struct rp_slot {
-    uint32_t hash, item;
-} rp_slot;
-
 uint32_t rp_hash(const void *bytes, size_t size)
 {
     return (uint32_t)XXH3_64bits(bytes, size);
@@ -19,7 +14,7 @@ void rp_index_deinit(rp_index *index)
     *index = (rp_index){0};
 }
 
-static void place(rp_slot *slots, uint32_t mask, rp_slot slot)
+static void place(rp_index_slot *slots, uint32_t mask, rp_index_slot slot)
 {
     uint32_t at = slot.hash & mask;
     while (slots[at].item)
@@ -33,7 +28,7 @@ bool rp_index_add(rp_index *index, uint32_t hash, uint32_t item)
         if (index->mask > UINT32_MAX / 2)
             return false;
         uint32_t mask = index->mask ? index->mask * 2 + 1 : 15;
-        rp_slot *slots = calloc((size_t)mask + 1, sizeof *slots);
+        rp_index_slot *slots = calloc((size_t)mask + 1, sizeof *slots);
         if (!slots)
             return false;
         for (size_t i = 0; index->slots && i <= index->mask; i++)
@@ -43,21 +38,9 @@ bool rp_index_add(rp_index *index, uint32_t hash, uint32_t item)
         index->slots = slots;
         index->mask = mask;
     }
-    place(index->slots, index->mask, (rp_slot){hash, item + 1});
+    place(index->slots, index->mask, (rp_index_slot){hash, item + 1});
     index->count++;
     return true;
-}
-
-uint32_t rp_index_next(const rp_index *index, uint32_t hash, uint32_t *cursor)
-{
-    while (index->slots) {
-        rp_slot slot = index->slots[(hash + (*cursor)++) & index->mask];
-        if (!slot.item)
-            break;
-        if (slot.hash == hash)
-            return slot.item - 1;
-    }
-    return RP_NONE;
 }
 
 void rp_intern_deinit(rp_intern *set)

@@ -8,9 +8,14 @@
 
 uint32_t rp_hash(const void *bytes, size_t size);
 
+/* Open addressing, at most half full. `item` is stored plus one, so that zeroed slots are free. */
+typedef struct {
+    uint32_t hash, item;
+} rp_index_slot;
+
 /* Maps hashes to item numbers; the caller compares the items. A zeroed index is empty. */
 typedef struct {
-    struct rp_slot *slots;
+    rp_index_slot *slots;
     uint32_t mask, count;
 } rp_index;
 
@@ -18,7 +23,17 @@ void rp_index_deinit(rp_index *index);
 bool rp_index_add(rp_index *index, uint32_t hash, uint32_t item);
 
 /* Returns the next item with this hash, or RP_NONE. `*cursor` starts at 0. */
-uint32_t rp_index_next(const rp_index *index, uint32_t hash, uint32_t *cursor);
+static inline uint32_t rp_index_next(const rp_index *index, uint32_t hash, uint32_t *cursor)
+{
+    while (index->slots) {
+        rp_index_slot slot = index->slots[(hash + (*cursor)++) & index->mask];
+        if (!slot.item)
+            break;
+        if (slot.hash == hash)
+            return slot.item - 1;
+    }
+    return RP_NONE;
+}
 
 /*
  * Gives each distinct key the next number from 0, and keeps a NUL-terminated, aligned copy that

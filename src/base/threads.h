@@ -4,6 +4,9 @@
 
 #include "base/base.h"
 
+/* What two threads write must lie this far apart, or each write takes it from the other's cache. */
+enum { RP_CACHE_LINE = 128 };
+
 /* Returns `wanted`, or for 0 the cores that this process may use, but at most 16. */
 size_t rp_thread_count(size_t wanted);
 

@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+#include <stdlib.h>
+
 #define RP_VEC(type)                                                                               \
     struct {                                                                                       \
         type *at;                                                                                  \
@@ -39,11 +41,29 @@ bool rp_vec_grow(void *at_address, size_t *capacity, size_t wanted, size_t item_
 /* Allocates `count` zeroed items. A count of 0 does not give NULL. */
 void *rp_array_new(size_t count, size_t item_size);
 
+/*
+ * Has malloc give each large array back to the system when it is freed. By default it keeps them,
+ * for each thread apart. This sets the whole process, so only a program calls it.
+ */
+void rp_return_large_arrays(void);
+
 /* Allocates `count` indexes, each set to RP_NONE. */
 uint32_t *rp_indexes_new(size_t count);
 
-/* Sorts as qsort_r does, but `items` may be NULL if `count` is 0. */
-void rp_sort(void *items, size_t count, size_t item_size,
-             int (*compare)(const void *, const void *, void *), void *context);
+/*
+ * Sorts as qsort_r does, but `items` may be NULL if `count` is 0. Most records come in order, so it
+ * first checks that, with `compare` inlined.
+ */
+__attribute__((always_inline)) static inline void
+rp_sort(void *items, size_t count, size_t item_size,
+        int (*compare)(const void *, const void *, void *), void *context)
+{
+    size_t in_order = 1;
+    for (const char *at = items; in_order < count && compare(at, at + item_size, context) <= 0;
+         at += item_size)
+        in_order++;
+    if (in_order < count)
+        qsort_r(items, count, item_size, compare, context);
+}
 
 #endif

@@ -31,6 +31,7 @@ void rp_capture_deinit(rp_capture *capture)
         rp_intern_deinit(sets[i]);
     for (size_t i = 0; i < RP_ALL_TRACKS; i++) {
         free(capture->tracks[i].at);
+        free(capture->numbers[i].at);
         free(capture->arg_sets[i].at);
     }
     rp_args_deinit(&capture->args);
@@ -154,11 +155,25 @@ static void check_times(rp_capture *t, rp_track track, rp_span *span)
     }
 }
 
-void rp_capture_add(rp_capture *capture, rp_track track, rp_span span)
+void rp_capture_set_number(rp_capture *capture, rp_track track, size_t row, int64_t number)
 {
-    check_times(capture, track, &span);
-    capture->failed |=
-        capture->tracks[track].count >= RP_NONE || !rp_vec_push(&capture->tracks[track], span);
+    while (!capture->failed && number != RP_UNKNOWN && capture->numbers[track].count <= row)
+        capture->failed = !rp_vec_push(&capture->numbers[track], RP_UNKNOWN);
+    if (row < capture->numbers[track].count)
+        capture->numbers[track].at[row] = number;
+}
+
+void rp_capture_add(rp_capture *capture, rp_track track, rp_new_span span)
+{
+    rp_spans *spans = &capture->tracks[track];
+    if (spans->count >= RP_NONE ||
+        !rp_vec_push(spans, (rp_span){span.start_ns, span.end_ns, .correlation = span.correlation,
+                                      span.what, span.place})) {
+        capture->failed = true;
+        return;
+    }
+    check_times(capture, track, rp_vec_last(spans));
+    rp_capture_set_number(capture, track, spans->count - 1, span.number);
 }
 
 void rp_capture_shift(rp_capture *capture, int64_t by_ns)
@@ -179,7 +194,8 @@ void rp_capture_set_args(rp_capture *capture, rp_track track, uint32_t set)
     rp_sparse_set(capture, &capture->arg_sets[track], capture->tracks[track].count - 1, set);
 }
 
-void rp_capture_add_lasting(rp_capture *capture, rp_track track, rp_span span, int64_t duration_ns)
+void rp_capture_add_lasting(rp_capture *capture, rp_track track, rp_new_span span,
+                            int64_t duration_ns)
 {
     bool has_times = span.start_ns >= -latest_ns && duration_ns >= 0 &&
                      !__builtin_add_overflow(span.start_ns, duration_ns, &span.end_ns) &&
@@ -235,7 +251,7 @@ int64_t rp_sampled_dispatch_id(const rp_capture *capture, uint32_t launch)
 {
     const rp_span *span = rp_sampled_dispatch(capture, launch);
     if (span || launch == RP_NONE)
-        return span ? span->number : RP_UNKNOWN;
+        return span ? rp_span_number(capture, RP_DISPATCHES, span) : RP_UNKNOWN;
     return ((const rp_launch_id *)rp_intern_key(&capture->code.launches, launch))->dispatch;
 }
 
@@ -270,6 +286,19 @@ size_t rp_capture_records(const rp_capture *capture)
     return records;
 }
 
+bool rp_list_timed_rows(const rp_capture *capture, rp_track track, rp_u32s *rows)
+{
+    const rp_spans *spans = &capture->tracks[track];
+    size_t count = 0;
+    if (!rp_vec_reserve(rows, spans->count))
+        return false;
+    for (uint32_t row = 0; row < spans->count; row++)
+        if (spans->at[row].start_ns != RP_UNKNOWN)
+            rows->at[count++] = row;
+    rows->count = count;
+    return true;
+}
+
 int64_t rp_known_product(int64_t a, int64_t b)
 {
     int64_t product;
@@ -283,20 +312,19 @@ static int compare_ids(const void *a, const void *b, void *unused)
 }
 
 /* Recorded ids are kept unless one is missing or repeats, as between processes. */
-static rp_error *number_dispatches(rp_spans *dispatches)
+static rp_error *number_dispatches(rp_capture *t)
 {
     RP_AUTO(rp_free_at) int64_t *ids = NULL;
-    bool usable = dispatches->count && dispatches->at[0].number != RP_UNKNOWN;
+    size_t count = t->tracks[RP_DISPATCHES].count;
+    bool usable = count && t->numbers[RP_DISPATCHES].count >= count;
     if (usable) {
-        RP_NEED(ids = rp_array_new(dispatches->count, sizeof *ids));
-        for (size_t i = 0; i < dispatches->count; i++)
-            ids[i] = dispatches->at[i].number;
-        rp_sort(ids, dispatches->count, sizeof *ids, compare_ids, NULL);
+        RP_NEED(ids = rp_array_new(count, sizeof *ids));
+        memcpy(ids, t->numbers[RP_DISPATCHES].at, count * sizeof *ids);
+        rp_sort(ids, count, sizeof *ids, compare_ids, NULL);
     }
-    for (size_t i = 0; usable && i < dispatches->count; i++)
+    for (size_t i = 0; usable && i < count; i++)
         usable = ids[i] != (i ? ids[i - 1] : RP_UNKNOWN);
-    for (size_t i = 0; !usable && i < dispatches->count; i++)
-        dispatches->at[i].number = (int64_t)i + 1;
+    t->counts_dispatches = count && !usable;
     return NULL;
 }
 
@@ -326,7 +354,7 @@ rp_error *rp_capture_finish(rp_capture *capture)
     RP_TRY(rp_forget_disproved_times(capture));
     RP_TRY(rp_nest_slices(capture));
     RP_TRY(rp_link_waits(capture));
-    RP_TRY(number_dispatches(&capture->tracks[RP_DISPATCHES]));
+    RP_TRY(number_dispatches(capture));
     find_bounds(capture);
     for (size_t i = 0; i < rp_intern_count(&capture->places); i++) {
         const rp_location *place = rp_intern_key(&capture->places, i);

@@ -60,6 +60,8 @@ typedef enum {
 } rp_track;
 
 /*
+ * Few records have a number, so the numbers lie beside the spans: rp_span_number reads them.
+ *
  * track       what              number
  * dispatches  into `shapes`     its id
  * copies      into `routes`     bytes
@@ -70,7 +72,6 @@ typedef enum {
  */
 typedef struct {
     int64_t start_ns, end_ns; /* With no start, `end_ns` is the duration, if that is known. */
-    int64_t number;
     union {
         int64_t correlation; /* This member is valid until the capture is finished. */
         struct {             /* These are valid afterwards. Either may be RP_NONE. */
@@ -82,6 +83,12 @@ typedef struct {
 } rp_span;
 
 typedef RP_VEC(rp_span) rp_spans;
+
+/* A record as an importer hands it over: a span and its number. */
+typedef struct {
+    int64_t start_ns, end_ns, number, correlation;
+    uint32_t what, place;
+} rp_new_span;
 
 /* A launch is stored as the `call` of its work, and so is never in `edges`. */
 typedef enum { RP_EDGE_LAUNCH, RP_EDGE_WAIT, RP_EDGE_FLOW } rp_edge_kind;
@@ -202,6 +209,8 @@ typedef struct rp_capture {
     bool keeps_recorded_names;
     rp_intern names, functions, places, shapes, routes;
     rp_spans tracks[RP_ALL_TRACKS];
+    RP_VEC(int64_t) numbers[RP_ALL_TRACKS]; /* By row, up to the last that has one. */
+    bool counts_dispatches; /* They have no usable ids, so each has its row plus one. */
     uint32_t first_slice[RP_ALL_TRACKS + 1]; /* By track: the id of its first row. */
     rp_args args;
     rp_u32s arg_sets[RP_ALL_TRACKS]; /* Sparse, by row. */
@@ -288,7 +297,10 @@ uint32_t rp_capture_shape(rp_capture *capture, const rp_shape *shape);
 rp_shape rp_capture_kernel(rp_capture *capture, rp_str name, rp_str family);
 
 /* Times that run backwards or are absurd become unknown, and are counted. */
-void rp_capture_add(rp_capture *capture, rp_track track, rp_span span);
+void rp_capture_add(rp_capture *capture, rp_track track, rp_new_span span);
+
+/* Changes the number of a record that was added. */
+void rp_capture_set_number(rp_capture *capture, rp_track track, size_t row, int64_t number);
 
 /* Moves all records by 0 to INT64_MAX / 2, and checks their times as adding them does. */
 void rp_capture_shift(rp_capture *capture, int64_t by_ns);
@@ -297,7 +309,8 @@ void rp_capture_shift(rp_capture *capture, int64_t by_ns);
 void rp_capture_set_args(rp_capture *capture, rp_track track, uint32_t set);
 
 /* For a tool that records durations. The span's start may be unknown, and its end is not read. */
-void rp_capture_add_lasting(rp_capture *capture, rp_track track, rp_span span, int64_t duration_ns);
+void rp_capture_add_lasting(rp_capture *capture, rp_track track, rp_new_span span,
+                            int64_t duration_ns);
 
 /* Adds a counter's value for the dispatch in `row`, to that of any other instance. */
 void rp_capture_count(rp_capture *capture, int64_t row, uint32_t name, double value);
@@ -318,6 +331,9 @@ rp_device *rp_capture_device(rp_capture *capture, int64_t id);
 const rp_device *rp_capture_find_device(const rp_capture *capture, int64_t id);
 
 size_t rp_capture_records(const rp_capture *capture);
+
+/* Fills `rows` with those of the track that have times. Returns false when memory runs out. */
+bool rp_list_timed_rows(const rp_capture *capture, rp_track track, rp_u32s *rows);
 
 /* Mends what repair.h lists, links work to its calls, lists the devices in use, and makes dispatch
  * ids unique. */
@@ -361,11 +377,30 @@ static inline const rp_span *rp_dispatch(const rp_capture *capture, size_t row)
     return &capture->tracks[RP_DISPATCHES].at[row];
 }
 
+/* `span` points into the track. */
+static inline int64_t rp_span_number(const rp_capture *capture, rp_track track, const rp_span *span)
+{
+    size_t row = (size_t)(span - capture->tracks[track].at);
+    if (track == RP_DISPATCHES && capture->counts_dispatches)
+        return (int64_t)row + 1;
+    return row < capture->numbers[track].count ? capture->numbers[track].at[row] : RP_UNKNOWN;
+}
+
+static inline int64_t rp_copy_bytes(const rp_capture *capture, const rp_span *copy)
+{
+    return rp_span_number(capture, RP_COPIES, copy);
+}
+
+static inline int64_t rp_dispatch_number(const rp_capture *capture, size_t row)
+{
+    return rp_span_number(capture, RP_DISPATCHES, rp_dispatch(capture, row));
+}
+
 /* The id that lists print, and -d takes. */
 static inline int64_t rp_dispatch_id(const rp_capture *capture, size_t row)
 {
     const rp_launch *launches = capture->counters.launches;
-    return launches ? launches[row].id : rp_dispatch(capture, row)->number;
+    return launches ? launches[row].id : rp_dispatch_number(capture, row);
 }
 
 /* The duration that all passes together give. NaN if it is missing. */

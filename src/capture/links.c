@@ -26,9 +26,10 @@ static rp_error *order_calls(rp_capture *t, rp_u32s *rows)
 {
     const rp_spans *calls = &t->tracks[RP_CALLS];
     rows->count = 0;
+    RP_NEED(rp_vec_reserve(rows, calls->count));
     RP_EACH (call, calls)
         if (call->correlation > 0 && call->start_ns != RP_UNKNOWN)
-            RP_NEED(rp_vec_push(rows, (uint32_t)(call - calls->at)));
+            rows->at[rows->count++] = (uint32_t)(call - calls->at);
     rp_sort(rows->at, rows->count, sizeof *rows->at, compare_calls, t);
     return NULL;
 }

@@ -163,9 +163,7 @@ rp_error *rp_nest_slices(rp_capture *capture)
     RP_NEED((s.open = rp_indexes_new(places)) && (s.waiting = rp_indexes_new(places)));
     for (size_t i = 0; i < NESTED && (nests_work || nested[i] > RP_COPIES); i++) {
         rp_spans *spans = &capture->tracks[nested[i]];
-        RP_EACH (span, spans)
-            if (span->start_ns != RP_UNKNOWN)
-                RP_NEED(rp_vec_push(&s.rows[i], (uint32_t)(span - spans->at)));
+        RP_NEED(rp_list_timed_rows(capture, nested[i], &s.rows[i]));
         rp_sort(s.rows[i].at, s.rows[i].count, sizeof(uint32_t), compare_rows, spans->at);
         find_next(&s, i);
     }

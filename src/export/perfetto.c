@@ -115,14 +115,15 @@ static rp_error *put_span(writer *w, uint64_t on, rp_track track, size_t row)
     rp_packets *p = w->packets;
     const rp_span *span = &t->tracks[track].at[row];
     const text_ids *words = text_ids_of(w, track, span);
-    bool has_domain = track == RP_RANGES && span->number != RP_UNKNOWN;
-    uint64_t domain = has_domain ? value_of(w, rp_capture_text(t, span->number)) : 0;
+    int64_t recorded = rp_span_number(t, track, span);
+    bool has_domain = track == RP_RANGES && recorded != RP_UNKNOWN;
+    uint64_t domain = has_domain ? value_of(w, rp_capture_text(t, recorded)) : 0;
     rp_packets_open_slice(p, on, (uint64_t)(span->start_ns - w->origin_ns), w->categories[track],
                           words->name);
     rp_packets_add_text(p, w->keys[DOMAIN], domain);
     if (track <= RP_COPIES) {
         size_t number = track == RP_COPIES ? t->tracks[RP_DISPATCHES].count + row : row;
-        rp_packets_add_number(p, w->keys[track == RP_COPIES ? BYTES : DISPATCH_ID], span->number);
+        rp_packets_add_number(p, w->keys[track == RP_COPIES ? BYTES : DISPATCH_ID], recorded);
         for (size_t i = 0; i < MOST_TEXTS; i++)
             rp_packets_add_text(p, w->keys[(track == RP_COPIES ? FROM : KERNEL) + i],
                                 words->texts[i]);

@@ -10,8 +10,9 @@
 
 enum { BLOCK_ROWS = 4096, WAVE_BLOCKS = 8, WAVE_ROWS = BLOCK_ROWS * WAVE_BLOCKS, MOST_THREADS = 4 };
 
+/* Threads fill neighbouring blocks, so each has its own cache lines. */
 typedef struct {
-    RP_VEC(rp_db_cell) cells;
+    _Alignas(RP_CACHE_LINE) RP_VEC(rp_db_cell) cells;
     rp_buf text;
     size_t width;
     rp_error *error; /* The error that followed the block's rows. */

@@ -198,6 +198,8 @@ rp_error *rp_run_analyses(rp_task_state *t)
     RP_TRY(find_metric_blocks(t));
     bool is_prepared = t->contents & RP_HAS_MERGED_PASSES;
     EACH_ANALYSIS(row)
+    t->results |= is_named(options, row) ? row->results : 0;
+    EACH_ANALYSIS(row)
     {
         bool is_panels = rp_equal(row->section, PANELS);
         t->draws = is_named(options, row) || (is_panels && t->metric_blocks.count);

@@ -35,6 +35,7 @@ rp_error *rp_task_prepare_run(rp_task_state *t)
     if (!has_run)
         return rp_summarise_launches(&t->selection, answer->summary, answer->suite);
     t->analysis = (rp_timeline_analysis){t->capture, &t->inquiry.options, .selection = filtered(t)};
+    RP_TRY(rp_timeline_compute(&t->analysis, t->results));
     RP_TRY(rp_summarise_timeline(&t->analysis, answer->summary, answer->suite));
     /* Only a suite's cases are compared or stored, and a job's case is its typical rank. */
     RP_TRY(answer->suite && answer->role != RP_RANK

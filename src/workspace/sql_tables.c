@@ -78,8 +78,8 @@ __attribute__((always_inline)) static inline rp_value dispatch_cell(const void *
                                            : shape->grid[column - GRID]);
     if (column >= START)
         return time_cell(span, column - START);
-    int64_t cells[] = {span->number,   shape->kernel, 0,
-                       place->process, place->device, place->stream};
+    int64_t cells[] = {
+        rp_dispatch_number(t, row), shape->kernel, 0, place->process, place->device, place->stream};
     return integer(cells[column]);
 }
 
@@ -124,7 +124,7 @@ static rp_value counter_cell(const void *data, size_t row, int column)
     }
     return column == 2 ? number(value.value)
            : column    ? text(rp_capture_text(t, value.name))
-                       : integer(rp_dispatch(t, value.row)->number);
+                       : integer(rp_dispatch_number(t, value.row));
 }
 
 static rp_value instance_cell(const void *data, size_t row, int column)
@@ -132,7 +132,7 @@ static rp_value instance_cell(const void *data, size_t row, int column)
     const rp_capture *t = timeline_of(data);
     const rp_counter_instance *is = &t->instances.at[row];
     rp_value cells[] = {
-        integer(rp_dispatch(t, is->dispatch)->number), text(rp_capture_text(t, is->name)),
+        integer(rp_dispatch_number(t, is->dispatch)), text(rp_capture_text(t, is->name)),
         is->label == RP_NONE ? integer(is->number) : text(rp_capture_text(t, is->label)),
         is->text == RP_NONE ? number(is->value) : text(rp_capture_text(t, is->text)),
         row_number(is->instruction)};
@@ -147,7 +147,7 @@ static rp_value copy_cell(const void *data, size_t row, int column)
     const rp_span *span = &t->tracks[RP_COPIES].at[row];
     const rp_location *place = rp_span_place(t, span);
     rp_value cells[] = {text(rp_copy_kind_names[rp_span_route(t, span)->kind]),
-                        integer(span->number),
+                        integer(rp_copy_bytes(t, span)),
                         integer(place->device),
                         integer(place->stream),
                         time_cell(span, 0),
@@ -178,7 +178,8 @@ static rp_value range_cell(const void *data, size_t row, int column)
     const rp_capture *t = timeline_of(data);
     enum { DOMAIN = 6 };
     const rp_span *span = &t->tracks[RP_RANGES].at[row];
-    return column == DOMAIN ? text(rp_capture_text(t, span->number)) : host_cell(t, span, column);
+    return column == DOMAIN ? text(rp_capture_text(t, rp_span_number(t, RP_RANGES, span)))
+                            : host_cell(t, span, column);
 }
 
 static rp_value series_cell(const void *data, size_t row, int column)

@@ -26,6 +26,7 @@ typedef struct {
     rp_capture graph_capture;
     rp_buf rules;
     rp_timeline_analysis analysis; /* Its results are shared by the analyses of a run. */
+    unsigned results;              /* Those that the report will draw, to be computed at once. */
     unsigned contents;             /* The rp_content of the capture that bear on this request. */
     bool is_one_run;               /* False for the files of separate runs. */
     bool draws;               /* The analysis that is running adds tables, not only findings. */

@@ -57,6 +57,18 @@ class Threads(Case):
         after = self.report("query", self.folder / "whole.json", sql, "--threads", 2)
         self.assertEqual(after.column("query", "moved"), [1])
 
+    def test_the_results_of_a_large_run_that_are_computed_side_by_side(self):
+        """That starts at 32,768 kernels."""
+        trace = Trace()
+        for step in range(3):
+            with trace.slice("user_annotation", f"ProfilerStep#{step}"):
+                for i in range(11_000):
+                    trace.run("aten::mm", bf16(8, i % 7), bf16(i % 7, 2), kernel=f"k{i % 5}")
+        (self.folder / "run.json").write_text(json.dumps({"traceEvents": trace.events}))
+        report = self.check(self.folder / "run.json")
+        self.assertEqual(sum(report.column("operator_shapes", "count")), 33_000)
+        self.assertAlmostEqual(sum(report.column("path", "pct")), 100)
+
     def test_a_piece_that_starts_inside_a_quoted_name(self):
         name = "x" * 200 + "\n7,0,1,1,1,1,1,1,1,k,1,2,3" * 20
         rows = [launch(i, kernel=name, SQ_INSTS_LDS=i) for i in range(9000)]

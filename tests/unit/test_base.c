@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/intern.h"
 #include "base/number.h"
+#include "base/packed.h"
 #include "base/quantile.h"
 
 #include <stdio.h>
@@ -168,7 +169,45 @@ TEST(only_mangled_names_are_demangled)
     assert_string_equal(rp_buf_text(&text), "copy(double*)i_Znot");
 }
 
-RUN_TESTS(CASE(counts_parse_as_strtoull_does), CASE(integers_are_exact_and_bounded),
+/* Each block has values of another width, from none to all 64 bits, around any base. */
+static int64_t packed_cell(size_t row, size_t column)
+{
+    uint64_t block = row / RP_PACKED_ROWS * 3 + column, seed = row * 3 + column;
+    uint64_t mask = rp_low_bits[block % 65];
+    return (int64_t)(random_below(&block, UINT64_MAX) + (random_below(&seed, UINT64_MAX) & mask));
+}
+
+TEST(a_packed_table_gives_back_values_of_any_width)
+{
+    enum { COLUMNS = 3, ROWS = 66 * RP_PACKED_ROWS + 17 };
+    RP_AUTO(rp_packed_deinit) rp_packed table = {0};
+    REQUIRE(rp_packed_init(&table, COLUMNS));
+    for (size_t row = 0; row < ROWS; row++) {
+        int64_t cells[] = {packed_cell(row, 0), packed_cell(row, 1), packed_cell(row, 2)};
+        REQUIRE(rp_packed_add(&table, COLUMNS, cells));
+        assert_int_equal(rp_packed_get(&table, COLUMNS, row, 1), cells[1]);
+    }
+    for (size_t i = 0; i < (size_t)ROWS * COLUMNS; i++)
+        assert_int_equal(rp_packed_get(&table, COLUMNS, i / COLUMNS, i % COLUMNS),
+                         packed_cell(i / COLUMNS, i % COLUMNS));
+}
+
+TEST(packed_indexes_keep_none_and_take_the_bits_that_they_need)
+{
+    RP_AUTO(rp_packed_deinit) rp_packed table = {0};
+    uint32_t indexes[3 * RP_PACKED_ROWS];
+    for (uint32_t i = 0; i < RP_COUNT(indexes); i++)
+        indexes[i] = i < RP_PACKED_ROWS ? i % 4 - 1 : i < 2 * RP_PACKED_ROWS ? 7 : i << 22;
+    REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes)));
+    for (size_t i = 0; i < RP_COUNT(indexes); i++)
+        assert_int_equal(rp_packed_index(&table, i), indexes[i]);
+    assert_int_equal(table.blocks.at[0].width, 2);
+    assert_int_equal(table.blocks.at[1].width, 0);
+}
+
+RUN_TESTS(CASE(a_packed_table_gives_back_values_of_any_width),
+          CASE(packed_indexes_keep_none_and_take_the_bits_that_they_need),
+          CASE(counts_parse_as_strtoull_does), CASE(integers_are_exact_and_bounded),
           CASE(doubles_read_back_as_they_were_written), CASE(fixed_numbers_round_as_printf_does),
           CASE(quantiles_equal_those_of_a_sort), CASE(a_median_keeps_infinity),
           CASE(interned_keys_keep_their_numbers_as_the_set_grows),

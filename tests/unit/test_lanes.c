@@ -8,9 +8,9 @@ enum { LENGTH = 5000, ORIGIN_NS = 1000000 };
 static void add_call(rp_capture *t, int64_t start_ns, int64_t length_ns, int64_t link)
 {
     rp_capture_add(t, RP_CALLS,
-                   (rp_span){ORIGIN_NS + start_ns, ORIGIN_NS + start_ns + length_ns, RP_UNKNOWN,
-                             .correlation = link, rp_capture_name(t, rp_str_of("call")),
-                             rp_capture_thread(t, 0, 1, link % 2)});
+                   (rp_new_span){ORIGIN_NS + start_ns, ORIGIN_NS + start_ns + length_ns, RP_UNKNOWN,
+                                 .correlation = link, rp_capture_name(t, rp_str_of("call")),
+                                 rp_capture_thread(t, 0, 1, link % 2)});
 }
 
 static int64_t cell(const rp_report *report, size_t row, const char *key)
@@ -80,8 +80,8 @@ TEST(a_kernel_points_to_its_call_and_what_is_too_deep_is_counted)
     for (int64_t i = 0; i < RP_DEEPEST_LANE + 3; i++)
         add_call(&t, i, 100, 2 * i + 2);
     rp_capture_add(&t, RP_DISPATCHES,
-                   (rp_span){ORIGIN_NS + 200, ORIGIN_NS + 300, 9, .correlation = 6,
-                             rp_capture_shape(&t, &shape), rp_capture_stream(&t, 0, 1, 0, 7)});
+                   (rp_new_span){ORIGIN_NS + 200, ORIGIN_NS + 300, 9, .correlation = 6,
+                                 rp_capture_shape(&t, &shape), rp_capture_stream(&t, 0, 1, 0, 7)});
     assert_ok(rp_capture_finish(&t));
     assert_ok(rp_lanes_init(&lanes, &t, &(rp_options){0}));
     assert_ok(rp_section_viewport(&lanes, (rp_viewport){.pixels = 10, .lane_count = 1}, &report));

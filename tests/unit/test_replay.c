@@ -22,17 +22,17 @@ static void run_deinit(run *r)
     rp_capture_deinit(&r->capture);
 }
 
-static rp_span span_of(int64_t start_us, int64_t end_us, int64_t correlation)
+static rp_new_span span_of(int64_t start_us, int64_t end_us, int64_t correlation)
 {
-    return (rp_span){START + start_us * US, START + end_us * US, RP_UNKNOWN,
-                     .correlation = correlation};
+    return (rp_new_span){START + start_us * US, START + end_us * US, RP_UNKNOWN,
+                         .correlation = correlation};
 }
 
 static void add_host(run *r, int64_t thread, const char *name, int64_t start_us, int64_t end_us)
 {
     rp_capture *t = &r->capture;
     bool is_call = rp_starts_with(name, "cuda");
-    rp_span span = span_of(start_us, end_us, is_call ? ++r->calls : RP_UNKNOWN);
+    rp_new_span span = span_of(start_us, end_us, is_call ? ++r->calls : RP_UNKNOWN);
     span.number = is_call ? RP_UNKNOWN : rp_capture_name(t, rp_str_of("default"));
     span.what = rp_capture_name(t, rp_str_of(name));
     span.place = rp_capture_thread(t, 0, 1, thread);
@@ -43,7 +43,7 @@ static void add_host(run *r, int64_t thread, const char *name, int64_t start_us,
 static void add_work(run *r, int64_t stream, const char *name, int64_t start_us, int64_t end_us)
 {
     rp_capture *t = &r->capture;
-    rp_span span = span_of(start_us, end_us, r->calls);
+    rp_new_span span = span_of(start_us, end_us, r->calls);
     rp_shape shape = rp_capture_kernel(t, rp_str_of(name ? name : "gemm"), (rp_str){0});
     span.what =
         name ? rp_capture_shape(t, &shape) : rp_capture_route(t, RP_H2D, "pageable", "device");
@@ -68,7 +68,7 @@ static int64_t replayed_us(rp_scenario *s)
 static uint32_t first_node(const run *r, rp_node_kind kind)
 {
     uint32_t id = 0;
-    while (id < r->graph.nodes.count && r->graph.nodes.at[id].kind != kind)
+    while (id < r->graph.nodes.count && RP_NODE(&r->graph, id)->kind != kind)
         id++;
     REQUIRE(id < r->graph.nodes.count);
     return id;
@@ -127,7 +127,7 @@ TEST(an_overlapped_collective_leaves_the_path_and_a_copy_of_the_edits_is_apart)
     build_step(&r);
     rp_edit_node(&r.scenario, first_node(&r, RP_NODE_COLLECTIVE), RP_NOT_AWAITED);
     assert_ok(rp_scenario_copy(&other, &r.scenario));
-    rp_remove_work(&other, r.graph.node_of_work[2]);
+    rp_remove_work(&other, rp_node_of_work(&r.graph, 2));
     assert_int_equal(replayed_us(&r.scenario), 380);
     assert_int_equal(replayed_us(&other), 350); /* The sync waits for the collective. */
     assert_ok(rp_path_totals_init(&path, &r.scenario));
@@ -207,7 +207,7 @@ TEST(any_trace_replays_to_its_own_times_and_has_a_whole_path)
         build(&r);
         check_path_fills_window(&r.scenario);
         for (uint32_t id = 0; id < r.graph.nodes.count; id++) {
-            const rp_run_node *node = &r.graph.nodes.at[id];
+            const rp_run_node *node = RP_NODE(&r.graph, id);
             if (r.scenario.node_end_ns[id] != node->end_ns)
                 FAIL("round %d: node %u of kind %d moved by %d ns", (int)round, id, node->kind,
                      (int)(r.scenario.node_end_ns[id] - node->end_ns));
@@ -223,9 +223,11 @@ TEST(any_trace_replays_to_its_own_times_and_has_a_whole_path)
         check_path_fills_window(&r.scenario);
         assert_ok(rp_find_gaps(&r.graph, r.window.start_ns, r.window.end_ns, 3, &gaps));
         RP_EACH (gap, &gaps)
-            RP_EACH (node, &r.graph.nodes)
+            for (uint32_t id = 0; id < r.graph.nodes.count; id++) {
+                const rp_run_node *node = RP_NODE(&r.graph, id);
                 assert_false(rp_node_is_work(node) && node->start_ns < gap->end_ns &&
                              node->end_ns > gap->start_ns);
+            }
     }
 }
 

@@ -10,11 +10,11 @@ enum { LENGTH = 120, THREADS = 2, DEVICES = 2, CALLS = 14 };
 static const char *const call_names[] = {"cudaLaunchKernel", "hipStreamSynchronize", "cudaFree",
                                          "hipMemcpy"};
 
-static rp_span random_span(uint64_t *seed, uint64_t longest)
+static rp_new_span random_span(uint64_t *seed, uint64_t longest)
 {
     int64_t start = 1 + (int64_t)random_below(seed, LENGTH);
-    return (rp_span){start, start + (int64_t)random_below(seed, longest), RP_UNKNOWN,
-                     .correlation = (int64_t)random_below(seed, CALLS + 3)};
+    return (rp_new_span){start, start + (int64_t)random_below(seed, longest), RP_UNKNOWN,
+                         .correlation = (int64_t)random_below(seed, CALLS + 3)};
 }
 
 static void fill_at_random(rp_capture *t, uint64_t *seed)
@@ -23,8 +23,8 @@ static void fill_at_random(rp_capture *t, uint64_t *seed)
                          rp_capture_kernel(t, rp_str_of("ncclKernel"), (rp_str){0})};
     for (int i = 0; i < CALLS; i++) {
         char name[] = {(char)('a' + i), 0};
-        rp_span call = random_span(seed, 15), range = random_span(seed, 50),
-                work = random_span(seed, 12);
+        rp_new_span call = random_span(seed, 15), range = random_span(seed, 50),
+                    work = random_span(seed, 12);
         call.correlation = i + 1;
         call.what = rp_capture_name(t, rp_str_of(call_names[random_below(seed, 4)]));
         call.place = rp_capture_thread(t, 0, 1, (int64_t)random_below(seed, THREADS));
@@ -191,7 +191,7 @@ static void check_attribution(const rp_capture *t, const rp_window *window)
                 (!inner || range->start_ns > inner->start_ns ||
                  (range->start_ns == inner->start_ns && range->end_ns <= inner->end_ns)))
                 inner = range;
-        assert_int_equal(window->operator_of[call - t->tracks[RP_CALLS].at],
+        assert_int_equal(rp_operator_of_call(window, (uint32_t)(call - t->tracks[RP_CALLS].at)),
                          inner ? rp_window_name(window, inner->what) : RP_NONE);
     }
 }

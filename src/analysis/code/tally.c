@@ -46,8 +46,9 @@ static rp_error *pose(const rp_instruction_costs *c, const units *u, rp_capture 
         rp_shape shape = rp_capture_kernel(t, c->names.keys.at[key->kernel], (rp_str){0});
         rp_capture_add_lasting(
             t, RP_DISPATCHES,
-            (rp_span){RP_UNKNOWN, .number = id < 0 ? -1 : id, .what = rp_capture_shape(t, &shape),
-                      .place = rp_capture_stream(t, 0, RP_UNKNOWN, gpu, RP_UNKNOWN)},
+            (rp_new_span){RP_UNKNOWN, .number = id < 0 ? -1 : id,
+                          .what = rp_capture_shape(t, &shape),
+                          .place = rp_capture_stream(t, 0, RP_UNKNOWN, gpu, RP_UNKNOWN)},
             rp_rounded(u->costs.at[i]));
     }
     RP_NEED(!t->failed);

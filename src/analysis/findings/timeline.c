@@ -79,8 +79,9 @@ static rp_error *time_families(finder *h)
     const rp_capture *t = h->analysis->capture;
     const rp_window *w = &h->analysis->window;
     RP_NEED(h->families = rp_array_new(rp_intern_count(&t->families), sizeof *h->families));
-    RP_EACH (row, &w->kernels) {
-        const rp_span *kernel = rp_dispatch(t, *row);
+    for (size_t i = 0; i < w->kernels.count; i++) {
+        uint32_t row = rp_packed_index(&w->kernels, i);
+        const rp_span *kernel = rp_dispatch(t, row);
         family_time *family = &h->families[rp_span_shape(t, kernel)->family];
         bool is_steady = kernel->start_ns >= h->analysis->path.span.start_ns;
         if (!rp_window_has_work(w, kernel))
@@ -89,7 +90,7 @@ static rp_error *time_families(finder *h)
             (is_steady == family->is_steady
                  ? rp_span_ns(kernel) > rp_span_ns(rp_dispatch(t, family->longest))
                  : is_steady))
-            *family = (family_time){family->ns, *row, is_steady};
+            *family = (family_time){family->ns, row, is_steady};
         family->ns += (double)rp_span_ns(kernel);
     }
     return NULL;

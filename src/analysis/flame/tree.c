@@ -185,7 +185,7 @@ static rp_error *add_work(builder *b, uint32_t slice)
     const rp_timeline_analysis *s = b->analysis;
     const rp_span *span = rp_slice_span(t, slice);
     bool is_kernel = rp_slice_track(t, slice) == RP_DISPATCHES;
-    uint32_t site = s->work.site_of ? s->work.site_of[slice] : RP_NONE, frame = 0;
+    uint32_t site = rp_site_number(&s->work, slice), frame = 0;
     if (!rp_window_has_work(&s->window, span) ||
         (s->selection && !(is_kernel && rp_analysis_selects(s, span))))
         return NULL;

@@ -17,9 +17,9 @@ static uint32_t close_wait(rp_graph_builder *b, rp_node_kind kind, uint32_t thre
 {
     uint32_t last = b->places[thread].last_wait;
     from_ns = rp_clamp(from_ns, rp_node_end(b, last), INT64_MAX);
-    return rp_close_node(b, (rp_run_node){from_ns, rp_clamp(to_ns, from_ns, INT64_MAX), from_ns,
-                                          last, RP_NONE, .slice = slice, .place = thread,
-                                          .kind = (uint8_t)kind});
+    return rp_close_node(b, &(rp_run_node){from_ns, rp_clamp(to_ns, from_ns, INT64_MAX), from_ns,
+                                           last, RP_NONE, .slice = slice, .place = thread,
+                                           .kind = (uint8_t)kind});
 }
 
 static uint32_t slice_of_call(const rp_graph_builder *b, const rp_span *call)
@@ -50,7 +50,7 @@ static void close_blocking_call(rp_graph_builder *b, const rp_span *call, rp_nod
     const rp_run_link *latest = rp_latest_link(b);
     bool has_links = latest;
     uint32_t cause = latest && to_ns > arrive_ns ? latest->from : last;
-    for (size_t i = rp_open_node(b)->first_link; i < b->graph->links.count; i++) {
+    for (size_t i = b->first_link; i < b->graph->links.count; i++) {
         rp_run_link *link = &b->graph->links.at[i];
         link->delay_ns = rp_clamp(to_ns - rp_node_end(b, link->from), INT64_MIN, 0);
     }
@@ -98,7 +98,7 @@ static uint32_t guess_stream(const rp_graph_builder *b, const rp_span *call)
 {
     const rp_place_state *thread = &b->places[call->place];
     uint32_t own = thread->last_work, best = RP_NONE, place = thread->process->latest_stream;
-    own = own == RP_NONE ? own : b->places[b->graph->nodes.at[own].place].longest;
+    own = own == RP_NONE ? own : b->places[RP_NODE(b->graph, own)->place].longest;
     own = rp_node_end(b, own) <= ended_by_ns(b, call) ? own : RP_NONE;
     for (int i = 0; i < RP_SEARCHED_STREAMS && place != RP_NONE; i++) {
         uint32_t last = b->places[place].longest;
@@ -188,12 +188,12 @@ static void wait_for_room(rp_graph_builder *b, const rp_span *call, uint32_t pla
 static void add_launch(rp_graph_builder *b, const rp_span *call, uint32_t first)
 {
     const rp_capture *t = b->capture;
-    const uint32_t *node_of = b->graph->node_of_work;
+    const uint32_t *node_of = b->node_of_work;
     bool blocks = rp_call_blocks(b, call, first);
     uint32_t last = RP_NONE;
     if (!blocks && call->what != RP_NONE)
         wait_for_room(b, call, rp_slice_span(t, first)->place, rp_issue_time(b, call, first));
-    for (uint32_t slice = first; slice != RP_NONE; slice = b->next_work[slice]) {
+    for (uint32_t slice = first; slice != RP_NONE; slice = b->next_work[slice] - 1) {
         if (b->unlaunched_added < b->unlaunched.count)
             rp_add_unlaunched(b, rp_slice_span(t, slice)->start_ns);
         rp_add_work(b, slice);
@@ -221,7 +221,7 @@ static void wait_for_lock(rp_graph_builder *b, const rp_span *call, uint32_t fir
         return;
     uint32_t holder = b->places[call->place].process->lock_holder;
     int64_t free_ns = rp_node_end(b, holder);
-    if (!holder || b->graph->nodes.at[holder].place == call->place ||
+    if (!holder || RP_NODE(b->graph, holder)->place == call->place ||
         free_ns - call->start_ns < LEAST_WAIT_NS || free_ns > call->end_ns ||
         call->end_ns - free_ns > LONGEST_RETURN_NS ||
         rp_node_end(b, b->places[call->place].last_wait) > call->start_ns ||
@@ -251,7 +251,7 @@ void rp_add_call(rp_graph_builder *b, uint32_t row)
         uint32_t *events = thread->process->events;
         wait_for_room(b, call,
                       thread->last_work == RP_NONE ? RP_NONE
-                                                   : b->graph->nodes.at[thread->last_work].place,
+                                                   : RP_NODE(b->graph, thread->last_work)->place,
                       call->end_ns);
         if (role == RP_ROLE_LAUNCH || role == RP_ROLE_ASYNC_COPY) {
             thread->lost++;

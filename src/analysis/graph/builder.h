@@ -92,12 +92,14 @@ typedef struct {
     rp_place_state *places;
     rp_process_state *processes;
     size_t process_count;
-    rp_call_habit *habits;         /* By name. */
-    bool *is_collective;           /* By kernel. */
-    rp_groups queues;              /* What the streams' `queue` points into. */
-    uint32_t *first_work;          /* By call: its first work to start. */
-    uint32_t *next_work;           /* By work: the next of the same call. */
-    rp_u32s unlaunched;            /* The work with no call, by start. */
+    rp_call_habit *habits;  /* By name. */
+    bool *is_collective;    /* By kernel. */
+    rp_groups queues;       /* What the streams' `queue` points into. */
+    uint32_t *first_work;   /* By call: its first work to start. */
+    uint32_t *next_work;    /* By work: the next of the same call plus one. Most stay untouched. */
+    uint32_t *node_of_work; /* By work: its node, once that is added. */
+    uint32_t first_link;    /* Of the open node, which gets all links until rp_close_node. */
+    rp_u32s unlaunched;     /* The work with no call, by start. */
     rp_recorded_call *recorded;    /* By call. NULL if the trace records no wait. */
     rp_u32s sets;                  /* The nodes of every rp_node_set. */
     RP_VEC(rp_handover) handovers; /* By release. */
@@ -162,20 +164,28 @@ static inline rp_call_role rp_role_of(const rp_graph_builder *b, const rp_span *
     return call->what == RP_NONE ? RP_ROLE_NONE : b->habits[call->what].role;
 }
 
-/* The node that is being made. Links are added to it until rp_close_node. Room is reserved. */
-static inline rp_run_node *rp_open_node(const rp_graph_builder *b)
-{
-    return &b->graph->nodes.at[b->graph->nodes.count];
-}
-
-static inline uint32_t rp_close_node(rp_graph_builder *b, rp_run_node node)
+/* Adds the open node. After a failure its id stands for whichever node was closed last. */
+static inline uint32_t rp_close_node(rp_graph_builder *b, const rp_run_node *node)
 {
     rp_run_graph *g = b->graph;
-    uint32_t id = (uint32_t)g->nodes.count++;
-    node.first_link = g->nodes.at[id].first_link;
-    g->nodes.at[id] = node;
-    g->nodes.at[id + 1].first_link = (uint32_t)g->links.count;
-    *(rp_node_is_work(&node) ? &b->places[node.place].last : &b->places[node.place].last_wait) = id;
+    uint32_t id = (uint32_t)g->nodes.count;
+    int64_t row[RP_NODE_COLUMNS] = {[RP_COLUMN_END] = node->end_ns,
+                                    [RP_COLUMN_LENGTH] = node->end_ns - node->start_ns,
+                                    [RP_COLUMN_ISSUE_TO_START] = node->start_ns - node->issue_ns,
+                                    [RP_COLUMN_ISSUER] = (int32_t)node->issuer,
+                                    [RP_COLUMN_NODES_SINCE_BEFORE] = id - node->before,
+                                    [RP_COLUMN_LATENCY] = node->latency_ns,
+                                    [RP_COLUMN_GAP] = node->gap_ns,
+                                    [RP_COLUMN_FIRST_LINK] = b->first_link,
+                                    [RP_COLUMN_LINKS] = (uint32_t)g->links.count - b->first_link,
+                                    [RP_COLUMN_SLICE] = (int32_t)node->slice,
+                                    [RP_COLUMN_PLACE] = node->place,
+                                    [RP_COLUMN_KIND] = node->kind,
+                                    [RP_COLUMN_IS_IN_WINDOW] = node->is_in_window};
+    b->failed |= !rp_packed_add(&g->nodes, RP_NODE_COLUMNS, row);
+    b->first_link = (uint32_t)g->links.count;
+    *(rp_node_is_work(node) ? &b->places[node->place].last : &b->places[node->place].last_wait) =
+        id;
     return id;
 }
 
@@ -201,14 +211,14 @@ static inline int64_t rp_device_of(const rp_graph_builder *b, uint32_t place)
 /* INT64_MIN for RP_NONE. */
 static inline int64_t rp_node_end(const rp_graph_builder *b, uint32_t node)
 {
-    return node == RP_NONE ? INT64_MIN : b->graph->nodes.at[node].end_ns;
+    return node == RP_NONE ? INT64_MIN : RP_NODE(b->graph, node)->end_ns;
 }
 
 /* The open node's link whose work ends last, or NULL. It is valid until another is added. */
 static inline rp_run_link *rp_latest_link(const rp_graph_builder *b)
 {
     rp_run_link *latest = NULL, *links = b->graph->links.at;
-    for (size_t i = rp_open_node(b)->first_link; i < b->graph->links.count; i++)
+    for (size_t i = b->first_link; i < b->graph->links.count; i++)
         if (!latest || rp_node_end(b, links[i].from) > rp_node_end(b, latest->from))
             latest = &links[i];
     return latest;
@@ -217,13 +227,14 @@ static inline rp_run_link *rp_latest_link(const rp_graph_builder *b)
 /* A thread's last node before `*at_ns`. A time inside a wait is moved to the wait's start. */
 static inline uint32_t rp_node_before(const rp_graph_builder *b, uint32_t thread, int64_t *at_ns)
 {
-    const rp_run_node *nodes = b->graph->nodes.at;
+
     uint32_t node = b->places[thread].last_wait;
-    if (nodes[node].end_ns > *at_ns && nodes[node].issuer != RP_NONE) {
-        *at_ns = nodes[node].start_ns < *at_ns ? nodes[node].start_ns : *at_ns;
-        node = nodes[node].issuer;
+    if (RP_NODE(b->graph, node)->end_ns > *at_ns && RP_NODE(b->graph, node)->issuer != RP_NONE) {
+        *at_ns =
+            RP_NODE(b->graph, node)->start_ns < *at_ns ? RP_NODE(b->graph, node)->start_ns : *at_ns;
+        node = RP_NODE(b->graph, node)->issuer;
     }
-    *at_ns = nodes[node].end_ns > *at_ns ? nodes[node].end_ns : *at_ns;
+    *at_ns = RP_NODE(b->graph, node)->end_ns > *at_ns ? RP_NODE(b->graph, node)->end_ns : *at_ns;
     return node;
 }
 

@@ -53,7 +53,7 @@ static int64_t scaled_ns(int64_t ns, double factor)
 
 void rp_set_work(rp_scenario *s, uint32_t node, int64_t duration_ns)
 {
-    const rp_run_node *work = &s->graph->nodes.at[node];
+    const rp_run_node *work = RP_NODE(s->graph, node);
     assert(rp_node_is_work(work));
     if (!s->added_ns && !s->failed)
         s->failed = !(s->added_ns = rp_array_new(s->graph->nodes.count, sizeof(int64_t)));
@@ -69,9 +69,9 @@ void rp_scale_work(rp_scenario *s, uint32_t node, double factor)
 
 void rp_edit_node(rp_scenario *s, uint32_t node, unsigned changes)
 {
-    assert(!(changes &
-             (rp_node_is_work(&s->graph->nodes.at[node]) ? RP_NO_WAIT
-                                                         : RP_STARTS_EARLY | RP_NOT_AWAITED)));
+    assert(
+        !(changes & (rp_node_is_work(RP_NODE(s->graph, node)) ? RP_NO_WAIT
+                                                              : RP_STARTS_EARLY | RP_NOT_AWAITED)));
     if (!s->changes && !s->failed)
         s->failed = !(s->changes = rp_array_new(s->graph->nodes.count, sizeof *s->changes));
     if (!s->changes)

@@ -34,7 +34,7 @@ static void keep_longest(search *s)
 
 static uint32_t node_of(const rp_run_graph *g, uint32_t slice)
 {
-    return slice == RP_NONE ? RP_NONE : g->node_of_work[slice];
+    return slice == RP_NONE ? RP_NONE : rp_node_of_work(g, slice);
 }
 
 static bool add_gap(search *s, const device_state *device, int64_t end_ns, uint32_t after)
@@ -61,10 +61,10 @@ static uint32_t thread_at_work(const rp_run_graph *g, uint32_t thread, int64_t a
 {
     enum { MOST_HANDOVERS = 4 };
     for (int i = 0; i < MOST_HANDOVERS; i++) {
-        const rp_run_node *node = &g->nodes.at[rp_thread_node_at(g, thread, at_ns)];
+        const rp_run_node *node = RP_NODE(g, rp_thread_node_at(g, thread, at_ns));
         if (node->kind != RP_NODE_HANDOVER || node->end_ns <= at_ns)
             break;
-        thread = g->nodes.at[g->links.at[node->first_link].from].place;
+        thread = RP_NODE(g, g->links.at[node->first_link].from)->place;
     }
     return thread;
 }
@@ -73,9 +73,9 @@ static uint32_t thread_at_work(const rp_run_graph *g, uint32_t thread, int64_t a
 static void name_gap(const rp_run_graph *g, rp_gap *gap)
 {
     int64_t half_ns = (gap->end_ns - gap->start_ns) / 2, middle_ns = gap->start_ns + half_ns;
-    const rp_run_node *work = &g->nodes.at[gap->after == RP_NONE ? gap->before : gap->after];
+    const rp_run_node *work = RP_NODE(g, gap->after == RP_NONE ? gap->before : gap->after);
     gap->is_queued = gap->after != RP_NONE && work->issuer != RP_NONE && work->issue_ns < middle_ns;
-    gap->thread = work->issuer == RP_NONE ? g->main_thread : g->nodes.at[work->issuer].place;
+    gap->thread = work->issuer == RP_NONE ? g->main_thread : RP_NODE(g, work->issuer)->place;
     if (gap->thread == RP_NONE)
         return;
     gap->thread = thread_at_work(g, gap->thread, middle_ns);
@@ -102,8 +102,9 @@ rp_error *rp_find_gaps(const rp_run_graph *g, int64_t from_ns, int64_t to_ns, si
     RP_NEED(devices && device_of);
     assert(most);
     gaps->count = 0;
-    RP_EACH (slice, &g->work) {
-        const rp_span *work = rp_slice_span(t, *slice);
+    for (size_t i = 0; i < g->work.count; i++) {
+        uint32_t slice = rp_packed_index(&g->work, i);
+        const rp_span *work = rp_slice_span(t, slice);
         if (device_of[work->place] == RP_NONE) {
             int64_t id = rp_span_place(t, work)->device;
             uint32_t known = rp_intern_count(&ids);
@@ -111,9 +112,9 @@ rp_error *rp_find_gaps(const rp_run_graph *g, int64_t from_ns, int64_t to_ns, si
             devices[known] = (device_state){id, from_ns, RP_NONE};
         }
         device_state *device = &devices[device_of[work->place]];
-        RP_NEED(add_gap(&s, device, work->start_ns, *slice));
+        RP_NEED(add_gap(&s, device, work->start_ns, slice));
         if (work->end_ns >= device->idle_from_ns || device->last == RP_NONE)
-            device->last = *slice;
+            device->last = slice;
         device->idle_from_ns = rp_clamp(work->end_ns, device->idle_from_ns, INT64_MAX);
     }
     for (size_t i = 0; i < rp_intern_count(&ids); i++)

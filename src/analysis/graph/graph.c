@@ -6,10 +6,10 @@
 void rp_run_graph_deinit(rp_run_graph *g)
 {
     rp_host_slices_deinit(&g->host);
-    free(g->nodes.at);
+    rp_packed_deinit(&g->nodes);
     free(g->links.at);
-    free(g->work.at);
-    free(g->node_of_work);
+    rp_packed_deinit(&g->work);
+    rp_packed_deinit(&g->node_of_work);
     rp_groups_deinit(&g->thread_nodes);
     free(g->window_ends.at);
     free(g->step_bounds.at);
@@ -26,24 +26,24 @@ static void add_handovers(rp_graph_builder *b, uint32_t thread)
     }
 }
 
-static void sweep(rp_graph_builder *b, const rp_u32s *host_slices)
+static void sweep(rp_graph_builder *b, const rp_packed *calls)
 {
     const rp_capture *t = b->capture;
     for (uint32_t place = 0; place < rp_intern_count(&t->places); place++)
         if (rp_group_size(&b->graph->host.threads, place))
             rp_close_node(b,
-                          (rp_run_node){t->start_ns, t->start_ns, t->start_ns, RP_NONE, RP_NONE,
-                                        .slice = RP_NONE, .place = place, .kind = RP_NODE_THREAD});
-    RP_EACH (slice, host_slices) {
-        if (*slice >= t->first_slice[RP_RANGES])
-            continue;
-        uint32_t row = *slice - t->first_slice[RP_CALLS];
+                          &(rp_run_node){t->start_ns, t->start_ns, t->start_ns, RP_NONE, RP_NONE,
+                                         .slice = RP_NONE, .place = place, .kind = RP_NODE_THREAD});
+    for (size_t i = 0; i < calls->count && !b->failed; i++) {
+        uint32_t row = rp_packed_index(calls, i);
         b->now_ns = t->tracks[RP_CALLS].at[row].start_ns;
         if (b->unlaunched_added < b->unlaunched.count)
             rp_add_unlaunched(b, b->now_ns);
         add_handovers(b, t->tracks[RP_CALLS].at[row].place);
         rp_add_call(b, row);
     }
+    if (b->failed)
+        return;
     b->now_ns = INT64_MAX;
     rp_add_unlaunched(b, INT64_MAX);
     add_handovers(b, RP_NONE);
@@ -56,8 +56,8 @@ static rp_error *group_thread_nodes(rp_run_graph *g)
     RP_AUTO(rp_vec_deinit) rp_u32s ids = {0};
     RP_AUTO(rp_vec_deinit) rp_u32s places = {0};
     for (uint32_t i = 0; ids.count < g->nodes.count - g->work.count; i++)
-        if (!rp_node_is_work(&g->nodes.at[i]))
-            RP_NEED(rp_vec_push(&ids, i) && rp_vec_push(&places, g->nodes.at[i].place));
+        if (!rp_node_is_work(RP_NODE(g, i)))
+            RP_NEED(rp_vec_push(&ids, i) && rp_vec_push(&places, RP_NODE(g, i)->place));
     RP_NEED(rp_groups_init(&g->thread_nodes, places.at, ids.count,
                            rp_intern_count(&g->capture->places)));
     for (size_t i = 0; i < ids.count; i++)
@@ -87,21 +87,24 @@ static rp_error *tie_window(const rp_graph_builder *b)
     const rp_window *w = g->window;
     int64_t last_ns = w->start_ns;
     g->window_start = (rp_moment){w->start_ns, RP_NONE};
-    RP_EACH (node, &g->nodes)
-        if (node->is_in_window && node->end_ns > last_ns)
+    for (uint32_t id = (uint32_t)g->nodes.count; id--;) {
+        const rp_run_node *node = RP_NODE(g, id);
+        if (node->end_ns > last_ns && node->is_in_window)
             last_ns = node->end_ns;
+    }
     bool has_work = last_ns > w->start_ns, is_of_operators = false;
-    RP_EACH (op, &w->operators)
-        if (op->start_ns == w->start_ns) {
-            g->window_start.place = op->thread;
+    RP_EACH (row, &w->operators)
+        if (rp_window_operator(w, *row).start_ns == w->start_ns) {
+            g->window_start.place = rp_window_operator(w, *row).thread;
             is_of_operators = true;
         }
-    RP_EACH (op, &w->operators) {
-        if (has_work && (!is_of_operators || !b->places[op->thread].launches))
+    RP_EACH (row, &w->operators) {
+        rp_operator op = rp_window_operator(w, *row);
+        if (has_work && (!is_of_operators || !b->places[op.thread].launches))
             continue;
-        int64_t end_ns = op->end_ns < w->end_ns ? op->end_ns : w->end_ns;
-        if (!g->window_ends.count || rp_vec_last(&g->window_ends)->place != op->thread)
-            RP_NEED(rp_vec_push(&g->window_ends, (rp_moment){end_ns, op->thread}));
+        int64_t end_ns = op.end_ns < w->end_ns ? op.end_ns : w->end_ns;
+        if (!g->window_ends.count || rp_vec_last(&g->window_ends)->place != op.thread)
+            RP_NEED(rp_vec_push(&g->window_ends, (rp_moment){end_ns, op.thread}));
         rp_moment *end = rp_vec_last(&g->window_ends);
         end->at_ns = end_ns > end->at_ns ? end_ns : end->at_ns;
         last_ns = end_ns > last_ns ? end_ns : last_ns;
@@ -128,21 +131,21 @@ rp_error *rp_run_graph_init(rp_run_graph *g, const rp_window *w)
 {
     const rp_capture *t = w->capture;
     RP_AUTO(rp_builder_deinit) rp_graph_builder b = {g, .capture = t};
-    RP_AUTO(rp_vec_deinit) rp_u32s host_slices = {0};
+    RP_AUTO(rp_packed_deinit) rp_packed calls = {0};
     *g = (rp_run_graph){w, t, find_obstacle(w), .main_thread = RP_NONE};
     if (g->obstacle)
         return NULL;
-    RP_TRY(rp_host_slices_init(&g->host, w, &host_slices));
+    RP_TRY(rp_host_slices_init(&g->host, w, &calls));
     RP_TRY(rp_work_by_start(t, &g->work));
     RP_TRY(rp_prepare_builder(&b));
-    /* A call gives at most two nodes of the host. Room that is never written to costs nothing. */
+    /* A call gives at most two nodes of the host. */
     size_t most = g->work.count + 2 * t->tracks[RP_CALLS].count + b.handovers.count +
-                  2 * (size_t)rp_intern_count(&t->places) + 1;
-    RP_NEED(most < RP_NONE && (g->nodes.at = rp_array_new(most, sizeof(rp_run_node))) &&
-            (g->node_of_work = rp_indexes_new(t->first_slice[RP_SYNCS])));
-    g->nodes.capacity = most;
-    sweep(&b, &host_slices);
-    RP_NEED(!b.failed);
+                  2 * (size_t)rp_intern_count(&t->places);
+    RP_NEED(most < RP_NONE && rp_packed_init(&g->nodes, RP_NODE_COLUMNS) &&
+            (b.node_of_work = rp_indexes_new(t->first_slice[RP_SYNCS])));
+    sweep(&b, &calls);
+    RP_NEED(!b.failed &&
+            rp_packed_from(&g->node_of_work, b.node_of_work, t->first_slice[RP_SYNCS]));
     find_main_thread(&b);
     RP_TRY(group_thread_nodes(g));
     return tie_window(&b);
@@ -154,7 +157,7 @@ static size_t nodes_started_by(const rp_run_graph *g, uint32_t place, int64_t at
     size_t low = 0, high = rp_group_size(&g->thread_nodes, place);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (!middle || g->nodes.at[ids[middle]].start_ns <= at_ns)
+        if (!middle || RP_NODE(g, ids[middle])->start_ns <= at_ns)
             low = middle + 1;
         else
             high = middle;
@@ -172,8 +175,8 @@ int64_t rp_host_time_ns(const rp_run_graph *g, uint32_t place, int64_t from_ns, 
 {
     int64_t ns = to_ns - from_ns;
     for (uint32_t id = rp_thread_node_at(g, place, to_ns);
-         id != RP_NONE && g->nodes.at[id].end_ns > from_ns; id = g->nodes.at[id].issuer)
-        ns -= rp_clamp(g->nodes.at[id].end_ns, from_ns, to_ns) -
-              rp_clamp(g->nodes.at[id].start_ns, from_ns, to_ns);
+         id != RP_NONE && RP_NODE(g, id)->end_ns > from_ns; id = RP_NODE(g, id)->issuer)
+        ns -= rp_clamp(RP_NODE(g, id)->end_ns, from_ns, to_ns) -
+              rp_clamp(RP_NODE(g, id)->start_ns, from_ns, to_ns);
     return ns;
 }

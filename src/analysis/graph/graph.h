@@ -32,13 +32,13 @@ typedef struct {
     /* As recorded. A thread waits from the first to the second, and they are equal if it did not.
      */
     int64_t start_ns, end_ns;
-    int64_t issue_ns;    /* When its thread launched the work, or came to the wait. */
-    uint32_t issuer;     /* That thread's last node before then. RP_NONE if no launch is known. */
-    uint32_t before;     /* The work before it in its stream, or RP_NONE. */
-    int32_t latency_ns;  /* The least time from the launch to the start. */
-    int32_t gap_ns;      /* The least time from the end of `before`; negative for an overlap. */
-    uint32_t first_link; /* Its links end where those of the next node start. */
-    uint32_t slice;      /* The work, or the call that blocks. RP_NONE for the other kinds. */
+    int64_t issue_ns;   /* When its thread launched the work, or came to the wait. */
+    uint32_t issuer;    /* That thread's last node before then. RP_NONE if no launch is known. */
+    uint32_t before;    /* The work before it in its stream, or RP_NONE. */
+    int32_t latency_ns; /* The least time from the launch to the start. */
+    int32_t gap_ns;     /* The least time from the end of `before`; negative for an overlap. */
+    uint32_t first_link, end_link; /* Its stretch of `links`. */
+    uint32_t slice; /* The work, or the call that blocks. RP_NONE for the other kinds. */
     uint32_t place;
     uint8_t kind;      /* An rp_node_kind. */
     bool is_in_window; /* The window cannot end before this work has. */
@@ -78,10 +78,10 @@ typedef struct {
     const rp_capture *capture;
     const char *obstacle; /* Why the graph is empty, or NULL. */
     rp_host_slices host;
-    RP_VEC(rp_run_node) nodes; /* One more than `count` is there, to end the links of the last. */
+    rp_packed nodes; /* RP_NODE reads one. A node takes about 10 bytes here, and not 56. */
     RP_VEC(rp_run_link) links;
-    rp_u32s work;           /* The slices of timed GPU work, by start. */
-    uint32_t *node_of_work; /* By slice. RP_NONE for work with no time. */
+    rp_packed work;         /* The slices of timed GPU work, by start. */
+    rp_packed node_of_work; /* By slice. rp_node_of_work reads it. */
     rp_groups thread_nodes; /* By place: a thread's nodes, in order. */
     uint32_t main_thread;   /* The place that launches most, or has most slices; or RP_NONE. */
 
@@ -107,6 +107,55 @@ void rp_run_graph_deinit(rp_run_graph *graph);
  */
 rp_error *rp_run_graph_set_steps(rp_run_graph *graph, const int64_t *bounds_ns, size_t count,
                                  bool are_on_host, int64_t backlog_end_ns, size_t cold_steps);
+
+/* The columns of `nodes`. What lies close to another member is stored as its distance from that. */
+enum {
+    RP_COLUMN_END,
+    RP_COLUMN_LENGTH,
+    RP_COLUMN_ISSUE_TO_START,
+    RP_COLUMN_ISSUER,
+    RP_COLUMN_NODES_SINCE_BEFORE,
+    RP_COLUMN_LATENCY,
+    RP_COLUMN_GAP,
+    RP_COLUMN_FIRST_LINK,
+    RP_COLUMN_LINKS,
+    RP_COLUMN_SLICE,
+    RP_COLUMN_PLACE,
+    RP_COLUMN_KIND,
+    RP_COLUMN_IS_IN_WINDOW,
+    RP_NODE_COLUMNS,
+};
+
+/* It is inlined, so only the members that the caller uses are unpacked. */
+__attribute__((always_inline)) static inline rp_run_node rp_unpack_node(const rp_run_graph *graph,
+                                                                        uint32_t id)
+{
+#define CELL(name) rp_packed_get(&graph->nodes, RP_NODE_COLUMNS, id, RP_COLUMN_##name)
+    int64_t end_ns = CELL(END), start_ns = end_ns - CELL(LENGTH), first_link = CELL(FIRST_LINK);
+    return (rp_run_node){start_ns,
+                         end_ns,
+                         start_ns - CELL(ISSUE_TO_START),
+                         (uint32_t)CELL(ISSUER),
+                         id - (uint32_t)CELL(NODES_SINCE_BEFORE),
+                         (int32_t)CELL(LATENCY),
+                         (int32_t)CELL(GAP),
+                         (uint32_t)first_link,
+                         (uint32_t)(first_link + CELL(LINKS)),
+                         (uint32_t)CELL(SLICE),
+                         (uint32_t)CELL(PLACE),
+                         (uint8_t)CELL(KIND),
+                         CELL(IS_IN_WINDOW) != 0};
+#undef CELL
+}
+
+/* Points to a copy of a node, which lasts until the end of the enclosing block. */
+#define RP_NODE(graph, id) ((const rp_run_node[]){rp_unpack_node(graph, id)})
+
+/* RP_NONE for work with no time. */
+static inline uint32_t rp_node_of_work(const rp_run_graph *graph, uint32_t slice)
+{
+    return rp_packed_index(&graph->node_of_work, slice);
+}
 
 static inline bool rp_node_is_work(const rp_run_node *node)
 {

@@ -57,10 +57,13 @@ static rp_error *merge_track(const rp_capture *t, rp_track track, rp_u32s *ids)
     return NULL;
 }
 
-rp_error *rp_work_by_start(const rp_capture *capture, rp_u32s *ids)
+rp_error *rp_work_by_start(const rp_capture *capture, rp_packed *ids)
 {
-    RP_TRY(merge_track(capture, RP_COPIES, ids));
-    return merge_track(capture, RP_DISPATCHES, ids);
+    RP_AUTO(rp_vec_deinit) rp_u32s list = {0};
+    RP_TRY(merge_track(capture, RP_COPIES, &list));
+    RP_TRY(merge_track(capture, RP_DISPATCHES, &list));
+    RP_NEED(rp_packed_from(ids, list.at, list.count));
+    return NULL;
 }
 
 /* --domain and --operators choose among the ranges. The result is by the window's names. */
@@ -69,47 +72,68 @@ static bool *mark_operator_names(const rp_window *w)
     bool *is_operator = rp_array_new(rp_intern_count(&w->names), sizeof *is_operator);
     if (!is_operator)
         return NULL;
-    RP_EACH (op, &w->operators)
-        is_operator[op->name] = true;
+    RP_EACH (row, &w->operators)
+        is_operator[rp_window_operator(w, *row).name] = true;
     return is_operator;
 }
 
-rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *w, rp_u32s *by_start)
+/* A slice's parent comes before it in `by_start`. */
+static rp_error *find_surroundings(rp_host_slices *host, const rp_window *w,
+                                   const rp_u32s *by_start)
+{
+    const rp_capture *t = w->capture;
+    uint32_t first = t->first_slice[RP_CALLS], count = t->first_slice[RP_FUNCTIONS + 1] - first;
+    uint32_t with_function = t->tracks[RP_FUNCTIONS].count ? count : 0;
+    RP_AUTO(rp_free_at) bool *is_operator = mark_operator_names(w);
+    RP_AUTO(rp_free_at) uint32_t *operator_of = rp_indexes_new(count);
+    RP_AUTO(rp_free_at) uint32_t *function_of = rp_indexes_new(with_function);
+    RP_NEED(is_operator && operator_of && function_of);
+    RP_EACH (id, by_start) {
+        rp_track track = rp_slice_track(t, *id);
+        const rp_span *span = &t->tracks[track].at[*id - t->first_slice[track]];
+        uint32_t name = track == RP_RANGES ? rp_window_name(w, span->what) : RP_NONE;
+        if (name != RP_NONE && is_operator[name])
+            operator_of[*id - first] = name;
+        else if (span->parent - first < count)
+            operator_of[*id - first] = operator_of[span->parent - first];
+        if (track == RP_FUNCTIONS && rp_slice_source(t, *id).path.size)
+            function_of[*id - first] = *id;
+        else if (with_function && span->parent - first < count)
+            function_of[*id - first] = function_of[span->parent - first];
+    }
+    RP_NEED(rp_packed_from(&host->operator_of, operator_of, count) &&
+            rp_packed_from(&host->function_of, function_of, with_function));
+    return NULL;
+}
+
+rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *w, rp_packed *calls)
 {
     const rp_capture *t = host->capture = w->capture;
-    uint32_t first = t->first_slice[RP_CALLS], count = t->first_slice[RP_FUNCTIONS + 1] - first;
-    RP_TRY(merge_track(t, RP_FUNCTIONS, by_start));
-    RP_TRY(merge_track(t, RP_RANGES, by_start));
-    RP_TRY(merge_track(t, RP_CALLS, by_start));
-    RP_AUTO(rp_free_at) bool *is_operator = mark_operator_names(w);
-    RP_AUTO(rp_free_at) uint32_t *places = rp_array_new(by_start->count, sizeof *places);
-    RP_NEED(is_operator && places && (host->operator_of = rp_indexes_new(count)));
-    RP_NEED(!t->tracks[RP_FUNCTIONS].count || (host->function_of = rp_indexes_new(count)));
-    for (size_t i = 0; i < by_start->count; i++) {
-        uint32_t id = by_start->at[i];
-        rp_track track = rp_slice_track(t, id);
-        const rp_span *span = &t->tracks[track].at[id - t->first_slice[track]];
-        uint32_t name = track == RP_RANGES ? rp_window_name(w, span->what) : RP_NONE;
-        places[i] = span->place;
-        host->operator_of[id - first] =
-            name != RP_NONE && is_operator[name] ? name : rp_operator_around(host, span->parent);
-        if (host->function_of)
-            host->function_of[id - first] =
-                track == RP_FUNCTIONS && rp_slice_source(t, id).path.size
-                    ? id
-                    : rp_function_around(host, span->parent);
-    }
-    RP_NEED(rp_groups_init(&host->threads, places, by_start->count, rp_intern_count(&t->places)));
-    for (size_t i = 0; i < by_start->count; i++)
-        host->threads.order[i] = by_start->at[host->threads.order[i]];
+    RP_AUTO(rp_vec_deinit) rp_u32s by_start = {0};
+    size_t kept = 0;
+    RP_TRY(merge_track(t, RP_FUNCTIONS, &by_start));
+    RP_TRY(merge_track(t, RP_RANGES, &by_start));
+    RP_TRY(merge_track(t, RP_CALLS, &by_start));
+    RP_TRY(find_surroundings(host, w, &by_start));
+    RP_AUTO(rp_free_at) uint32_t *places = rp_array_new(by_start.count, sizeof *places);
+    RP_NEED(places);
+    for (size_t i = 0; i < by_start.count; i++)
+        places[i] = rp_slice_span(t, by_start.at[i])->place;
+    RP_NEED(rp_groups_init(&host->threads, places, by_start.count, rp_intern_count(&t->places)));
+    for (size_t i = 0; i < by_start.count; i++)
+        host->threads.order[i] = by_start.at[host->threads.order[i]];
+    RP_EACH (id, &by_start)
+        if (*id < t->first_slice[RP_RANGES])
+            by_start.at[kept++] = *id - t->first_slice[RP_CALLS];
+    RP_NEED(rp_packed_from(calls, by_start.at, kept));
     return NULL;
 }
 
 void rp_host_slices_deinit(rp_host_slices *host)
 {
     rp_groups_deinit(&host->threads);
-    free(host->operator_of);
-    free(host->function_of);
+    rp_packed_deinit(&host->operator_of);
+    rp_packed_deinit(&host->function_of);
 }
 
 /* Leaves the slices that have ended by `at_ns`, and finds where the stretch ends. */

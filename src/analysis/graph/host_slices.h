@@ -10,30 +10,31 @@
 typedef struct {
     const rp_capture *capture;
     rp_groups threads;     /* By place: slice ids by start, the outer of two first. */
-    uint32_t *operator_of; /* By slice, from the first call on. Read them with the two below. */
-    uint32_t *function_of; /* NULL if no stacks were recorded. */
+    rp_packed operator_of; /* By slice, from the first call on. Read them with the two below. */
+    rp_packed function_of; /* Empty if no stacks were recorded. */
 } rp_host_slices;
 
-/* `by_start` gets the ids of all timed slices of the host, in the order of their starts. */
-rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *window, rp_u32s *by_start);
+/* `calls` gets the rows of all timed calls, in the order of their starts. */
+rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *window, rp_packed *calls);
 void rp_host_slices_deinit(rp_host_slices *host);
 
 /* The ids of all timed kernels, copies and fills, in the order of their starts. */
-rp_error *rp_work_by_start(const rp_capture *capture, rp_u32s *ids);
+rp_error *rp_work_by_start(const rp_capture *capture, rp_packed *ids);
 
 /* The window's name for the innermost operator around a slice of the host, or RP_NONE. */
 static inline uint32_t rp_operator_around(const rp_host_slices *host, uint32_t slice)
 {
-    return slice == RP_NONE ? RP_NONE
-                            : host->operator_of[slice - host->capture->first_slice[RP_CALLS]];
+    return slice == RP_NONE
+               ? RP_NONE
+               : rp_packed_index(&host->operator_of, slice - host->capture->first_slice[RP_CALLS]);
 }
 
 /* The slice of the innermost function around it that has a source file, or RP_NONE. */
 static inline uint32_t rp_function_around(const rp_host_slices *host, uint32_t slice)
 {
-    return slice == RP_NONE || !host->function_of
+    return slice == RP_NONE || !host->function_of.count
                ? RP_NONE
-               : host->function_of[slice - host->capture->first_slice[RP_CALLS]];
+               : rp_packed_index(&host->function_of, slice - host->capture->first_slice[RP_CALLS]);
 }
 
 /* A stretch of a thread in which no slice starts or ends. */

@@ -24,7 +24,7 @@ static inline int64_t rp_paced_ns(const rp_scenario *s, uint32_t place, int64_t 
 /* The predicted time of a recorded one that lies between a thread's node and its next. */
 static inline int64_t rp_time_after(const rp_scenario *s, uint32_t node, int64_t at_ns)
 {
-    const rp_run_node *from = &s->graph->nodes.at[node];
+    const rp_run_node *from = RP_NODE(s->graph, node);
     return s->node_end_ns[node] + (s->paces
                                        ? rp_paced_ns(s, from->place, at_ns) - s->paced_end_ns[node]
                                        : at_ns - from->end_ns);
@@ -74,7 +74,7 @@ __attribute__((always_inline)) static inline void
 rp_each_input(const rp_scenario *s, uint32_t id, rp_input_visitor *visit, void *context)
 {
     const rp_run_graph *g = s->graph;
-    const rp_run_node *node = &g->nodes.at[id];
+    const rp_run_node *node = RP_NODE(g, id);
     unsigned changes = s->changes ? s->changes[id] : 0;
     for (size_t i = 0; i < (s->moves_work ? 2 : 1); i++) {
         uint32_t before = s->moves_work ? s->order[id].follows[i] : node->before;
@@ -82,9 +82,9 @@ rp_each_input(const rp_scenario *s, uint32_t id, rp_input_visitor *visit, void *
         if (before != RP_NONE)
             visit(context, rp_input_from_work(s, before, has_gap ? node->gap_ns : 0, RP_LINK_WAIT));
     }
-    for (uint32_t i = node->first_link; i < node[1].first_link; i++) {
+    for (uint32_t i = node->first_link; i < node->end_link; i++) {
         const rp_run_link *link = &g->links.at[i];
-        bool is_from_work = link->from != RP_NONE && rp_node_is_work(&g->nodes.at[link->from]);
+        bool is_from_work = link->from != RP_NONE && rp_node_is_work(RP_NODE(g, link->from));
         int64_t delay_ns = link->kind != RP_LINK_WAIT && changes & RP_NO_DELAY ? 0 : link->delay_ns;
         uint32_t from =
             is_from_work && rp_drains(s, node) ? s->order[link->from].drained : link->from;

@@ -43,7 +43,7 @@ static void cross_thread(walk *w, uint32_t id, int64_t until_ns)
 {
     const rp_scenario *s = w->scenario;
     const rp_run_graph *g = s->graph;
-    const rp_run_node *node = &g->nodes.at[id];
+    const rp_run_node *node = RP_NODE(g, id);
     int64_t from_ns = s->node_end_ns[id];
     for (rp_host_stretch at = rp_host_stretch_at(&g->host, node->place, node->end_ns);;
          rp_host_stretch_advance(&g->host, &at)) {
@@ -75,7 +75,7 @@ void rp_walk_path(const rp_scenario *s, rp_segment_visitor *visit, void *context
                              RP_SEGMENT_DELAY});
     while (input.from != RP_NONE && w.at_ns > s->start_ns) {
         uint32_t id = input.from;
-        const rp_run_node *node = &s->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(s->graph, id);
         if (rp_node_is_work(node))
             go_back(&w, (rp_segment){input.sent_ns - rp_work_ns(s, id), input.sent_ns,
                                      work_parts[node->kind], node->place, node->slice,
@@ -109,10 +109,9 @@ static void note_deadlines(const rp_scenario *s, uint32_t id, int64_t latest_ns,
                            int64_t *deadlines_ns)
 {
     const rp_run_graph *g = s->graph;
-    const rp_run_node *sync = &g->nodes.at[id];
-    for (uint32_t i = sync->first_link; i < sync[1].first_link && !(s->changes[id] & RP_NO_WAIT);
-         i++) {
-        const rp_run_node *work = &g->nodes.at[g->links.at[i].from];
+    const rp_run_node *sync = RP_NODE(g, id);
+    for (uint32_t i = sync->first_link; i < sync->end_link && !(s->changes[id] & RP_NO_WAIT); i++) {
+        const rp_run_node *work = RP_NODE(g, g->links.at[i].from);
         if (rp_node_is_work(work))
             deadlines_ns[work->place] = rp_clamp(latest_ns, INT64_MIN, deadlines_ns[work->place]);
     }
@@ -134,7 +133,7 @@ int64_t *rp_slack_new(const rp_scenario *s)
     RP_EACH (end, &g->window_ends)
         pass_slack_on(&(backward_pass){slack_ns, end_ns}, rp_input_of_moment(s, *end));
     for (uint32_t id = (uint32_t)g->nodes.count; id--;) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         if (node->is_in_window)
             slack_ns[id] =
                 rp_clamp(deadlines_ns[node->place] - s->node_end_ns[id], 0, slack_ns[id]);

@@ -81,7 +81,7 @@ static void add_work(const summing *sum, const rp_scenario *s, const int64_t *sl
 {
     const rp_steady_span *span = &sum->totals->span;
     for (uint32_t id = 0; id < s->graph->nodes.count; id++) {
-        const rp_run_node *node = &s->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(s->graph, id);
         if (!rp_node_is_work(node))
             continue;
         int64_t to_ns = rp_clamp(s->node_end_ns[id], span->start_ns, span->end_ns);

@@ -15,6 +15,7 @@ void rp_builder_deinit(rp_graph_builder *b)
     rp_groups_deinit(&b->queues);
     free(b->first_work);
     free(b->next_work);
+    free(b->node_of_work);
     free(b->unlaunched.at);
     free(b->recorded);
     free(b->sets.at);
@@ -117,7 +118,7 @@ bool rp_call_blocks(const rp_graph_builder *b, const rp_span *call, uint32_t sli
     else if (route)
         may_block |= is_memory(t, route, "pageable");
     if (may_block)
-        return outlasts || !route || route->kind != RP_H2D || work->number > INLINE_BYTES;
+        return outlasts || !route || route->kind != RP_H2D || rp_copy_bytes(t, work) > INLINE_BYTES;
     if (!outlasts)
         return false;
     return b->places[call->place].process->blocks_launches ||
@@ -139,31 +140,33 @@ int64_t rp_issue_time(const rp_graph_builder *b, const rp_span *call, uint32_t f
 static rp_error *list_work(rp_graph_builder *b)
 {
     const rp_capture *t = b->capture;
-    const rp_u32s *work = &b->graph->work;
+    const rp_packed *work = &b->graph->work;
     size_t place_count = rp_intern_count(&t->places);
     RP_AUTO(rp_free_at) uint32_t *places = rp_array_new(work->count, sizeof *places);
     RP_NEED(places && (b->first_work = rp_indexes_new(t->tracks[RP_CALLS].count)) &&
             (b->next_work = rp_array_new(t->first_slice[RP_SYNCS], sizeof *b->next_work)));
     for (size_t i = work->count; i--;) {
-        const rp_span *span = rp_slice_span(t, work->at[i]), *call = rp_launch_of(t, span);
+        uint32_t slice = rp_packed_index(work, i);
+        const rp_span *span = rp_slice_span(t, slice), *call = rp_launch_of(t, span);
         places[i] = span->place;
         if (!call) {
             b->graph->unlaunched++;
             continue;
         }
-        b->next_work[work->at[i]] = b->first_work[span->call];
-        b->first_work[span->call] = work->at[i];
+        if (b->first_work[span->call] != RP_NONE)
+            b->next_work[slice] = b->first_work[span->call] + 1;
+        b->first_work[span->call] = slice;
         rp_place_state *thread = &b->places[call->place];
         thread->launches++;
-        if (work->at[i] < t->first_slice[RP_COPIES])
+        if (slice < t->first_slice[RP_COPIES])
             thread->kernel_ns = rp_add_capped(thread->kernel_ns, rp_span_ns(span));
     }
     for (size_t i = 0; b->unlaunched.count < b->graph->unlaunched; i++)
-        if (!rp_launch_of(t, rp_slice_span(t, work->at[i])))
-            RP_NEED(rp_vec_push(&b->unlaunched, work->at[i]));
+        if (!rp_launch_of(t, rp_slice_span(t, rp_packed_index(work, i))))
+            RP_NEED(rp_vec_push(&b->unlaunched, rp_packed_index(work, i)));
     RP_NEED(rp_groups_init(&b->queues, places, work->count, place_count));
     for (size_t i = 0; i < work->count; i++)
-        b->queues.order[i] = work->at[b->queues.order[i]];
+        b->queues.order[i] = rp_packed_index(work, b->queues.order[i]);
     for (size_t i = 0; i < place_count; i++) {
         b->places[i].queue = rp_group_items(&b->queues, i);
         b->places[i].count = rp_group_size(&b->queues, i);
@@ -240,13 +243,14 @@ static rp_error *learn_delays(rp_graph_builder *b)
     for (size_t i = 0; i < b->process_count; i++)
         RP_NEED(rp_vec_push(&all, (samples){.busy_until_ns = INT64_MIN}));
     find_blocking_launches(b, &all);
-    RP_EACH (slice, &b->graph->work) {
-        const rp_span *work = rp_slice_span(t, *slice), *call = rp_launch_of(t, work);
+    for (size_t i = 0; i < b->graph->work.count; i++) {
+        uint32_t slice = rp_packed_index(&b->graph->work, i);
+        const rp_span *work = rp_slice_span(t, slice), *call = rp_launch_of(t, work);
         samples *s = samples_of(b, &all, work->place);
-        if (call && call->end_ns >= s->busy_until_ns && b->first_work[work->call] == *slice) {
-            int64_t issue_ns = rp_issue_time(b, call, *slice);
+        if (call && call->end_ns >= s->busy_until_ns && b->first_work[work->call] == slice) {
+            int64_t issue_ns = rp_issue_time(b, call, slice);
             rp_doubles *delays =
-                &s->delays[rp_call_blocks(b, call, *slice) ? BLOCKING_LATENCIES : LATENCIES];
+                &s->delays[rp_call_blocks(b, call, slice) ? BLOCKING_LATENCIES : LATENCIES];
             RP_NEED(issue_ns < s->busy_until_ns || add_sample(delays, work->start_ns - issue_ns));
         }
         s->busy_until_ns = work->end_ns > s->busy_until_ns ? work->end_ns : s->busy_until_ns;

@@ -27,7 +27,7 @@ static rp_error *order_moved_work(rp_scenario *s)
     RP_NEED(s->order || (s->order = rp_array_new(g->nodes.count, sizeof *s->order)));
     memset(streams, 0xff, places * sizeof *streams);
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         stream_ends *stream = &streams[node->place];
         uint32_t *follows = s->order[id].follows;
         follows[0] = follows[1] = RP_NONE;
@@ -54,7 +54,7 @@ static void time_nodes(rp_scenario *s)
     const rp_run_graph *g = s->graph;
     int64_t limit_ns = g->capture->start_ns + RP_LONGEST_RUN_NS;
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         int64_t end_ns = rp_latest_input(s, id).ready_ns;
         if (rp_node_is_work(node))
             end_ns += rp_work_ns(s, id);
@@ -75,7 +75,7 @@ rp_node_input rp_input_of_moment(const rp_scenario *s, rp_moment moment)
     uint32_t id = rp_thread_node_at(s->graph, moment.place, moment.at_ns);
     if (id == RP_NONE)
         return (rp_node_input){RP_NONE, RP_LINK_UNEXPLAINED, 0, moment.at_ns, moment.at_ns};
-    const rp_run_node *node = &s->graph->nodes.at[id];
+    const rp_run_node *node = RP_NODE(s->graph, id);
     if (node->issuer == RP_NONE || (moment.at_ns >= node->end_ns && moment.at_ns > node->start_ns))
         return rp_input_from_host(s, id, moment.at_ns, 0, RP_LINK_WAIT);
     rp_node_input input =
@@ -100,7 +100,7 @@ static int64_t window_start_ns(const rp_scenario *s)
     if (g->window_start.place != RP_NONE)
         return rp_predicted_moment(s, g->window_start);
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         if (!node->is_in_window)
             continue;
         int64_t at_ns = s->node_end_ns[id] - rp_work_ns(s, id);
@@ -115,7 +115,7 @@ rp_node_input rp_input_of_window_end(const rp_scenario *s)
     const rp_run_graph *g = s->graph;
     rp_node_input latest = {RP_NONE, RP_LINK_UNEXPLAINED, 0, s->start_ns, s->start_ns};
     for (uint32_t id = 0; id < g->nodes.count; id++)
-        if (s->node_end_ns[id] > latest.ready_ns && g->nodes.at[id].is_in_window)
+        if (s->node_end_ns[id] > latest.ready_ns && RP_NODE(g, id)->is_in_window)
             latest = rp_input_from_work(s, id, 0, RP_LINK_UNEXPLAINED);
     RP_EACH (end, &g->window_ends)
         rp_keep_latest(&latest, rp_input_of_moment(s, *end));
@@ -137,7 +137,7 @@ static void time_steps(rp_scenario *s)
         else
             at_ns = rp_predicted_moment(s, bound->host);
         for (; bound->host.place != RP_NONE && id < bound->node; id++)
-            if (s->node_end_ns[id] > at_ns && rp_node_is_work(&g->nodes.at[id]))
+            if (s->node_end_ns[id] > at_ns && rp_node_is_work(RP_NODE(g, id)))
                 at_ns = s->node_end_ns[id];
         s->step_bounds_ns[i] = least_ns = rp_clamp(at_ns, least_ns, s->end_ns);
     }
@@ -173,7 +173,7 @@ rp_slice_times rp_predicted_slice(const rp_scenario *s, uint32_t slice)
     if (!rp_slice_is_work(t, slice))
         return (rp_slice_times){rp_predicted_moment(s, (rp_moment){span->start_ns, call->place}),
                                 rp_predicted_moment(s, (rp_moment){span->end_ns, call->place})};
-    uint32_t node = s->graph->node_of_work[slice];
+    uint32_t node = rp_node_of_work(s->graph, slice);
     return (rp_slice_times){s->node_end_ns[node] - rp_work_ns(s, node), s->node_end_ns[node]};
 }
 

@@ -17,11 +17,13 @@ static bool stand_for_the_run(const rp_steps *steps, const rp_run_graph *graph)
         return steps->list.count;
     const rp_window *window = graph->window;
     int64_t from_ns = window->end_ns, to_ns = window->start_ns;
-    RP_EACH (node, &graph->nodes)
+    for (uint32_t id = 0; id < graph->nodes.count; id++) {
+        const rp_run_node *node = RP_NODE(graph, id);
         if (node->is_in_window) {
             from_ns = rp_clamp(node->start_ns, INT64_MIN, from_ns);
             to_ns = rp_clamp(node->end_ns, to_ns, INT64_MAX);
         }
+    }
     for (size_t at = 0; at < window->kernels.count; at = rp_window_device_end(window, at))
         devices++;
     RP_EACH (step, &steps->list)
@@ -34,9 +36,13 @@ static bool stand_for_the_run(const rp_steps *steps, const rp_run_graph *graph)
 
 rp_error *rp_compute_run_graph(rp_timeline_analysis *s)
 {
+    return rp_run_graph_init(&s->run_graph, &s->window);
+}
+
+static rp_error *tie_steps(rp_timeline_analysis *s)
+{
     const rp_step_list *steps = &s->steps.list;
-    RP_TRY(rp_timeline_compute(s, RP_RESULT_STEPS));
-    RP_TRY(rp_run_graph_init(&s->run_graph, &s->window));
+
     /* A lone range that is merely named like a step says no more than the window. */
     bool is_lone_guess =
         steps->count == 1 && s->steps.source == RP_STEPS_BY_RANGE && !s->options->steps;
@@ -54,18 +60,19 @@ rp_error *rp_compute_run_graph(rp_timeline_analysis *s)
 
 rp_error *rp_compute_path(rp_timeline_analysis *s)
 {
-    RP_TRY(rp_timeline_compute(s, RP_RESULT_RUN_GRAPH));
+    RP_AUTO(rp_scenario_deinit) rp_scenario unchanged = {.graph = &s->run_graph};
     if (s->run_graph.obstacle)
         return NULL;
-    s->unchanged.graph = &s->run_graph;
-    RP_TRY(rp_scenario_replay(&s->unchanged));
-    return rp_path_totals_init(&s->path, &s->unchanged);
+    RP_TRY(tie_steps(s));
+    RP_TRY(rp_scenario_replay(&unchanged));
+    s->replayed_ns = unchanged.end_ns - unchanged.start_ns;
+    return rp_path_totals_init(&s->path, &unchanged);
 }
 
 rp_error *rp_compute_gaps(rp_timeline_analysis *s)
 {
     size_t most = s->options->most_rows ? s->options->most_rows : LISTED_GAPS;
-    RP_TRY(rp_timeline_compute(s, RP_RESULT_RUN_GRAPH));
+
     return s->run_graph.obstacle
                ? NULL
                : rp_find_gaps(&s->run_graph, s->window.start_ns, s->window.end_ns, most, &s->gaps);

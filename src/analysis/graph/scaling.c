@@ -112,11 +112,11 @@ static rp_error *scale_work(matcher *m, rp_scaling *scaling, rp_timeline_analysi
         category++;
     RP_TRY(category < RP_CATEGORIES ? rp_timeline_compute(analysis, RP_RESULT_WORK) : NULL);
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         if (!rp_node_is_work(node))
             continue;
         const rp_span *work = rp_slice_span(t, node->slice);
-        uint32_t op = work->call == RP_NONE ? RP_NONE : g->window->operator_of[work->call];
+        uint32_t op = rp_operator_of_call(g->window, work->call);
         if ((node->kind == RP_NODE_COPY ? m->routes : m->shapes)[work->what] ||
             (op != RP_NONE && m->names[op]) ||
             (category < RP_CATEGORIES &&

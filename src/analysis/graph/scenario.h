@@ -82,7 +82,7 @@ void rp_scenario_deinit(rp_scenario *scenario);
 rp_error *rp_scenario_copy(rp_scenario *to, const rp_scenario *from);
 
 /*
- * edits.c. Work is named by its node: loop over the graph's `nodes`, or use its `node_of_work`.
+ * edits.c. Work is named by its node: loop over the graph's `nodes`, or use rp_node_of_work.
  * When memory runs out `failed` is set, and the replay reports it.
  */
 void rp_scale_work(rp_scenario *scenario, uint32_t node, double factor);
@@ -129,7 +129,7 @@ rp_steady_span rp_predicted_steady(const rp_scenario *scenario);
 /* The length that a node's work has after the edits. */
 static inline int64_t rp_work_ns(const rp_scenario *scenario, uint32_t node)
 {
-    const rp_run_node *work = &scenario->graph->nodes.at[node];
+    const rp_run_node *work = RP_NODE(scenario->graph, node);
     return work->end_ns - work->start_ns + (scenario->added_ns ? scenario->added_ns[node] : 0);
 }
 

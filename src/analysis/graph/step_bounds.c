@@ -25,9 +25,9 @@ static void tie_to_host(rp_run_graph *g, int64_t backlog_end_ns)
     uint32_t node = 0, thread = g->main_thread;
     for (size_t i = 0; i < g->step_bounds.count; i++) {
         rp_step_bound *bound = &g->step_bounds.at[i];
-        while (node < g->nodes.count && (!rp_node_is_work(&g->nodes.at[node]) ||
-                                         g->nodes.at[node].issue_ns <= bound->host.at_ns ||
-                                         g->nodes.at[node].end_ns <= backlog_end_ns))
+        while (node < g->nodes.count && (!rp_node_is_work(RP_NODE(g, node)) ||
+                                         RP_NODE(g, node)->issue_ns <= bound->host.at_ns ||
+                                         RP_NODE(g, node)->end_ns <= backlog_end_ns))
             node++;
         bound->host.place = thread =
             thread_of_bound(g, thread, bound->host.at_ns, i < MOST_SEARCHES);
@@ -37,9 +37,11 @@ static void tie_to_host(rp_run_graph *g, int64_t backlog_end_ns)
 
 static uint32_t first_work_from(const rp_run_graph *g, int64_t at_ns)
 {
-    RP_EACH (slice, &g->work)
-        if (rp_slice_span(g->capture, *slice)->start_ns >= at_ns)
-            return g->node_of_work[*slice];
+    for (size_t i = 0; i < g->work.count; i++) {
+        uint32_t slice = rp_packed_index(&g->work, i);
+        if (rp_slice_span(g->capture, slice)->start_ns >= at_ns)
+            return rp_node_of_work(g, slice);
+    }
     return RP_NONE;
 }
 
@@ -47,11 +49,11 @@ static uint32_t first_work_from(const rp_run_graph *g, int64_t at_ns)
 static void tie_to_work(rp_run_graph *g)
 {
     rp_step_bound *bounds = g->step_bounds.at;
-    const rp_run_node *nodes = g->nodes.at;
+
     size_t count = g->step_bounds.count, at = 0;
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        int64_t end_ns = nodes[id].end_ns;
-        if (!rp_node_is_work(&nodes[id]) || end_ns > bounds[count - 1].host.at_ns)
+        int64_t end_ns = RP_NODE(g, id)->end_ns;
+        if (!rp_node_is_work(RP_NODE(g, id)) || end_ns > bounds[count - 1].host.at_ns)
             continue;
         if (end_ns > bounds[at].host.at_ns || (at && end_ns <= bounds[at - 1].host.at_ns)) {
             at = 0;
@@ -63,7 +65,7 @@ static void tie_to_work(rp_run_graph *g)
                     high = middle;
             }
         }
-        if (bounds[at].node == RP_NONE || end_ns >= nodes[bounds[at].node].end_ns)
+        if (bounds[at].node == RP_NONE || end_ns >= RP_NODE(g, bounds[at].node)->end_ns)
             bounds[at].node = id;
     }
     for (size_t i = 1; i < count; i++)
@@ -71,13 +73,13 @@ static void tie_to_work(rp_run_graph *g)
     uint32_t first = first_work_from(g, bounds[0].host.at_ns);
     for (size_t i = count; i--;) {
         rp_step_bound *bound = &bounds[i];
-        if (!i && first != RP_NONE && nodes[first].start_ns < bounds[1].host.at_ns)
+        if (!i && first != RP_NONE && RP_NODE(g, first)->start_ns < bounds[1].host.at_ns)
             *bound = (rp_step_bound){bound->host, first, true,
-                                     bound->host.at_ns - nodes[first].start_ns};
+                                     bound->host.at_ns - RP_NODE(g, first)->start_ns};
         else
             bound->offset_ns =
                 bound->host.at_ns -
-                (bound->node == RP_NONE ? g->window->start_ns : nodes[bound->node].end_ns);
+                (bound->node == RP_NONE ? g->window->start_ns : RP_NODE(g, bound->node)->end_ns);
     }
 }
 

@@ -7,7 +7,7 @@
 
 uint32_t rp_last_ended_in(const rp_graph_builder *b, const rp_place_state *stream, int64_t at_ns)
 {
-    const uint32_t *node_of = b->graph->node_of_work;
+    const uint32_t *node_of = b->node_of_work;
     size_t low = 0, high = stream->added;
     for (size_t step = 1; step <= high; step *= 2) { /* It is most often one of the last. */
         if (rp_node_end(b, node_of[stream->queue[high - step]]) <= at_ns) {
@@ -64,8 +64,9 @@ static void move_to_front(rp_graph_builder *b, uint32_t place)
  */
 static void note_launch(rp_graph_builder *b, rp_place_state *thread, const rp_run_node *node)
 {
-    const rp_run_node *nodes = b->graph->nodes.at;
-    bool changes = thread->last_work != RP_NONE && nodes[thread->last_work].place != node->place;
+
+    bool changes =
+        thread->last_work != RP_NONE && RP_NODE(b->graph, thread->last_work)->place != node->place;
     if (changes)
         thread->other_work = thread->last_work;
     if (thread->last_work == RP_NONE)
@@ -131,9 +132,9 @@ static rp_link_kind kind_of_delay(const rp_graph_builder *b, const rp_run_node *
                                   int64_t delay_ns)
 {
     /* No driver stages less than a byte in a nanosecond. */
-    bool is_staged =
-        blocks && node->kind == RP_NODE_COPY &&
-        delay_ns - RP_LONGEST_DELAY_NS <= rp_slice_span(b->capture, node->slice)->number;
+    bool is_staged = blocks && node->kind == RP_NODE_COPY &&
+                     delay_ns - RP_LONGEST_DELAY_NS <=
+                         rp_copy_bytes(b->capture, rp_slice_span(b->capture, node->slice));
     return is_staged ? RP_LINK_STAGING : RP_LINK_UNEXPLAINED;
 }
 
@@ -144,7 +145,7 @@ static void set_delays(rp_graph_builder *b, rp_run_node *node, int64_t latency_n
     int64_t most_ns =
         node->issuer == RP_NONE ? RP_PROMPT_NS : RP_LONGEST_DELAY_NS + 2 * larger(latency_ns, 0);
     rp_run_link *latest = rp_latest_link(b);
-    for (size_t i = rp_open_node(b)->first_link; i < b->graph->links.count; i++) {
+    for (size_t i = b->first_link; i < b->graph->links.count; i++) {
         rp_run_link *link = &b->graph->links.at[i];
         link->delay_ns = rp_clamp(start_ns - rp_node_end(b, link->from), INT64_MIN, gap_ns);
     }
@@ -218,7 +219,7 @@ static void add_next_of(rp_graph_builder *b, rp_place_state *stream)
     }
     explain_lateness(b, &node, latency_ns);
     set_delays(b, &node, latency_ns, blocks);
-    g->node_of_work[slice] = rp_close_node(b, node);
+    b->node_of_work[slice] = rp_close_node(b, &node);
     stream->added++;
     if (node.end_ns >= rp_node_end(b, stream->longest))
         stream->longest = stream->last;
@@ -228,7 +229,7 @@ static void add_next_of(rp_graph_builder *b, rp_place_state *stream)
 void rp_add_work(rp_graph_builder *b, uint32_t slice)
 {
     rp_place_state *stream = &b->places[rp_slice_span(b->capture, slice)->place];
-    while (b->graph->node_of_work[slice] == RP_NONE)
+    while (b->node_of_work[slice] == RP_NONE)
         add_next_of(b, stream);
 }
 
@@ -238,7 +239,7 @@ void rp_add_unlaunched(rp_graph_builder *b, int64_t until_ns)
         uint32_t slice = b->unlaunched.at[b->unlaunched_added];
         const rp_span *work = rp_slice_span(b->capture, slice);
         rp_place_state *stream = &b->places[work->place];
-        if (b->graph->node_of_work[slice] != RP_NONE)
+        if (b->node_of_work[slice] != RP_NONE)
             continue;
         if (work->start_ns >= until_ns || stream->queue[stream->added] != slice)
             return;

@@ -69,7 +69,7 @@ static double saved_pct(double before_ns, double after_ns)
 
 static void draw_times(const rp_timeline_analysis *s, const rp_scenario *edited, rp_report *report)
 {
-    int64_t replayed_ns = s->unchanged.end_ns - s->unchanged.start_ns;
+    int64_t replayed_ns = s->replayed_ns;
     int64_t predicted_ns = edited->end_ns - edited->start_ns;
     rp_steady_span before = s->path.span, after = rp_predicted_steady(edited);
     rp_start_figures(report, "whatif", "The prediction")->note =

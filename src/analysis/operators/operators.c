@@ -33,6 +33,7 @@ typedef struct {
     rp_operator_rules rules;
     rp_cost_model model;
     rp_host_scopes scopes[TRACES];
+    uint32_t *site_of;            /* By slice of work, until all has its site. */
     RP_VEC(operator_facts) facts; /* By name. */
     RP_VEC(call_source) sources;  /* By call. */
     rp_intern shape_keys;         /* By shape. */
@@ -47,6 +48,7 @@ static void builder_deinit(builder *b)
     rp_cost_model_deinit(&b->model);
     for (size_t i = 0; i < TRACES; i++)
         rp_host_scopes_deinit(&b->scopes[i]);
+    free(b->site_of);
     free(b->facts.at);
     free(b->sources.at);
     rp_intern_deinit(&b->shape_keys);
@@ -58,7 +60,7 @@ static void builder_deinit(builder *b)
 void rp_work_analysis_deinit(rp_work_analysis *work)
 {
     free(work->kernel_kinds);
-    free(work->site_of);
+    rp_packed_deinit(&work->site_of);
     free(work->sites.at);
     free(work->calls.at);
     free(work->shapes.at);
@@ -81,12 +83,11 @@ static rp_kernel_kind kind_of(const rp_work_analysis *work, uint32_t slice)
     return work->kernel_kinds[rp_span_shape(t, rp_slice_span(t, slice))->kernel];
 }
 
-static const rp_launch_site *site_of(const rp_work_analysis *work, uint32_t slice)
+static const rp_launch_site *site_at(const rp_work_analysis *work, uint32_t number)
 {
     static const rp_launch_site nowhere = {
         RP_NONE, RP_NONE, RP_NONE, RP_NONE, RP_NONE, RP_NONE, .phase = RP_PHASE_UNKNOWN};
-    return work->site_of && work->site_of[slice] != RP_NONE ? &work->sites.at[work->site_of[slice]]
-                                                            : &nowhere;
+    return number == RP_NONE ? &nowhere : &work->sites.at[number];
 }
 
 /* The operator decides, unless the kernel is a collective or the optimizer's arithmetic. */
@@ -102,7 +103,7 @@ static rp_category category_of(const rp_launch_site *site, rp_kernel_kind kernel
 
 rp_work rp_work_in_any_step(const rp_work_analysis *work, uint32_t slice)
 {
-    const rp_launch_site *site = site_of(work, slice);
+    const rp_launch_site *site = site_at(work, rp_site_number(work, slice));
     rp_kernel_kind kernel = kind_of(work, slice);
     rp_work w = {category_of(site, kernel), kernel.precision, site->phase, RP_NONE, .site = site};
     if (site->call != RP_NONE) {
@@ -202,8 +203,8 @@ static rp_error *place_work(builder *b, uint8_t trace, uint32_t number, firsts f
         site.origin_slice = RP_NONE;
     }
     bool is_new = is_guessed || scope->site_number == RP_NONE || scope->site_number < first.site;
-    work->site_of[slice] = is_new ? (uint32_t)work->sites.count : scope->site_number;
-    scope->site_number = is_guessed ? scope->site_number : work->site_of[slice];
+    b->site_of[slice] = is_new ? (uint32_t)work->sites.count : scope->site_number;
+    scope->site_number = is_guessed ? scope->site_number : b->site_of[slice];
     RP_NEED(!is_new || rp_vec_push(&work->sites, site));
     return NULL;
 }
@@ -227,7 +228,7 @@ static rp_error *place_replayed_work(builder *b)
         RP_TRY(rp_scope_of_call(capture, &captured->tracks[RP_CALLS].at[pair->captured_call],
                                 &number));
         rp_launch_site around =
-            outer == RP_NONE ? *site_of(b->work, pair->work) : own->list.at[outer].site;
+            outer == RP_NONE ? *site_at(b->work, b->site_of[pair->work]) : own->list.at[outer].site;
         RP_TRY(number == RP_NONE
                    ? NULL
                    : place_work(b, CAPTURE_TRACE, number, first, &around, pair->work));
@@ -242,7 +243,7 @@ static rp_error *place_launched_work(builder *b, bool of_autograd)
     rp_host_scopes *scopes = &b->scopes[OWN_TRACE];
     for (uint32_t slice = 0, number; rp_slice_is_work(t, slice); slice++) {
         const rp_span *call = rp_span_call(t, rp_slice_span(t, slice));
-        if (!call || b->work->site_of[slice] != RP_NONE ||
+        if (!call || b->site_of[slice] != RP_NONE ||
             (rp_caller_of(&scopes->autograd, call->place) != RP_NONE) != of_autograd)
             continue;
         RP_TRY(rp_scope_of_call(scopes, call, &number));
@@ -381,7 +382,8 @@ static rp_error *describe_call(builder *b, const call_source *source, const rp_o
                        kind_of(b->work, call->work),
                        (uint8_t)((source->is_wrapper ? IS_WRAPPER : 0) |
                                  (route == RP_D2D || route == RP_FILL ? 0 : LEAVES_THE_GPU))};
-    key->kernel.category = (uint8_t)category_of(site_of(b->work, call->work), key->kernel);
+    key->kernel.category =
+        (uint8_t)category_of(site_at(b->work, b->site_of[call->work]), key->kernel);
     return b->facts.at[key->name].needs_outputs
                ? count_outputs(b, scopes->autograd.capture, scope, &key->outputs)
                : NULL;
@@ -415,11 +417,12 @@ static rp_error *find_operators(builder *b)
 {
     rp_work_analysis *work = b->work;
     RP_TRY(rp_check_entries(&b->model, false));
-    RP_NEED(work->site_of = rp_indexes_new(work->capture->first_slice[RP_SYNCS]));
+    RP_NEED(b->site_of = rp_indexes_new(work->capture->first_slice[RP_SYNCS]));
     RP_TRY(rp_host_scopes_init(&b->scopes[OWN_TRACE], work->capture));
     RP_TRY(b->options->graph_capture ? place_replayed_work(b) : NULL);
     RP_TRY(place_launched_work(b, false));
     RP_TRY(b->scopes[OWN_TRACE].autograd.caller ? place_launched_work(b, true) : NULL);
+    RP_NEED(rp_packed_from(&work->site_of, b->site_of, work->capture->first_slice[RP_SYNCS]));
     find_wrappers(b);
     for (size_t i = 0; i < work->calls.count; i++)
         RP_TRY(shape_call(b, &b->sources.at[i], &work->calls.at[i]));

@@ -69,7 +69,7 @@ typedef struct {
     const rp_capture *capture;
     const rp_steps *steps;
     rp_kernel_kind *kernel_kinds; /* By the timeline's kernels. */
-    uint32_t *site_of; /* By slice of work: into `sites`, or RP_NONE. NULL if there are none. */
+    rp_packed site_of;            /* By slice of work, or empty. rp_site_number reads it. */
     RP_VEC(rp_launch_site) sites;
     RP_VEC(rp_operator_call) calls;
     RP_VEC(rp_operator_shape) shapes;
@@ -94,6 +94,12 @@ typedef struct {
 rp_error *rp_work_analysis_init(rp_work_analysis *work, const rp_window *window,
                                 const rp_steps *steps, const rp_options *options);
 void rp_work_analysis_deinit(rp_work_analysis *work);
+
+/* The place in `sites` of what launched some work, or RP_NONE. */
+static inline uint32_t rp_site_number(const rp_work_analysis *work, uint32_t slice)
+{
+    return work->site_of.count ? rp_packed_index(&work->site_of, slice) : RP_NONE;
+}
 
 /* `slice` is one for which rp_slice_is_work holds. O(log steps). */
 rp_work rp_work_of(const rp_work_analysis *work, uint32_t slice);

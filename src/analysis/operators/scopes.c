@@ -12,6 +12,7 @@ void rp_host_scopes_deinit(rp_host_scopes *s)
 {
     rp_autograd_deinit(&s->autograd);
     free(s->list.at);
+    rp_map_deinit(&s->shared);
     free(s->scope_of);
     free(s->name_of);
     free(s->module_of.at);
@@ -247,6 +248,12 @@ static rp_error *enter_slice(rp_host_scopes *s, uint32_t slice, int links, uint3
         scope.outer = scope.owner;
         scope.owner = *number;
         scope.slice = slice;
+    } else if (scope.owner == RP_NONE) { /* A loop enters the same ranges over and over. */
+        uint32_t key[] = {scope.site.module, scope.site.range, scope.site.phase};
+        const uint32_t *same = rp_map_add(&s->shared, RP_KEY(key), *number);
+        RP_NEED(same);
+        if ((*number = *same) < s->list.count)
+            return NULL;
     }
     scope.site_number = scope.call = RP_NONE;
     RP_NEED(rp_vec_push(&s->list, scope));

@@ -26,10 +26,11 @@ typedef struct {
     const rp_operator_rules *rules;
     rp_autograd autograd;
     RP_VEC(rp_host_scope) list;
-    uint32_t *scope_of; /* By slice, from the first range on. */
-    uint32_t *name_of;  /* By the timeline's names: the number of the plain one in `work`. */
-    rp_u32s module_of;  /* By the names of `work`: a module's path where it was first called. */
-    rp_u32s phase_of;   /* By the names of `work`: the phase that a range stands for. */
+    RP_MAP(uint32_t) shared; /* By module, range and phase: the scope that has no operator. */
+    uint32_t *scope_of;      /* By slice, from the first range on. */
+    uint32_t *name_of;       /* By the timeline's names: the number of the plain one in `work`. */
+    rp_u32s module_of; /* By the names of `work`: a module's path where it was first called. */
+    rp_u32s phase_of;  /* By the names of `work`: the phase that a range stands for. */
     uint32_t *function_phases;
     rp_u32s ranges; /* The users' ranges on threads that autograd works for, by place and start. */
     rp_u32s stack;

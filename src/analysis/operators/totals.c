@@ -107,9 +107,10 @@ static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
             add_ns(&totals->replayed_ns, ns);
         if (w.call)
             add_cost(totals, &w, slice, ns);
-        if (work->site_of && work->site_of[slice] != RP_NONE) {
-            sites[work->site_of[slice]].launches++;
-            add_ns(&sites[work->site_of[slice]].gpu_ns, ns);
+        uint32_t site = rp_site_number(work, slice);
+        if (site != RP_NONE) {
+            sites[site].launches++;
+            add_ns(&sites[site].gpu_ns, ns);
         }
         if ((is_hot || !work->steps->list.count) && rp_is_compute(w.category) &&
             span->place != last_place) {

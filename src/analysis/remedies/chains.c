@@ -11,7 +11,7 @@ static double recorded_ns(const rp_run_node *node)
 /* Whether the work is bound by the memory that it passes over, which fusing saves. */
 static bool only_streams(const rp_run_survey *survey, uint32_t id)
 {
-    const rp_run_node *node = &survey->graph->nodes.at[id];
+    const rp_run_node *node = RP_NODE(survey->graph, id);
     rp_category category = survey->facts[id].category;
     if (node->kind == RP_NODE_COPY) {
         uint32_t kind =
@@ -26,11 +26,11 @@ static bool only_streams(const rp_run_survey *survey, uint32_t id)
 /* The work before it in its stream, unless the host waited for the GPU between their launches. */
 static uint32_t joined_before(const rp_run_graph *g, uint32_t id)
 {
-    const rp_run_node *node = &g->nodes.at[id];
+    const rp_run_node *node = RP_NODE(g, id);
     if (node->before == RP_NONE || node->issuer == RP_NONE ||
-        node->issuer == g->nodes.at[node->before].issuer)
+        node->issuer == RP_NODE(g, node->before)->issuer)
         return node->before;
-    rp_node_kind kind = g->nodes.at[node->issuer].kind;
+    rp_node_kind kind = RP_NODE(g, node->issuer)->kind;
     return kind == RP_NODE_SYNC || kind == RP_NODE_BLOCKING_COPY ? RP_NONE : node->before;
 }
 
@@ -46,7 +46,7 @@ static void absorb(rp_remedy_pass *p, uint32_t id, double left, double host_left
 
 static void note_work(rp_remedy_pass *p, uint32_t id)
 {
-    const rp_run_node *node = &p->graph->nodes.at[id];
+    const rp_run_node *node = RP_NODE(p->graph, id);
     double ns = rp_steady_ns(p->survey, node->start_ns, node->end_ns);
     p->notes.ns += ns;
     p->count += ns > 0;
@@ -57,7 +57,7 @@ static void note_work(rp_remedy_pass *p, uint32_t id)
 static bool may_be_attention(const rp_remedy_pass *p, uint32_t id, const rp_yaml *layers)
 {
     const rp_work_analysis *work = &p->survey->analysis->work;
-    const rp_operator_shape *shape = rp_work_in_any_step(work, p->graph->nodes.at[id].slice).shape;
+    const rp_operator_shape *shape = rp_work_in_any_step(work, RP_NODE(p->graph, id)->slice).shape;
     return !shape || !rp_fits_patterns(layers, rp_work_text(work, shape->name));
 }
 
@@ -70,7 +70,7 @@ static uint32_t find_scores(const rp_run_survey *survey, uint32_t last, double *
     for (int i = 0; id != RP_NONE && i < MOST_KERNELS; i++, id = joined_before(survey->graph, id)) {
         rp_node_facts facts = survey->facts[id];
         if (facts.category == RP_CATEGORY_GEMM &&
-            survey->graph->nodes.at[id].kind == RP_NODE_KERNEL)
+            RP_NODE(survey->graph, id)->kind == RP_NODE_KERNEL)
             return has_softmax || (has_exponential && has_sum) ? id : RP_NONE;
         if (facts.traits & RP_IS_NO_ATTENTION || facts.category == RP_CATEGORY_NORMALISATION ||
             (!only_streams(survey, id) && facts.category != RP_CATEGORY_GEMM))
@@ -78,7 +78,7 @@ static uint32_t find_scores(const rp_run_survey *survey, uint32_t last, double *
         has_softmax |= facts.category == RP_CATEGORY_SOFTMAX;
         has_exponential |= (facts.traits & RP_IS_EXPONENTIAL) != 0;
         has_sum |= facts.category == RP_CATEGORY_REDUCTION;
-        *between_ns += recorded_ns(&survey->graph->nodes.at[id]);
+        *between_ns += recorded_ns(RP_NODE(survey->graph, id));
     }
     return RP_NONE;
 }
@@ -87,7 +87,7 @@ static uint32_t find_scores(const rp_run_survey *survey, uint32_t last, double *
 void rp_fix_attention(rp_remedy_pass *p)
 {
     const rp_run_survey *survey = p->survey;
-    const rp_run_node *nodes = p->graph->nodes.at;
+
     const rp_yaml *layers = rp_remedy_patterns(survey->settings, p->name, "layers");
     double products_left = rp_constant(p, "products_left"), least = rp_constant(p, "least_between");
     double host_left = rp_constant(p, "host_left"), scores_ns = 0, found = 0;
@@ -95,22 +95,27 @@ void rp_fix_attention(rp_remedy_pass *p)
         return;
     for (uint32_t last = 0; last < p->graph->nodes.count; last++) {
         double between_ns = 0;
-        if (nodes[last].kind != RP_NODE_KERNEL || survey->facts[last].category != RP_CATEGORY_GEMM)
+        if (RP_NODE(p->graph, last)->kind != RP_NODE_KERNEL ||
+            survey->facts[last].category != RP_CATEGORY_GEMM)
             continue;
         uint32_t first = find_scores(survey, last, &between_ns);
         if (first == RP_NONE ||
-            between_ns < least * (recorded_ns(&nodes[first]) + recorded_ns(&nodes[last])) ||
+            between_ns < least * (recorded_ns(RP_NODE(p->graph, first)) +
+                                  recorded_ns(RP_NODE(p->graph, last))) ||
             !may_be_attention(p, first, layers) || !may_be_attention(p, last, layers))
             continue;
         rp_scale_work(p->scenario, first, products_left);
         absorb(p, last, products_left, host_left);
-        for (uint32_t id = nodes[last].before; id != first; id = nodes[id].before) {
+        for (uint32_t id = RP_NODE(p->graph, last)->before; id != first;
+             id = RP_NODE(p->graph, id)->before) {
             absorb(p, id, 0, host_left);
             note_work(p, id);
         }
-        found += rp_is_steady(survey, &nodes[last]);
-        scores_ns += rp_steady_ns(survey, nodes[first].start_ns, nodes[first].end_ns) +
-                     rp_steady_ns(survey, nodes[last].start_ns, nodes[last].end_ns);
+        found += rp_is_steady(survey, RP_NODE(p->graph, last));
+        scores_ns += rp_steady_ns(survey, RP_NODE(p->graph, first)->start_ns,
+                                  RP_NODE(p->graph, first)->end_ns) +
+                     rp_steady_ns(survey, RP_NODE(p->graph, last)->start_ns,
+                                  RP_NODE(p->graph, last)->end_ns);
     }
     rp_note_figure(p, "Attentions", rp_per_step(survey, found));
     rp_note_figure(p, "Product_Time", rp_per_step(survey, scores_ns));
@@ -122,7 +127,7 @@ static bool can_fuse(const rp_run_survey *survey, uint32_t id)
     rp_node_facts facts = survey->facts[id];
     return only_streams(survey, id) && !(facts.traits & RP_IS_FUSED) &&
            (facts.traits & RP_IS_EAGER ||
-            rp_work_in_any_step(&survey->analysis->work, survey->graph->nodes.at[id].slice).call);
+            rp_work_in_any_step(&survey->analysis->work, RP_NODE(survey->graph, id)->slice).call);
 }
 
 /* The longest kernel of a chain stays, as the fused one must still pass over its data once. */
@@ -141,7 +146,7 @@ void rp_fix_fusion(rp_remedy_pass *p)
             continue;
         uint32_t longest = last, end = last, length = 0;
         for (; end != RP_NONE && can_fuse(survey, end); end = joined_before(g, end), length++)
-            if (recorded_ns(&g->nodes.at[end]) >= recorded_ns(&g->nodes.at[longest]))
+            if (recorded_ns(RP_NODE(g, end)) >= recorded_ns(RP_NODE(g, longest)))
                 longest = end;
         if (longest_left != 1)
             rp_scale_work(p->scenario, longest, longest_left);
@@ -149,11 +154,11 @@ void rp_fix_fusion(rp_remedy_pass *p)
             is_done[id] = true;
             note_work(p, id);
             optimizer_kernels += survey->facts[id].category == RP_CATEGORY_OPTIMIZER &&
-                                 rp_is_steady(survey, &g->nodes.at[id]);
+                                 rp_is_steady(survey, RP_NODE(g, id));
             if (id != longest)
                 absorb(p, id, left, host_left);
         }
-        chains += length > 1 && rp_is_steady(survey, &g->nodes.at[last]);
+        chains += length > 1 && rp_is_steady(survey, RP_NODE(g, last));
     }
     rp_note_figure(p, "Chains", rp_per_step(survey, chains));
     rp_note_figure(p, "Optimizer_Kernels", rp_per_step(survey, optimizer_kernels));

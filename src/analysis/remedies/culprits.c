@@ -104,7 +104,7 @@ static uint32_t slice_filling(const rp_run_survey *survey, rp_host_gap pause)
 
 uint32_t rp_owner_of(const rp_run_survey *survey, uint32_t node)
 {
-    uint32_t slice = survey->graph->nodes.at[node].slice;
+    uint32_t slice = RP_NODE(survey->graph, node)->slice;
     const rp_operator_call *call = rp_work_in_any_step(&survey->analysis->work, slice).call;
     return call && call->id < rp_slice_count(survey->capture) ? call->id : slice;
 }
@@ -124,16 +124,16 @@ void rp_blame_pause(rp_remedy_pass *p, rp_host_gap pause, double ns)
         return;
     }
     if (pause.node != RP_NONE)
-        next = rp_node_is_work(&p->graph->nodes.at[pause.node])
+        next = rp_node_is_work(RP_NODE(p->graph, pause.node))
                    ? rp_owner_of(survey, pause.node)
-                   : p->graph->nodes.at[pause.node].slice;
+                   : RP_NODE(p->graph, pause.node)->slice;
     count(p, &p->culprits, (rp_blame){ns, 1, pause.from_ns, pause.to_ns, RP_NONE, next},
           name_number(survey, next));
 }
 
 void rp_blame_work(rp_remedy_pass *p, uint32_t id, double ns)
 {
-    const rp_run_node *node = &p->graph->nodes.at[id];
+    const rp_run_node *node = RP_NODE(p->graph, id);
     if (p->takes_notes && ns > 0)
         count(p, &p->culprits,
               (rp_blame){ns, 1, node->start_ns, node->end_ns, rp_owner_of(p->survey, id), RP_NONE},

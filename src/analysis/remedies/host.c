@@ -62,7 +62,7 @@ void rp_fix_allocation(rp_remedy_pass *p)
                  strstr(rp_slice_name(p->graph->capture, mark->slice), "Free");
     }
     for (uint32_t id = 0; frees > 0 && id < p->graph->nodes.count; id++)
-        if (p->graph->nodes.at[id].kind == RP_NODE_FREE)
+        if (RP_NODE(p->graph, id)->kind == RP_NODE_FREE)
             rp_edit_node(p->scenario, id, RP_NO_WAIT);
     rp_note_figure(p, "Frees", rp_per_step(p->survey, frees));
 }
@@ -71,13 +71,13 @@ void rp_fix_allocation(rp_remedy_pass *p)
 static int64_t starved_ns(const rp_run_survey *survey, const rp_host_gap *stretch)
 {
     const rp_run_node *node =
-        stretch->node == RP_NONE ? NULL : &survey->graph->nodes.at[stretch->node];
+        stretch->node == RP_NONE ? NULL : RP_NODE(survey->graph, stretch->node);
     int64_t from_ns = stretch->from_ns;
     if (node && !rp_node_is_work(node) && node->kind != RP_NODE_HANDOVER &&
         node->end_ns - node->start_ns >= RP_SHORT_GAP_NS)
         return 0;
     if (node && node->before != RP_NONE)
-        from_ns = rp_clamp(survey->graph->nodes.at[node->before].end_ns, from_ns, stretch->to_ns);
+        from_ns = rp_clamp(RP_NODE(survey->graph, node->before)->end_ns, from_ns, stretch->to_ns);
     return stretch->to_ns - from_ns -
            rp_cover_ns(&survey->marked, stretch->place, from_ns, stretch->to_ns);
 }
@@ -87,7 +87,7 @@ static int64_t gap_before_unlaunched(const rp_remedy_pass *p, const rp_run_node 
 {
     if (!rp_node_is_work(node) || p->graph->capture->tracks[RP_CALLS].count)
         return 0;
-    for (uint32_t i = node->first_link; i < node[1].first_link; i++) {
+    for (uint32_t i = node->first_link; i < node->end_link; i++) {
         const rp_run_link *link = &p->graph->links.at[i];
         if (link->kind == RP_LINK_UNEXPLAINED && link->from != RP_NONE)
             return link->delay_ns;
@@ -108,7 +108,7 @@ static void shorten_unlaunched(rp_remedy_pass *p, double least_ns, double most_n
 {
     double left = rp_constant(p, "left");
     for (uint32_t id = 0; p->graph->unlaunched && id < p->graph->nodes.count; id++) {
-        const rp_run_node *node = &p->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(p->graph, id);
         int64_t gap_ns = gap_before_unlaunched(p, node);
         if (gap_ns <= 0 || (double)gap_ns < least_ns || (double)gap_ns >= most_ns)
             continue;
@@ -144,7 +144,7 @@ void rp_fix_starvation(rp_remedy_pass *p)
         p->notes.ns += ns;
         p->count += ns > 0;
         latency_ns += ns > 0 && stretch->node != RP_NONE
-                          ? fmax(p->graph->nodes.at[stretch->node].latency_ns, 0)
+                          ? fmax(RP_NODE(p->graph, stretch->node)->latency_ns, 0)
                           : 0;
         /* The longest part with no mark names the pause. */
         rp_host_gap pause = {0, 0, stretch->place, stretch->node};
@@ -202,7 +202,7 @@ static bool is_in_graph(const rp_run_graph *g, const rp_run_node *node)
 static double idle_before(const rp_run_survey *survey, const rp_run_node *work, rp_host_gap stretch)
 {
     int64_t from_ns =
-        work->before == RP_NONE ? stretch.from_ns : survey->graph->nodes.at[work->before].end_ns;
+        work->before == RP_NONE ? stretch.from_ns : RP_NODE(survey->graph, work->before)->end_ns;
     double ns = rp_steady_ns(survey, from_ns, work->start_ns);
     return ns > 0 && from_ns < stretch.to_ns
                ? fmax(ns - (double)rp_cover_ns(&survey->marked, stretch.place, from_ns,
@@ -214,7 +214,7 @@ static double idle_before(const rp_run_survey *survey, const rp_run_node *work, 
 static void extend_run(graphing *c, launch_run *run, rp_host_gap stretch, double least_long_ns)
 {
     const rp_run_survey *survey = c->pass->survey;
-    const rp_run_node *node = &survey->graph->nodes.at[stretch.node];
+    const rp_run_node *node = RP_NODE(survey->graph, stretch.node);
     if (is_long(survey, &stretch, least_long_ns) ||
         rp_is_unseen(survey, stretch.from_ns, stretch.to_ns)) {
         close_stretches(c, run);
@@ -245,7 +245,7 @@ void rp_fix_launch_gaps(rp_remedy_pass *p)
     for (size_t i = 0; runs && i < places; i++)
         runs[i].open.place = RP_NONE;
     for (uint32_t id = 0; runs && id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         rp_host_gap stretch = rp_host_gap_before(p->survey, id);
         if (stretch.place != RP_NONE)
             extend_run(&c, &runs[stretch.place], stretch, least_long_ns);

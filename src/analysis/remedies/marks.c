@@ -105,7 +105,7 @@ static bool starts_library(const rp_run_survey *survey, rp_host_gap gap)
 /* The driver loads a kernel's code, and may compile it, in the kernel's first launch. */
 static bool mark_first_launch(rp_run_survey *survey, uint32_t id, double slow_ns)
 {
-    uint32_t slice = rp_node_launch(survey->graph, &survey->graph->nodes.at[id]);
+    uint32_t slice = rp_node_launch(survey->graph, RP_NODE(survey->graph, id));
     rp_host_gap gap = rp_host_gap_before(survey, id);
     const rp_span *call = slice == RP_NONE ? NULL : rp_slice_span(survey->capture, slice);
     if (!call || call->start_ns == RP_UNKNOWN || gap.place == RP_NONE)
@@ -135,14 +135,14 @@ static rp_error *mark_first_launches(rp_run_survey *survey)
     RP_AUTO(rp_free_at) bool *has_run = rp_array_new(rp_intern_count(&t->kernels), sizeof(bool));
     size_t left = rp_intern_count(&t->kernels);
     RP_NEED(has_run);
-    for (const uint32_t *slice = survey->graph->work.at;
-         left && slice && slice < survey->graph->work.at + survey->graph->work.count; slice++) {
-        const rp_span *work = *slice < t->first_slice[RP_COPIES] ? rp_dispatch(t, *slice) : NULL;
+    for (size_t i = 0; left && i < survey->graph->work.count; i++) {
+        uint32_t slice = rp_packed_index(&survey->graph->work, i);
+        const rp_span *work = slice < t->first_slice[RP_COPIES] ? rp_dispatch(t, slice) : NULL;
         if (!work || has_run[rp_span_shape(t, work)->kernel])
             continue;
         has_run[rp_span_shape(t, work)->kernel] = true;
         left--;
-        RP_NEED(mark_first_launch(survey, survey->graph->node_of_work[*slice], slow_ns));
+        RP_NEED(mark_first_launch(survey, rp_node_of_work(survey->graph, slice), slow_ns));
     }
     return NULL;
 }
@@ -155,13 +155,13 @@ static double uploaded_bytes(const rp_run_survey *survey, const rp_host_gap *str
     double bytes = 0;
     for (uint32_t id = stretch->node; id < g->nodes.count && id - stretch->node < MOST_NODES;
          id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         if (!rp_node_is_work(node) || rp_host_gap_before(survey, id).place != stretch->place)
             continue;
         const rp_span *work = rp_slice_span(survey->capture, node->slice);
         if (node->kind != RP_NODE_COPY || rp_span_route(survey->capture, work)->kind != RP_H2D)
             break;
-        bytes += fmax(rp_amount(work->number), 0);
+        bytes += fmax(rp_amount(rp_copy_bytes(survey->capture, work)), 0);
     }
     return bytes;
 }
@@ -176,7 +176,7 @@ static rp_error *infer_loader(rp_run_survey *survey)
     RP_EACH (stretch, &survey->long_stretches) {
         if (stretch->node == RP_NONE || uploaded_bytes(survey, stretch) < fmax(batch_bytes, 1))
             continue;
-        const rp_run_node *node = &survey->graph->nodes.at[stretch->node];
+        const rp_run_node *node = RP_NODE(survey->graph, stretch->node);
         uint32_t call = rp_node_is_work(node) ? rp_node_launch(survey->graph, node) : RP_NONE;
         int64_t to_ns = rp_clamp(call == RP_NONE ? stretch->to_ns
                                                  : rp_slice_span(survey->capture, call)->start_ns,

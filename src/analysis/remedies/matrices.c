@@ -44,7 +44,7 @@ void rp_fix_precision(rp_remedy_pass *p)
     double least_ns = rp_constant(p, "least_ns");
     double others = 2 * (fp32_ns + tf32_ns) > matrix_ns ? rp_constant(p, "others_left") : 1;
     for (uint32_t id = 0; id < p->graph->nodes.count; id++) {
-        const rp_run_node *node = &p->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(p->graph, id);
         rp_node_facts facts = survey->facts[id];
         if (node->kind != RP_NODE_KERNEL || facts.category == RP_CATEGORY_OPTIMIZER ||
             facts.category == RP_CATEGORY_OTHER)
@@ -98,7 +98,7 @@ typedef struct {
 static void describe_shape(rp_remedy_pass *p, const slow_shape *slow)
 {
     rp_run_survey *survey = p->survey;
-    const rp_run_node *node = &p->graph->nodes.at[slow->node];
+    const rp_run_node *node = RP_NODE(p->graph, slow->node);
     const rp_operator_shape *shape =
         rp_work_in_any_step(&survey->analysis->work, node->slice).shape;
     const rp_named_size *size = unaligned_size(shape, rp_constant(p, "alignment_bytes"));
@@ -131,7 +131,7 @@ void rp_fix_slow_gemm(rp_remedy_pass *p)
     const slow_shape *worst = NULL;
     p->failed |= !shapes;
     for (uint32_t id = 0; shapes && id < p->graph->nodes.count; id++) {
-        const rp_run_node *node = &p->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(p->graph, id);
         if (node->kind != RP_NODE_KERNEL || survey->facts[id].category != RP_CATEGORY_GEMM ||
             (double)(node->end_ns - node->start_ns) < least_ns)
             continue;

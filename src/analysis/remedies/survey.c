@@ -145,7 +145,7 @@ static void learn_work(const sweep *s, const rp_run_node *node, rp_node_facts *f
 
 static bool waits_for_the_unknown(const rp_run_survey *survey, const rp_run_node *wait)
 {
-    for (uint32_t i = wait->first_link; i < wait[1].first_link; i++)
+    for (uint32_t i = wait->first_link; i < wait->end_link; i++)
         if (survey->graph->links.at[i].kind == RP_LINK_UNEXPLAINED &&
             survey->graph->links.at[i].delay_ns > RP_BLOCKED_NS)
             return true;
@@ -156,7 +156,7 @@ static bool waits_for_the_unknown(const rp_run_survey *survey, const rp_run_node
 static rp_wait_reason reason_of(const sweep *s, uint32_t id, uint32_t last_copy)
 {
     const rp_run_survey *survey = s->survey;
-    const rp_run_node *wait = &survey->graph->nodes.at[id];
+    const rp_run_node *wait = RP_NODE(survey->graph, id);
     if ((wait->kind != RP_NODE_SYNC && wait->kind != RP_NODE_BLOCKING_COPY &&
          wait->kind != RP_NODE_BLOCKING_LAUNCH) ||
         waits_for_the_unknown(survey, wait))
@@ -164,10 +164,10 @@ static rp_wait_reason reason_of(const sweep *s, uint32_t id, uint32_t last_copy)
     if (!last_copy)
         return RP_WAITS_FOR_WORK;
     const rp_span *copy =
-        rp_slice_span(survey->capture, survey->graph->nodes.at[last_copy - 1].slice);
+        rp_slice_span(survey->capture, RP_NODE(survey->graph, last_copy - 1)->slice);
     const rp_span *call = rp_span_call(survey->capture, copy);
     uint32_t kind = rp_span_route(survey->capture, copy)->kind;
-    bool is_small = copy->number != RP_UNKNOWN && (double)copy->number <= s->small_bytes;
+    bool is_small = rp_amount(rp_copy_bytes(survey->capture, copy)) <= s->small_bytes;
     if (!call || call->start_ns == RP_UNKNOWN || kind > RP_D2H ||
         wait->start_ns - call->end_ns > RP_SHORT_GAP_NS)
         return RP_WAITS_FOR_WORK;
@@ -190,7 +190,7 @@ static rp_error *sweep_nodes(const sweep *s)
     rp_run_survey *survey = s->survey;
     const rp_run_graph *g = survey->graph;
     for (uint32_t id = 0; id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         bool is_work = rp_node_is_work(node);
         if (is_work)
             learn_work(s, node, &survey->facts[id]);
@@ -199,7 +199,7 @@ static rp_error *sweep_nodes(const sweep *s)
         survey->since_ns[id] = node->issue_ns;
         if (node->issuer == RP_NONE)
             continue;
-        uint32_t place = g->nodes.at[node->issuer].place;
+        uint32_t place = RP_NODE(g, node->issuer)->place;
         thread_state *thread = &s->threads[place];
         survey->since_ns[id] = rp_clamp(thread->since_ns, INT64_MIN, node->issue_ns);
         thread->since_ns =

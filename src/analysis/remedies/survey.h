@@ -110,10 +110,10 @@ rp_error *rp_mark_host_time(rp_run_survey *survey, const bool *launches);
 
 static inline rp_host_gap rp_host_gap_before(const rp_run_survey *survey, uint32_t id)
 {
-    const rp_run_node *nodes = survey->graph->nodes.at;
-    uint32_t issuer = nodes[id].issuer;
-    return (rp_host_gap){survey->since_ns[id], nodes[id].issue_ns,
-                         issuer == RP_NONE ? RP_NONE : nodes[issuer].place, id};
+    const rp_run_node *node = RP_NODE(survey->graph, id);
+    return (rp_host_gap){
+        survey->since_ns[id], node->issue_ns,
+        node->issuer == RP_NONE ? RP_NONE : RP_NODE(survey->graph, node->issuer)->place, id};
 }
 
 /* How much of [from_ns, to_ns) lies in the steady span. */

@@ -18,7 +18,7 @@ static uint32_t operator_of_call(const rp_run_survey *survey, uint32_t call)
 /* The copy joins others in one large one, so its operator's time on the host goes too. */
 static void batch_copy(rp_remedy_pass *p, uint32_t id, double left)
 {
-    uint32_t call = rp_node_launch(p->graph, &p->graph->nodes.at[id]);
+    uint32_t call = rp_node_launch(p->graph, RP_NODE(p->graph, id));
     rp_remove_work(p->scenario, id);
     if (call != RP_NONE)
         rp_push_host_edit(p, rp_scaled_slice(p->graph, operator_of_call(p->survey, call), left));
@@ -31,7 +31,7 @@ void rp_fix_sync(rp_remedy_pass *p)
     const rp_run_graph *g = p->graph;
     double left = rp_constant(p, "left"), readbacks = 0, blocking_launches = 0;
     for (uint32_t id = 0; survey->waits > 0 && id < g->nodes.count; id++) {
-        const rp_run_node *node = &g->nodes.at[id];
+        const rp_run_node *node = RP_NODE(g, id);
         rp_wait_reason reason = survey->facts[id].reason;
         if (reason == RP_WAITS_FOR_NOTHING || reason >= RP_WAITS_FOR_UPLOAD)
             continue;
@@ -48,7 +48,7 @@ void rp_fix_sync(rp_remedy_pass *p)
         double ns = rp_steady_ns(survey, call->start_ns, call->end_ns);
         /* A blocking copy and the synchronisation after it are one wait. */
         p->count += reason == RP_WAITS_FOR_WORK || node->kind == RP_NODE_BLOCKING_COPY ||
-                    g->nodes.at[node->issuer].kind != RP_NODE_BLOCKING_COPY;
+                    RP_NODE(g, node->issuer)->kind != RP_NODE_BLOCKING_COPY;
         p->notes.ns += ns;
         blocking_launches += node->kind == RP_NODE_BLOCKING_LAUNCH;
         rp_blame_slice(p, operator_of_call(survey, node->slice), call->start_ns, call->end_ns, ns);
@@ -71,11 +71,11 @@ static bool uses_memory(const rp_capture *t, const rp_route *route, const char *
            rp_equal_folded(rp_capture_text(t, route->to), kind);
 }
 
-static void add_copy(copy_sum *sum, const rp_span *copy, bool counts)
+static void add_copy(const rp_capture *t, copy_sum *sum, const rp_span *copy, bool counts)
 {
     if (counts)
         *sum = (copy_sum){sum->count + 1, sum->ns + (double)rp_span_ns(copy),
-                          sum->bytes + rp_amount(copy->number)};
+                          sum->bytes + rp_amount(rp_copy_bytes(t, copy))};
 }
 
 static copy_sums sum_host_copies(const rp_run_survey *survey)
@@ -83,18 +83,19 @@ static copy_sums sum_host_copies(const rp_run_survey *survey)
     const rp_capture *t = survey->capture;
     copy_sums sums = {0};
     for (uint32_t slice = t->first_slice[RP_COPIES]; rp_slice_is_work(t, slice); slice++) {
-        uint32_t id = survey->graph->node_of_work[slice];
+        uint32_t id = rp_node_of_work(survey->graph, slice);
         const rp_span *copy = rp_slice_span(t, slice);
         const rp_route *route = rp_span_route(t, copy);
         if (id == RP_NONE || route->kind > RP_D2H ||
-            !rp_is_steady(survey, &survey->graph->nodes.at[id]) ||
+            !rp_is_steady(survey, RP_NODE(survey->graph, id)) ||
             survey->facts[id].reason == RP_WAITS_FOR_SMALL_DOWNLOAD)
             continue;
-        add_copy(&sums.host, copy, true);
-        add_copy(&sums.pageable, copy, uses_memory(t, route, "pageable"));
-        add_copy(&sums.pinned, copy, uses_memory(t, route, "pinned"));
-        add_copy(&sums.managed, copy, uses_memory(t, route, "managed"));
-        add_copy(&sums.small_uploads, copy, survey->facts[id].reason == RP_WAITS_FOR_SMALL_UPLOAD);
+        add_copy(t, &sums.host, copy, true);
+        add_copy(t, &sums.pageable, copy, uses_memory(t, route, "pageable"));
+        add_copy(t, &sums.pinned, copy, uses_memory(t, route, "pinned"));
+        add_copy(t, &sums.managed, copy, uses_memory(t, route, "managed"));
+        add_copy(t, &sums.small_uploads, copy,
+                 survey->facts[id].reason == RP_WAITS_FOR_SMALL_UPLOAD);
     }
     return sums;
 }
@@ -127,7 +128,7 @@ static copy_plan plan_copies(const rp_remedy_pass *p, const copy_sums *sums)
 static void shorten_copy(rp_remedy_pass *p, uint32_t id, const copy_plan *plan)
 {
     const rp_capture *t = p->graph->capture;
-    const rp_run_node *node = &p->graph->nodes.at[id];
+    const rp_run_node *node = RP_NODE(p->graph, id);
     const rp_span *copy = rp_slice_span(t, node->slice);
     const rp_route *route = rp_span_route(t, copy);
     uint32_t call = rp_node_launch(p->graph, node);
@@ -138,13 +139,14 @@ static void shorten_copy(rp_remedy_pass *p, uint32_t id, const copy_plan *plan)
     }
     bool is_staged = route->kind <= RP_D2H && uses_memory(t, route, "pageable");
     if (is_staged)
-        factor *= fmin((rp_amount(copy->number) / plan->pinned_bytes_per_ns + plan->call_ns) /
-                           (double)rp_span_ns(copy),
-                       1);
+        factor *=
+            fmin((rp_amount(rp_copy_bytes(t, copy)) / plan->pinned_bytes_per_ns + plan->call_ns) /
+                     (double)rp_span_ns(copy),
+                 1);
     rp_scale_work(p->scenario, id, factor);
     if (!is_staged && p->strength == RP_LIKELY)
         return;
-    for (uint32_t i = node->first_link; i < node[1].first_link; i++)
+    for (uint32_t i = node->first_link; i < node->end_link; i++)
         if (p->graph->links.at[i].kind == RP_LINK_STAGING)
             rp_edit_node(p->scenario, id, RP_NO_DELAY);
     rp_host_edit edit = call == RP_NONE ? (rp_host_edit){.factor = 1}
@@ -165,7 +167,7 @@ void rp_fix_transfers(rp_remedy_pass *p)
     copy_plan plan = plan_copies(p, &sums);
     int64_t longest_ns = 0;
     for (uint32_t id = 0; id < p->graph->nodes.count; id++) {
-        const rp_run_node *node = &p->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(p->graph, id);
         rp_wait_reason reason = survey->facts[id].reason;
         if (!rp_node_is_work(node) &&
             (reason == RP_WAITS_FOR_UPLOAD ||
@@ -214,7 +216,7 @@ void rp_fix_collectives(rp_remedy_pass *p)
     double left =
         1 - rp_constant(p, "hidden") * covered - rp_constant(p, "spared") * (exposed - covered);
     for (uint32_t id = 0; id < p->graph->nodes.count; id++) {
-        const rp_run_node *node = &p->graph->nodes.at[id];
+        const rp_run_node *node = RP_NODE(p->graph, id);
         if (node->kind != RP_NODE_COLLECTIVE)
             continue;
         double ns = rp_steady_ns(survey, node->start_ns, node->end_ns);

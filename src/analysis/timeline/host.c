@@ -13,7 +13,7 @@ static void tally_copies(const rp_window *w, rp_host_totals *host)
         rp_key key = {{route->kind, rp_window_name(w, route->from), rp_window_name(w, route->to)}};
         if (rp_window_has_work(w, span))
             rp_tallies_add(route->kind == RP_FILL ? &host->fills : &host->copies, key,
-                           rp_span_ns(span), span->number);
+                           rp_span_ns(span), rp_copy_bytes(w->capture, span));
     }
 }
 
@@ -27,7 +27,7 @@ static void tally_syncs(const rp_window *w, rp_tallies *syncs)
         if (rp_window_phase(w, span) == RP_IN_WINDOW &&
             (recorded || rp_call_kind_of(w->call_kinds, span) == RP_CALL_SYNC))
             rp_tallies_add(syncs,
-                           (rp_key){{recorded ? span->number : RP_UNKNOWN,
+                           (rp_key){{recorded ? rp_span_number(t, RP_SYNCS, span) : RP_UNKNOWN,
                                      call ? rp_window_name(w, call->what) : RP_NONE}},
                            rp_span_ns(span), 0);
     }
@@ -56,7 +56,8 @@ static void tally_calls(const rp_window *w, rp_host_totals *host)
         if (kind == RP_CALL_DEVICE_ALLOCATION || kind == RP_CALL_ALLOCATION)
             rp_tallies_add(&host->allocations, (rp_key){{name}}, rp_span_ns(call), 0);
         if (kind == RP_CALL_DEVICE_ALLOCATION)
-            rp_tallies_add(&host->allocation_sites, (rp_key){{w->operator_of[call - calls->at]}},
+            rp_tallies_add(&host->allocation_sites,
+                           (rp_key){{rp_operator_of_call(w, (uint32_t)(call - calls->at))}},
                            rp_span_ns(call), 0);
     }
 }

@@ -60,8 +60,8 @@ rp_error *rp_sum_launches(rp_timeline_analysis *s)
 
 static void sweep_streams(const rp_window *w, rp_stream_use *uses)
 {
-    RP_EACH (row, &w->kernels) {
-        const rp_span *kernel = &w->capture->tracks[RP_DISPATCHES].at[*row];
+    for (size_t i = 0; i < w->kernels.count; i++) {
+        const rp_span *kernel = rp_window_kernel(w, i);
         rp_stream_use *use = &uses[kernel->place];
         if (!rp_window_has_work(w, kernel))
             continue;

@@ -8,8 +8,10 @@
 
 rp_error *rp_compute_operators(rp_timeline_analysis *s)
 {
-    RP_EACH (op, &s->window.operators)
-        rp_tallies_add(&s->operators, (rp_key){{op->name}}, op->end_ns - op->start_ns, 0);
+    RP_EACH (row, &s->window.operators) {
+        rp_operator op = rp_window_operator(&s->window, *row);
+        rp_tallies_add(&s->operators, (rp_key){{op.name}}, op.end_ns - op.start_ns, 0);
+    }
     return NULL;
 }
 
@@ -30,7 +32,7 @@ rp_error *rp_compute_attribution(rp_timeline_analysis *s)
     RP_EACH (span, &s->capture->tracks[RP_DISPATCHES]) {
         if (!w->has_operators || !rp_window_has_work(w, span) || !rp_analysis_selects(s, span))
             continue;
-        uint32_t name = span->call == RP_NONE ? RP_NONE : w->operator_of[span->call];
+        uint32_t name = rp_operator_of_call(w, span->call);
         a->without_call += span->call == RP_NONE;
         rp_tallies_add(&a->operators, (rp_key){{name}}, rp_span_ns(span), 0);
         if (name != RP_NONE)
@@ -63,7 +65,7 @@ rp_error *rp_compute_ranges(rp_timeline_analysis *s)
     const rp_window *w = &s->window;
     RP_EACH (range, &s->capture->tracks[RP_RANGES])
         if (rp_window_phase(w, range) == RP_IN_WINDOW) {
-            uint32_t domain = rp_window_name(w, range->number);
+            uint32_t domain = rp_window_name(w, rp_span_number(s->capture, RP_RANGES, range));
             rp_tallies_add(&s->ranges.domains, (rp_key){{domain}}, rp_span_ns(range), 0);
             rp_tallies_add(&s->ranges.operations,
                            (rp_key){{domain, rp_window_name(w, range->what)}}, rp_span_ns(range),

@@ -43,7 +43,7 @@ static void add_slice(const rp_lanes *lanes, const char *role, uint32_t slice, r
     rp_report_integer(report, shape ? rp_dispatch_id(t, slice) : RP_UNKNOWN);
     rp_report_text(report, shape ? rp_spell_sizes(report, shape->grid) : NULL);
     rp_report_text(report, shape ? rp_spell_sizes(report, shape->workgroup) : NULL);
-    rp_report_integer(report, track == RP_COPIES ? span->number : RP_UNKNOWN);
+    rp_report_integer(report, track == RP_COPIES ? rp_copy_bytes(t, span) : RP_UNKNOWN);
 }
 
 static uint32_t call_of(const rp_capture *t, uint32_t slice)

@@ -1,8 +1,9 @@
 #include "analysis/timeline/results.h"
 
 #include "analysis/labels.h"
+#include "base/threads.h"
 
-#include <stdlib.h>
+#include <limits.h>
 
 /* Gives each of the analysis's tallies in turn, and then NULL. */
 static rp_tallies *tallies_at(rp_timeline_analysis *s, size_t place)
@@ -40,7 +41,7 @@ void rp_timeline_analysis_deinit(rp_timeline_analysis *s)
         rp_tallies_deinit(tallies);
     free(s->gaps.at);
     rp_path_totals_deinit(&s->path);
-    rp_scenario_deinit(&s->unchanged);
+
     rp_run_graph_deinit(&s->run_graph);
     rp_window_deinit(&s->window);
     rp_intern_deinit(&s->labels);
@@ -56,36 +57,87 @@ void rp_timeline_analysis_deinit(rp_timeline_analysis *s)
     rp_memory_uses_deinit(&s->memory);
 }
 
+static rp_error *compute_one(rp_timeline_analysis *s, rp_timeline_result result)
+{
+    switch (result) {
+    case RP_RESULT_LABELS:
+        return rp_family_labels_init(&s->labels, s->capture, s->options);
+    case RP_RESULT_IDLE:
+        return rp_charge_idle_time(&s->window, &s->uses);
+    case RP_RESULT_OVERLAP:
+        return rp_measure_overlap(&s->window, &s->overlaps);
+    case RP_RESULT_STEPS:
+        return rp_compute_steps(s);
+    case RP_RESULT_KERNELS:
+        return rp_compute_kernels(s);
+    case RP_RESULT_LIMITS:
+        return rp_compute_limits(s);
+    case RP_RESULT_GRAPHS:
+        return rp_compute_graphs(s);
+    case RP_RESULT_OPERATORS:
+        return rp_compute_operators(s);
+    case RP_RESULT_ATTRIBUTION:
+        return rp_compute_attribution(s);
+    case RP_RESULT_RANGES:
+        return rp_compute_ranges(s);
+    case RP_RESULT_HOST:
+        return rp_compute_host(s);
+    case RP_RESULT_WORK:
+        return rp_work_analysis_init(&s->work, &s->window, &s->steps, s->options);
+    case RP_RESULT_WORK_TOTALS:
+        return rp_work_totals_init(&s->work_totals, &s->work, &s->window, s->options);
+    case RP_RESULT_COMMUNICATION:
+        return rp_communication_init(&s->communication, &s->work);
+    case RP_RESULT_MEMORY:
+        return rp_memory_uses_init(&s->memory, &s->window, s->options);
+    case RP_RESULT_RUN_GRAPH:
+        return rp_compute_run_graph(s);
+    case RP_RESULT_PATH:
+        return rp_compute_path(s);
+    case RP_RESULT_GAPS:
+        return rp_compute_gaps(s);
+    }
+    return NULL;
+}
+
+typedef struct {
+    rp_timeline_analysis *analysis;
+    rp_timeline_result results[CHAR_BIT * sizeof(unsigned)];
+} batch;
+
+static rp_error *compute_task(void *context, size_t worker, size_t index)
+{
+    const batch *b = context;
+    (void)worker;
+    return compute_one(b->analysis, b->results[index]);
+}
+
+/* None of `results` may read another. The graph and its path take longest, and so start first. */
+static rp_error *compute_together(rp_timeline_analysis *s, unsigned results)
+{
+    enum { WORTH_A_THREAD = 1 << 15 }; /* Kernels and copies. */
+    const unsigned longest = RP_RESULT_RUN_GRAPH | RP_RESULT_PATH;
+    batch b = {.analysis = s};
+    size_t count = 0;
+    for (; results; results &= ~(unsigned)b.results[count++])
+        b.results[count] = 1U << __builtin_ctz(results & longest ? results & longest : results);
+    bool is_large = s->capture->first_slice[RP_SYNCS] >= WORTH_A_THREAD;
+    return rp_parallel(is_large ? rp_thread_count(s->options->threads) : 1, count, compute_task,
+                       &b);
+}
+
 rp_error *rp_timeline_compute(rp_timeline_analysis *s, unsigned results)
 {
-    results |= results & (RP_RESULT_WORK_TOTALS | RP_RESULT_COMMUNICATION) ? RP_RESULT_WORK : 0;
-    results |= results & RP_RESULT_WORK ? RP_RESULT_STEPS : 0;
+    const unsigned of_work = RP_RESULT_WORK_TOTALS | RP_RESULT_COMMUNICATION;
+    const unsigned of_graph = RP_RESULT_PATH | RP_RESULT_GAPS;
+    results |= results & of_work ? RP_RESULT_WORK : 0;
+    results |= results & of_graph ? RP_RESULT_RUN_GRAPH : 0;
+    results |= results & (RP_RESULT_WORK | RP_RESULT_PATH) ? RP_RESULT_STEPS : 0;
     unsigned lacking = results & ~s->computed;
     s->computed |= results;
     RP_TRY(s->window.capture ? NULL : rp_window_init(&s->window, s->capture, s->options));
-    if (lacking & RP_RESULT_LABELS)
-        RP_TRY(rp_family_labels_init(&s->labels, s->capture, s->options));
-    RP_TRY(lacking & RP_RESULT_IDLE ? rp_charge_idle_time(&s->window, &s->uses) : NULL);
-    RP_TRY(lacking & RP_RESULT_OVERLAP ? rp_measure_overlap(&s->window, &s->overlaps) : NULL);
-    RP_TRY(lacking & RP_RESULT_STEPS ? rp_compute_steps(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_KERNELS ? rp_compute_kernels(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_LIMITS ? rp_compute_limits(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_GRAPHS ? rp_compute_graphs(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_OPERATORS ? rp_compute_operators(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_ATTRIBUTION ? rp_compute_attribution(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_RANGES ? rp_compute_ranges(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_HOST ? rp_compute_host(s) : NULL);
-    if (lacking & RP_RESULT_WORK)
-        RP_TRY(rp_work_analysis_init(&s->work, &s->window, &s->steps, s->options));
-    if (lacking & RP_RESULT_WORK_TOTALS)
-        RP_TRY(rp_work_totals_init(&s->work_totals, &s->work, &s->window, s->options));
-    if (lacking & RP_RESULT_COMMUNICATION)
-        RP_TRY(rp_communication_init(&s->communication, &s->work));
-    if (lacking & RP_RESULT_MEMORY)
-        RP_TRY(rp_memory_uses_init(&s->memory, &s->window, s->options));
-    RP_TRY(lacking & RP_RESULT_RUN_GRAPH ? rp_compute_run_graph(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_PATH ? rp_compute_path(s) : NULL);
-    RP_TRY(lacking & RP_RESULT_GAPS ? rp_compute_gaps(s) : NULL);
+    RP_TRY(compute_together(s, lacking & ~(of_work | of_graph)));
+    RP_TRY(compute_together(s, lacking & (of_work | of_graph)));
     for (size_t i = 0; tallies_at(s, i); i++)
         RP_NEED(!tallies_at(s, i)->failed);
     return NULL;

@@ -84,8 +84,8 @@ typedef enum {
     RP_RESULT_WORK_TOTALS = 1 << 17,   /* and this brings both. */
     RP_RESULT_COMMUNICATION = 1 << 18, /* It brings RP_RESULT_WORK. */
     RP_RESULT_MEMORY = 1 << 19,
-    RP_RESULT_RUN_GRAPH = 1 << 20,
-    RP_RESULT_PATH = 1 << 21,
+    RP_RESULT_RUN_GRAPH = 1 << 20, /* The next two bring it. */
+    RP_RESULT_PATH = 1 << 21,      /* It brings RP_RESULT_STEPS too, and ties those to the graph. */
     RP_RESULT_GAPS = 1 << 22,
 } rp_timeline_result;
 
@@ -113,7 +113,7 @@ typedef struct {
     rp_communication communication;
     rp_memory_uses memory;
     rp_run_graph run_graph; /* With an obstacle, the rest stays empty. */
-    rp_scenario unchanged;  /* The replay with no change, which `path` is of. */
+    int64_t replayed_ns;    /* The window in the replay with no change, which `path` is of. */
     rp_path_totals path;
     rp_gaps gaps;
 } rp_timeline_analysis;
@@ -124,11 +124,15 @@ static inline bool rp_analysis_selects(const rp_timeline_analysis *analysis, con
                           (size_t)(kernel - rp_dispatch(analysis->capture, 0)));
 }
 
-/* Computes those of a set of rp_timeline_result that are still lacking. After a failure, deinit. */
+/*
+ * Computes those of a set of rp_timeline_result that are still lacking. Those of a large trace are
+ * computed side by side, so ask for all at once. After a failure, deinit.
+ */
 rp_error *rp_timeline_compute(rp_timeline_analysis *analysis, unsigned results);
 void rp_timeline_analysis_deinit(rp_timeline_analysis *analysis);
 
-/* What rp_timeline_compute calls. Each is in the file that draws its result. */
+/* What rp_timeline_compute calls. Each writes only its own result, and is in the file that draws
+ * it. */
 rp_error *rp_compute_steps(rp_timeline_analysis *analysis);
 rp_error *rp_compute_kernels(rp_timeline_analysis *analysis);
 rp_error *rp_compute_limits(rp_timeline_analysis *analysis);

@@ -86,21 +86,36 @@ static void find_work(const rp_capture *t, bool *has_work, uint32_t *first_kerne
     }
 }
 
+/* Tells whether each launch has a kernel with times, as in most traces. */
+static rp_error *check_launches(const rp_capture *t, const uint8_t *kinds, bool *are_whole)
+{
+    const rp_spans *calls = &t->tracks[RP_CALLS];
+    RP_AUTO(rp_free_at) bool *has_kernel = rp_array_new(calls->count, sizeof *has_kernel);
+    RP_NEED(has_kernel);
+    RP_EACH (kernel, &t->tracks[RP_DISPATCHES])
+        if (kernel->call != RP_NONE && kernel->start_ns != RP_UNKNOWN)
+            has_kernel[kernel->call] = true;
+    size_t row = 0;
+    while (row < calls->count &&
+           (has_kernel[row] || rp_call_kind_of(kinds, &calls->at[row]) < RP_CALL_LAUNCH))
+        row++;
+    *are_whole = row == calls->count;
+    return NULL;
+}
+
 rp_error *rp_find_unrecorded(const rp_capture *capture, const uint8_t *kinds,
                              rp_unrecorded *unrecorded)
 {
     const rp_spans *calls = &capture->tracks[RP_CALLS];
+    bool are_whole = false;
+    RP_TRY(check_launches(capture, kinds, &are_whole));
+    if (are_whole)
+        return NULL;
     RP_AUTO(rp_free_at) bool *has_work = rp_array_new(calls->count, sizeof *has_work);
     RP_AUTO(rp_free_at) uint32_t *first_kernel = rp_indexes_new(calls->count);
     RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
-    bool any = false;
-    RP_NEED(has_work && first_kernel);
+    RP_NEED(has_work && first_kernel && rp_list_timed_rows(capture, RP_CALLS, &rows));
     find_work(capture, has_work, first_kernel);
-    RP_EACH (call, calls)
-        any |= first_kernel[call - calls->at] == RP_NONE &&
-               rp_call_kind_of(kinds, call) >= RP_CALL_LAUNCH;
-    for (uint32_t row = 0; any && row < calls->count; row++)
-        RP_NEED(calls->at[row].start_ns == RP_UNKNOWN || rp_vec_push(&rows, row));
     rp_sort(rows.at, rows.count, sizeof *rows.at, compare_calls, (void *)capture);
     for (size_t i = 0; i < rows.count;) {
         int64_t scope = rp_span_place(capture, &calls->at[rows.at[i]])->scope;

@@ -48,7 +48,7 @@ static void add_details(const painter *p, const rp_span *span)
     uint32_t call_lane = call ? p->lanes->lane_of_call[span->call] : RP_NONE;
     rp_report_text(report, rp_cut_name(rp_lanes_name(p->lanes, slice), report));
     rp_report_integer(report, track == RP_DISPATCHES ? rp_dispatch_id(t, slice) : RP_UNKNOWN);
-    rp_report_integer(report, track == RP_COPIES ? span->number : RP_UNKNOWN);
+    rp_report_integer(report, track == RP_COPIES ? rp_copy_bytes(t, span) : RP_UNKNOWN);
     rp_report_integer(report, call_lane == RP_NONE ? RP_UNKNOWN : call_lane);
     rp_report_integer(report,
                       call && call_lane != RP_NONE ? call->start_ns - t->start_ns : RP_UNKNOWN);

@@ -13,8 +13,8 @@ void rp_window_deinit(rp_window *window)
     free(window->call_kinds);
     free(window->plain_name);
     free(window->operators.at);
-    free(window->operator_of);
-    free(window->kernels.at);
+    rp_packed_deinit(&window->operator_of);
+    rp_packed_deinit(&window->kernels);
 }
 
 static rp_error *make_names_plain(rp_window *w)
@@ -35,12 +35,11 @@ static rp_error *collect_operators(rp_window *w, const char *domain_name, const 
     uint32_t domain = domain_name ? rp_intern_find_text(&t->names, domain_name) : RP_NONE;
     RP_EACH (range, &t->tracks[RP_RANGES]) {
         if (range->start_ns == RP_UNKNOWN || range->end_ns == range->start_ns ||
-            range->what == RP_NONE || (domain_name && range->number != domain) ||
+            range->what == RP_NONE ||
+            (domain_name && rp_span_number(t, RP_RANGES, range) != domain) ||
             (matches && !matches[range->what]))
             continue;
-        RP_NEED(
-            rp_vec_push(&w->operators, (rp_operator){range->start_ns, range->end_ns, range->place,
-                                                     w->plain_name[range->what]}));
+        RP_NEED(rp_vec_push(&w->operators, (uint32_t)(range - t->tracks[RP_RANGES].at)));
     }
     return NULL;
 }
@@ -165,8 +164,8 @@ static rp_error *cover_launched_work(rp_window *w, bool are_chosen)
 /* Whether the trace has kernels, and the window none of them. */
 static bool misses_all_kernels(const rp_window *w)
 {
-    RP_EACH (row, &w->kernels)
-        if (rp_window_has_work(w, &w->capture->tracks[RP_DISPATCHES].at[*row]))
+    for (size_t i = 0; i < w->kernels.count; i++)
+        if (rp_window_has_work(w, rp_window_kernel(w, i)))
             return false;
     return w->kernels.count;
 }
@@ -176,8 +175,8 @@ static rp_error *find_bounds(rp_window *w, bool are_chosen)
 {
     w->start_ns = w->end_ns = RP_UNKNOWN;
     w->origin = "the operators and the GPU work that they launch";
-    RP_EACH (op, &w->operators)
-        widen(w, op->start_ns, op->end_ns);
+    RP_EACH (row, &w->operators)
+        widen(w, rp_window_operator(w, *row).start_ns, rp_window_operator(w, *row).end_ns);
     w->host_end_ns = w->end_ns;
     RP_TRY(w->has_operators ? cover_launched_work(w, are_chosen) : NULL);
     if (!w->has_operators || (!are_chosen && misses_all_kernels(w)))
@@ -187,62 +186,77 @@ static rp_error *find_bounds(rp_window *w, bool are_chosen)
 
 /* Of two that start together the outer comes first, so that the inner ends up on top of the stack.
  */
-static int compare_operators(const void *a, const void *b, void *unused)
+static inline int order_operators(rp_operator left, rp_operator right)
 {
-    (void)unused;
-    const rp_operator *left = a, *right = b;
-    if (left->thread != right->thread)
-        return RP_ORDER(left->thread, right->thread);
-    if (left->start_ns != right->start_ns)
-        return RP_ORDER(left->start_ns, right->start_ns);
-    return left->end_ns != right->end_ns ? RP_ORDER(right->end_ns, left->end_ns)
-                                         : RP_ORDER(left->name, right->name);
+    if (left.thread != right.thread)
+        return RP_ORDER(left.thread, right.thread);
+    if (left.start_ns != right.start_ns)
+        return RP_ORDER(left.start_ns, right.start_ns);
+    return left.end_ns != right.end_ns ? RP_ORDER(right.end_ns, left.end_ns)
+                                       : RP_ORDER(left.name, right.name);
 }
 
-typedef struct {
-    const rp_capture *capture;
-    rp_track track;
-} ordering;
-
-static int compare_rows(const void *a, const void *b, void *context)
+static int compare_operators(const void *a, const void *b, void *window)
 {
-    const ordering *o = context;
-    const rp_span *spans = o->capture->tracks[o->track].at;
-    const rp_span *left = &spans[*(const uint32_t *)a], *right = &spans[*(const uint32_t *)b];
-    int order = o->track == RP_CALLS ? RP_ORDER(left->place, right->place)
-                                     : RP_ORDER(rp_span_place(o->capture, left)->device,
-                                                rp_span_place(o->capture, right)->device);
-    order = order ? order : RP_ORDER(left->start_ns, right->start_ns);
-    return order ? order : RP_ORDER(left, right);
+    return order_operators(rp_window_operator(window, *(const uint32_t *)a),
+                           rp_window_operator(window, *(const uint32_t *)b));
 }
 
-/* The rows that have times: calls by thread and kernels by device, and then by start. */
-static rp_error *order_rows(const rp_capture *t, rp_track track, rp_u32s *rows)
+static int compare_calls(const void *a, const void *b, void *capture)
 {
-    RP_EACH (span, &t->tracks[track])
-        if (span->start_ns != RP_UNKNOWN)
-            RP_NEED(rp_vec_push(rows, (uint32_t)(span - t->tracks[track].at)));
-    rp_sort(rows->at, rows->count, sizeof *rows->at, compare_rows, &(ordering){t, track});
+    const rp_span *calls = ((const rp_capture *)capture)->tracks[RP_CALLS].at;
+    const rp_span *left = &calls[*(const uint32_t *)a], *right = &calls[*(const uint32_t *)b];
+    if (left->place != right->place)
+        return RP_ORDER(left->place, right->place);
+    return left->start_ns != right->start_ns ? RP_ORDER(left->start_ns, right->start_ns)
+                                             : RP_ORDER(left, right);
+}
+
+static int compare_kernels(const void *a, const void *b, void *capture)
+{
+    const rp_span *left = rp_dispatch(capture, *(const uint32_t *)a);
+    const rp_span *right = rp_dispatch(capture, *(const uint32_t *)b);
+    int64_t devices[] = {rp_span_place(capture, left)->device,
+                         rp_span_place(capture, right)->device};
+    if (devices[0] != devices[1])
+        return RP_ORDER(devices[0], devices[1]);
+    return left->start_ns != right->start_ns ? RP_ORDER(left->start_ns, right->start_ns)
+                                             : RP_ORDER(left, right);
+}
+
+static rp_error *list_kernels(rp_window *w)
+{
+    RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
+    RP_NEED(rp_list_timed_rows(w->capture, RP_DISPATCHES, &rows));
+    rp_sort(rows.at, rows.count, sizeof *rows.at, compare_kernels, (void *)w->capture);
+    RP_NEED(rp_packed_from(&w->kernels, rows.at, rows.count));
     return NULL;
 }
 
 /* `rows` are calls by thread and start. `threads` is by place, or NULL for each call's own. */
-static rp_error *attribute_rows(rp_window *w, const rp_u32s *rows, const uint32_t *threads)
+static rp_error *attribute_rows(const rp_window *w, const rp_u32s *rows, const uint32_t *threads,
+                                uint32_t *operator_of)
 {
     const rp_spans *calls = &w->capture->tracks[RP_CALLS];
-    RP_AUTO(rp_vec_deinit) rp_u32s stack = {0};
-    const rp_operator *all = w->operators.at;
-    uint32_t next = 0;
+    RP_AUTO(rp_vec_deinit) RP_VEC(rp_operator) stack = {0};
+    size_t next = 0;
     RP_EACH (row, rows) {
         const rp_span *call = &calls->at[*row];
         rp_operator point = {call->start_ns, RP_UNKNOWN,
                              threads ? threads[call->place] : call->place, 0};
-        for (; next < w->operators.count && compare_operators(&all[next], &point, NULL) < 0; next++)
-            RP_NEED(rp_vec_push(&stack, next));
+        for (; next < w->operators.count; next++) {
+            rp_operator op = rp_window_operator(w, w->operators.at[next]);
+            if (order_operators(op, point) >= 0)
+                break;
+            /* One that has ended before another starts holds no later call. */
+            while (stack.count && rp_vec_last(&stack)->end_ns <= op.start_ns)
+                stack.count--;
+            RP_NEED(rp_vec_push(&stack, op));
+        }
         for (; stack.count; stack.count--) {
-            const rp_operator *top = &all[*rp_vec_last(&stack)];
+            const rp_operator *top = rp_vec_last(&stack);
             if (top->thread == point.thread && top->end_ns > call->start_ns) {
-                w->operator_of[*row] = top->name;
+                operator_of[*row] = top->name;
                 break;
             }
         }
@@ -265,19 +279,22 @@ static rp_error *attribute_calls(rp_window *w, bool are_chosen)
     const rp_spans *calls = &w->capture->tracks[RP_CALLS];
     RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
     RP_AUTO(rp_autograd_deinit) rp_autograd autograd = {0};
+    RP_AUTO(rp_free_at) uint32_t *operator_of = rp_indexes_new(calls->count);
     size_t kept = 0;
-    RP_NEED(w->operator_of = rp_indexes_new(calls->count));
-    RP_TRY(w->operators.count ? order_rows(w->capture, RP_CALLS, &rows) : NULL);
-    RP_TRY(attribute_rows(w, &rows, NULL));
+    RP_NEED(operator_of &&
+            (!w->operators.count || rp_list_timed_rows(w->capture, RP_CALLS, &rows)));
+    rp_sort(rows.at, rows.count, sizeof *rows.at, compare_calls, (void *)w->capture);
+    RP_TRY(attribute_rows(w, &rows, NULL, operator_of));
     RP_TRY(are_chosen ? rp_autograd_init(&autograd, w->capture) : NULL);
-    if (!autograd.caller)
-        return NULL;
-    RP_EACH (row, &rows)
-        if (w->operator_of[*row] == RP_NONE && autograd.caller[calls->at[*row].place] != RP_NONE)
-            rows.at[kept++] = *row;
+    for (size_t i = 0; autograd.caller && i < rows.count; i++)
+        if (operator_of[rows.at[i]] == RP_NONE &&
+            autograd.caller[calls->at[rows.at[i]].place] != RP_NONE)
+            rows.at[kept++] = rows.at[i];
     rows.count = kept;
     rp_sort(rows.at, rows.count, sizeof *rows.at, compare_by_caller, &autograd);
-    return attribute_rows(w, &rows, autograd.caller);
+    RP_TRY(attribute_rows(w, &rows, autograd.caller, operator_of));
+    RP_NEED(rp_packed_from(&w->operator_of, operator_of, calls->count));
+    return NULL;
 }
 
 /* Operators that start outside a chosen window still own their calls, but are not counted. */
@@ -286,10 +303,10 @@ static rp_error *measure_operators(rp_window *w)
     RP_AUTO(rp_cover_deinit) rp_cover cover = {0};
     size_t kept = 0;
     for (size_t i = 0; i < w->operators.count; i++) {
-        rp_operator op = w->operators.at[i];
+        rp_operator op = rp_window_operator(w, w->operators.at[i]);
         if (op.start_ns < w->start_ns || op.start_ns >= w->end_ns)
             continue;
-        w->operators.at[kept++] = op;
+        w->operators.at[kept++] = w->operators.at[i];
         rp_cover_add(&cover, op.thread, op.start_ns, op.end_ns);
     }
     w->operators.count = kept;
@@ -307,29 +324,12 @@ rp_error *rp_window_init(rp_window *w, const rp_capture *capture, const rp_optio
     RP_TRY(make_names_plain(w));
     RP_TRY(find_operators(w, options));
     w->has_operators = w->operators.count;
-    RP_TRY(order_rows(capture, RP_DISPATCHES, &w->kernels));
+    RP_TRY(list_kernels(w));
     RP_TRY(options->to_ns ? take_chosen_bounds(w, options)
                           : find_bounds(w, options->domain || options->operators));
-    rp_sort(w->operators.at, w->operators.count, sizeof(rp_operator), compare_operators, NULL);
+    rp_sort(w->operators.at, w->operators.count, sizeof *w->operators.at, compare_operators, w);
     RP_TRY(attribute_calls(w, options->domain || options->operators));
     return measure_operators(w);
-}
-
-rp_phase rp_window_phase(const rp_window *w, const rp_span *span)
-{
-    if (span->start_ns == RP_UNKNOWN)
-        return span->end_ns == RP_UNKNOWN ? RP_NO_PHASE : RP_IN_WINDOW;
-    return span->start_ns < w->start_ns      ? RP_INIT
-           : span->start_ns < w->host_end_ns ? RP_IN_WINDOW
-                                             : RP_CLEANUP;
-}
-
-bool rp_window_has_work(const rp_window *w, const rp_span *span)
-{
-    rp_phase phase = rp_window_phase(w, span);
-    const rp_span *call = rp_span_call(w->capture, span);
-    return phase == RP_IN_WINDOW || (phase == RP_CLEANUP && span->start_ns < w->end_ns) ||
-           (phase != RP_NO_PHASE && call && rp_window_phase(w, call) == RP_IN_WINDOW);
 }
 
 size_t rp_window_device_end(const rp_window *w, size_t first)

@@ -5,6 +5,7 @@
 
 #include "analysis/options.h"
 #include "analysis/timeline/calls.h"
+#include "base/packed.h"
 
 typedef enum { RP_INIT, RP_IN_WINDOW, RP_CLEANUP, RP_NO_PHASE } rp_phase;
 
@@ -22,12 +23,12 @@ typedef struct {
     rp_intern names;          /* The capture's names, without the suffixes that PyTorch adds. */
     uint8_t *call_kinds;      /* By the timeline's names. */
     uint32_t *plain_name;     /* Maps a name of the capture to its index in `names`. */
-    RP_VEC(rp_operator) operators; /* Those that start in the window. */
-    bool has_operators;            /* Whether the trace has any, also outside the window. */
-    rp_u32s kernels; /* The rows of all timed kernels, sorted by device and then start. */
+    rp_u32s operators;        /* The rows of those that start in the window, by thread and start. */
+    bool has_operators;       /* Whether the trace has any, also outside the window. */
+    rp_packed kernels;        /* The rows of all timed kernels, sorted by device and then start. */
     /* The union of the operators on each thread, summed. Unknown if there are none. */
     int64_t operator_ns;
-    uint32_t *operator_of; /* By call: the name of the innermost operator around it, or RP_NONE. */
+    rp_packed operator_of; /* By call. rp_operator_of_call reads it. */
 } rp_window;
 
 /* `window` starts zeroed. Deinit it after a failure too. */
@@ -44,14 +45,41 @@ rp_error *rp_select(rp_selection *selection, const rp_capture *capture, const rp
  * Returns the phase in which a call, a wait or a range starts. A record with a duration and no
  * start is in the window.
  */
-rp_phase rp_window_phase(const rp_window *window, const rp_span *span);
+static inline rp_phase rp_window_phase(const rp_window *window, const rp_span *span)
+{
+    if (span->start_ns == RP_UNKNOWN)
+        return span->end_ns == RP_UNKNOWN ? RP_NO_PHASE : RP_IN_WINDOW;
+    return span->start_ns < window->start_ns      ? RP_INIT
+           : span->start_ns < window->host_end_ns ? RP_IN_WINDOW
+                                                  : RP_CLEANUP;
+}
 
 /* Whether a kernel, copy or fill counts: it or its call starts in the window. */
-bool rp_window_has_work(const rp_window *window, const rp_span *span);
+static inline bool rp_window_has_work(const rp_window *window, const rp_span *span)
+{
+    rp_phase phase = rp_window_phase(window, span);
+    return phase == RP_IN_WINDOW || (phase == RP_CLEANUP && span->start_ns < window->end_ns) ||
+           (phase != RP_NO_PHASE && span->call != RP_NONE &&
+            rp_window_phase(window, rp_span_call(window->capture, span)) == RP_IN_WINDOW);
+}
+
+/* `row` is one of the ranges in `operators`. */
+static inline rp_operator rp_window_operator(const rp_window *window, uint32_t row)
+{
+    const rp_span *range = &window->capture->tracks[RP_RANGES].at[row];
+    return (rp_operator){range->start_ns, range->end_ns, range->place,
+                         window->plain_name[range->what]};
+}
+
+/* The name of the innermost operator around the call in a row, or RP_NONE. It takes RP_NONE. */
+static inline uint32_t rp_operator_of_call(const rp_window *window, uint32_t row)
+{
+    return row == RP_NONE ? RP_NONE : rp_packed_index(&window->operator_of, row);
+}
 
 static inline const rp_span *rp_window_kernel(const rp_window *window, size_t place)
 {
-    return &window->capture->tracks[RP_DISPATCHES].at[window->kernels.at[place]];
+    return rp_dispatch(window->capture, rp_packed_index(&window->kernels, place));
 }
 
 /* Returns the index in `kernels` that follows the last kernel of the device at `first`. */

@@ -99,7 +99,7 @@ static rp_error *link_launches(rp_capture *t, uint32_t *labels)
     RP_NEED(label_of && (code->launch_rows.at = rp_indexes_new(count)));
     code->launch_rows.count = code->launch_rows.capacity = count;
     RP_EACH (span, &t->tracks[RP_DISPATCHES]) {
-        rp_launch_id id = {rp_span_place(t, span)->scope, span->number};
+        rp_launch_id id = {rp_span_place(t, span)->scope, rp_span_number(t, RP_DISPATCHES, span)};
         uint32_t launch = rp_intern_find(&code->launches, &id, sizeof id);
         uint32_t kernel = rp_span_shape(t, span)->kernel;
         if (launch == RP_NONE)

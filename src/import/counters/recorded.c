@@ -157,7 +157,7 @@ static rp_error *list_entries(finder *f, uint32_t rows)
             continue;
         const rp_span *span = rp_dispatch(p->capture, row);
         rp_site site = {rp_span_place(p->capture, span)->device, f->scope_of[row], span->what, 0};
-        rp_entry entry = {span->number, pass_of_scope.at[f->scope_of[row]],
+        rp_entry entry = {rp_dispatch_number(p->capture, row), pass_of_scope.at[f->scope_of[row]],
                           rp_intern_add(&p->sites, &site, sizeof site), .row = row};
         RP_NEED(entry.site != RP_NONE && rp_pass_add_row(&passes->at[entry.pass], row, 0, row));
         p->entries[next[entry.pass]++] = entry;

@@ -145,7 +145,7 @@ static rp_error *add_dispatch(reader *r, const rp_irpf_cursor *c)
     device *d = NULL;
     RP_TRY(find_device(r, chunk->session, chunk->device, &d));
     assert(d);
-    rp_span span = {RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN, .what = shape_of(r, c)};
+    rp_new_span span = {RP_UNKNOWN, RP_UNKNOWN, RP_UNKNOWN, .what = shape_of(r, c)};
     span.place = rp_capture_stream(t, 0, RP_UNKNOWN, d->id,
                                    chunk->queue == RP_NONE ? RP_UNKNOWN : chunk->queue);
     if (c->family == RP_IRPF_DISPATCHES) {

@@ -83,7 +83,7 @@ void rp_ncu_launch_end(rp_ncu_launch *launch)
         device->arch = rp_nvidia_arch(t, facts[RP_NCU_MAJOR], facts[RP_NCU_MINOR]);
         device->compute_units = device->topology[RP_CU_COUNT] = facts[RP_NCU_SMS];
     }
-    rp_span span = {
+    rp_new_span span = {
         RP_UNKNOWN, .number = launch->id, .what = rp_capture_shape(t, shape),
         .place = rp_capture_stream(t, 0, launch->process, facts[RP_NCU_DEVICE], launch->stream)};
     rp_capture_add_lasting(t, RP_DISPATCHES, span, facts[RP_NCU_DURATION]);

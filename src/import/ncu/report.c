@@ -358,7 +358,7 @@ static rp_error *number_launches(rp_capture *t)
         order[row] = row;
     rp_sort(order, launches->count, sizeof *order, compare_launches, t);
     for (uint32_t id = 0; id < launches->count; id++)
-        launches->at[order[id]].number = id;
+        rp_capture_set_number(t, RP_DISPATCHES, order[id], id);
     return NULL;
 }
 

@@ -257,7 +257,8 @@ rp_error *rp_report_code_add_launch(rp_report_code *c, int64_t process, uint64_t
                     NULL);
         m->is_sorted = true;
     }
-    uint32_t launch = rp_code_launch(code, process, rp_vec_last(dispatches)->number);
+    uint32_t launch =
+        rp_code_launch(code, process, rp_dispatch_number(c->capture, dispatches->count - 1));
     RP_NEED(!code->failed && rp_vec_push(&code->launch_rows, (uint32_t)dispatches->count - 1));
     code->is_listing = code->is_sass = code->skips_times = true;
     RP_EACH (values, &c->values)

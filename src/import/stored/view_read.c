@@ -88,18 +88,18 @@ static int64_t place_named(rp_capture *t, rp_intern *names, rp_str name)
     return FIRST_OF_OURS + (int64_t)place;
 }
 
-static rp_span span_of(const rp_view_reader *r, json_t *row)
+static rp_new_span span_of(const rp_view_reader *r, json_t *row)
 {
-    return (rp_span){r->in_ns ? rp_view_time(r, json_object_get(row, "start")) : RP_UNKNOWN,
-                     r->in_ns ? rp_view_time(r, json_object_get(row, "end")) : RP_UNKNOWN,
-                     .number = RP_UNKNOWN};
+    return (rp_new_span){r->in_ns ? rp_view_time(r, json_object_get(row, "start")) : RP_UNKNOWN,
+                         r->in_ns ? rp_view_time(r, json_object_get(row, "end")) : RP_UNKNOWN,
+                         .number = RP_UNKNOWN};
 }
 
 static rp_error *add_dispatch(rp_view_reader *r, json_t *row)
 {
     rp_capture *t = r->job->capture;
     rp_shape shape = rp_capture_kernel(t, rp_json_get_str(row, "kernel"), (rp_str){0});
-    rp_span span = span_of(r, row);
+    rp_new_span span = span_of(r, row);
     rp_str id = rp_json_get_str(row, "id");
     numbers_in(rp_json_get_str(row, "grid").at, shape.grid, 3);
     numbers_in(rp_json_get_str(row, "workgroup").at, shape.workgroup, 3);
@@ -128,7 +128,7 @@ static rp_span *dispatch_named(rp_view_reader *r, json_t *id)
 static rp_error *add_call(rp_view_reader *r, json_t *row)
 {
     rp_capture *t = r->job->capture;
-    rp_span span = span_of(r, row);
+    rp_new_span span = span_of(r, row);
     rp_str name = rp_json_get_str(row, "name");
     span.correlation = (int64_t)t->tracks[RP_CALLS].count + 1;
     span.what = rp_capture_name(t, name.size ? name : rp_str_of("(unnamed)"));

@@ -62,7 +62,7 @@ static void put_dispatches(const view *v)
         const rp_shape *shape = rp_span_shape(v->capture, &spans->at[i]);
         const rp_location *place = rp_span_place(v->capture, &spans->at[i]);
         rp_json_begin(v->json, NULL, '{');
-        put_digits(v->json, "id", spans->at[i].number);
+        put_digits(v->json, "id", rp_dispatch_number(v->capture, i));
         rp_json_write_text(v->json, "kernel", rp_intern_text(&v->capture->kernels, shape->kernel));
         put_times(v, spans->at[i].start_ns, spans->at[i].end_ns);
         put_digits(v->json, "agent", place->device);
@@ -92,7 +92,7 @@ static void put_counters(const view *v, rp_counter_values *values)
         rp_json_write_text(v->json, "scope", "");
         rp_json_write_number(v->json, "value", value.value);
         rp_json_begin(v->json, "dispatches", '[');
-        put_digits(v->json, NULL, rp_dispatch(t, value.row)->number);
+        put_digits(v->json, NULL, rp_dispatch_number(t, value.row));
         rp_json_finish(v->json, ']');
         rp_json_finish(v->json, '}');
     }

@@ -251,8 +251,8 @@ static void add_slice(chrome *c, rp_track track, int64_t duration_ns)
     const rp_json_record *event = c->event;
     rp_capture *t = c->capture;
     rp_str name = rp_json_text(event, NAME);
-    rp_span span = {rp_json_number(event, START), RP_UNKNOWN, RP_UNKNOWN,
-                    .correlation = rp_json_number(event, CORRELATION)};
+    rp_new_span span = {rp_json_number(event, START), RP_UNKNOWN, RP_UNKNOWN,
+                        .correlation = rp_json_number(event, CORRELATION)};
     if (duration_ns < 0 || __builtin_add_overflow(span.start_ns, duration_ns, &span.end_ns))
         span.end_ns = RP_UNKNOWN;
     span.what = track == RP_DISPATCHES  ? shape_of(c)
@@ -470,8 +470,9 @@ static void add_wait(rp_capture *t, const rp_span *sync, size_t row)
     const rp_location *at = rp_span_place(t, sync);
     rp_value stream =
         rp_args_find(&t->args, rp_sparse_get(&t->arg_sets[RP_TORCH_SYNCS], row), "wait_on_stream");
-    rp_wait wait = {
-        sync->start_ns, {{sync->correlation}, sync->place}, .event = {{sync->number}, RP_NONE}};
+    rp_wait wait = {sync->start_ns,
+                    {{sync->correlation}, sync->place},
+                    .event = {{rp_span_number(t, RP_TORCH_SYNCS, sync)}, RP_NONE}};
     if (stream.kind == RP_VALUE_INTEGER && stream.integer >= 0)
         wait.event.place = rp_capture_stream(t, at->scope, at->process, at->device, stream.integer);
     t->failed |= !rp_vec_push(&t->waits, wait);

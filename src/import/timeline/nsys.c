@@ -96,10 +96,11 @@ static uint32_t stream_of(nsys *n, int64_t global, int64_t device, int64_t strea
 #define GPU_COLUMNS "start end deviceId? streamId? correlationId? globalPid? "
 enum { OWN_COLUMNS = 6 };
 
-static rp_span gpu_span(nsys *n, const rp_db_row *row)
+static rp_new_span gpu_span(nsys *n, const rp_db_row *row)
 {
-    return (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN, .correlation = rp_cell(row, 4),
-                     .place = stream_of(n, rp_cell(row, 5), rp_cell(row, 2), rp_cell(row, 3))};
+    return (rp_new_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN,
+                         .correlation = rp_cell(row, 4),
+                         .place = stream_of(n, rp_cell(row, 5), rp_cell(row, 2), rp_cell(row, 3))};
 }
 
 /* Adds the cell to the open set of arguments, if it holds a number. */
@@ -135,7 +136,7 @@ static void take_kernel(void *context, const rp_db_row *row)
     shape.registers = rp_cell(row, REGISTERS);
     shape.local_bytes = rp_cell(row, REGISTERS + 3);
     shape.node = rp_cell(row, REGISTERS + 4) > 0 ? rp_cell(row, REGISTERS + 4) : RP_UNKNOWN;
-    rp_span span = gpu_span(n, row);
+    rp_new_span span = gpu_span(n, row);
     span.what = rp_capture_shape(t, &shape);
     rp_capture_add(t, RP_DISPATCHES, span);
     if (rp_cell(row, REGISTERS + 5) > 0) {
@@ -153,7 +154,7 @@ static void take_graph(void *context, const rp_db_row *row)
     if (rp_cell(row, OWN_COLUMNS) != RP_UNKNOWN)
         snprintf(name, sizeof name, "CUDA graph %lld", (long long)rp_cell(row, OWN_COLUMNS));
     rp_shape shape = rp_capture_kernel(t, rp_str_of(name), (rp_str){0});
-    rp_span span = gpu_span(n, row);
+    rp_new_span span = gpu_span(n, row);
     span.what = rp_capture_shape(t, &shape);
     rp_capture_add(t, RP_DISPATCHES, span);
     n->whole_graphs++;
@@ -168,7 +169,7 @@ static const char *memory_kind(int64_t kind)
 
 static void add_copy(nsys *n, const rp_db_row *row, uint32_t route)
 {
-    rp_span span = gpu_span(n, row);
+    rp_new_span span = gpu_span(n, row);
     span.number = rp_cell(row, OWN_COLUMNS);
     span.what = route;
     rp_capture_add(n->base.capture, RP_COPIES, span);
@@ -235,7 +236,7 @@ static void take_sync(void *context, const rp_db_row *row)
 {
     nsys *n = context;
     rp_capture *t = n->base.capture;
-    rp_span span = gpu_span(n, row);
+    rp_new_span span = gpu_span(n, row);
     rp_call_link by = {{span.correlation}, span.place};
     cuda_event key = {rp_cell(row, 5), rp_cell(row, OWN_COLUMNS + 1), by};
     span.number = rp_cell(row, OWN_COLUMNS);
@@ -284,9 +285,9 @@ static void take_call(void *context, const rp_db_row *row)
         remember(name,
                  rp_capture_name(t, without_release(rp_database_string(&n->base, name->cells[0]))));
     rp_capture_add(t, RP_CALLS,
-                   (rp_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN,
-                             .correlation = rp_cell(row, 3), name->number,
-                             thread_of(n, rp_cell(row, 2))});
+                   (rp_new_span){rp_cell(row, 0), rp_cell(row, 1), RP_UNKNOWN,
+                                 .correlation = rp_cell(row, 3), name->number,
+                                 thread_of(n, rp_cell(row, 2))});
 }
 
 typedef struct {
@@ -366,23 +367,27 @@ static void take_marker(void *context, const rp_db_row *row)
         (type != PUSH_POP && type != START_END && type != FILE_PUSH_POP && type != FILE_START_END))
         return;
     rp_capture_add(t, RP_RANGES,
-                   (rp_span){rp_cell(row, 0), end_ns, domain, .what = rp_capture_name(t, text),
-                             thread_of(n, thread)});
+                   (rp_new_span){rp_cell(row, 0), end_ns, domain, .what = rp_capture_name(t, text),
+                                 thread_of(n, thread)});
     rp_capture_set_args(t, RP_RANGES, payload_of(n, row, 7));
 }
 
 static void name_domains(const nsys *n)
 {
     rp_capture *t = n->base.capture;
-    RP_EACH (range, &t->tracks[RP_RANGES]) {
-        char number[32];
-        rp_str name = rp_lookup_text(&n->domains, rp_span_place(t, range)->scope, range->number);
-        if (!range->number)
-            name = rp_str_of("default");
-        else if (!name.size)
-            name = (rp_str){number, (size_t)snprintf(number, sizeof number, "domain %lld",
-                                                     (long long)range->number)};
-        range->number = rp_capture_name(t, name);
+    const rp_spans *ranges = &t->tracks[RP_RANGES];
+    uint32_t usual = RP_NONE;
+    RP_EACH (range, ranges) {
+        char digits[32];
+        int64_t id = rp_span_number(t, RP_RANGES, range);
+        rp_str name = id ? rp_lookup_text(&n->domains, rp_span_place(t, range)->scope, id)
+                         : rp_str_of("default");
+        if (!name.size)
+            name = (rp_str){digits,
+                            (size_t)snprintf(digits, sizeof digits, "domain %lld", (long long)id)};
+        uint32_t domain = id || usual == RP_NONE ? rp_capture_name(t, name) : usual;
+        usual = id ? usual : domain;
+        rp_capture_set_number(t, RP_RANGES, (size_t)(range - ranges->at), domain);
     }
 }
 

@@ -236,7 +236,7 @@ static void know_stream(rocpd *r, int by, int64_t key, uint32_t place)
 }
 
 /* Follows the streams and events that a call's arguments name, and adds the wait that it is. */
-static void follow_call(rocpd *r, const rp_span *call, event e)
+static void follow_call(rocpd *r, const rp_new_span *call, event e)
 {
     rp_capture *t = r->base.capture;
     const char *name = rp_capture_text(t, call->what);
@@ -290,13 +290,14 @@ static track track_of(const rocpd *r, const rp_db_row *row, track own)
     return named ? *named : own;
 }
 
-static rp_span gpu_span(rocpd *r, const rp_db_row *row, track place, int64_t device, int64_t number)
+static rp_new_span gpu_span(rocpd *r, const rp_db_row *row, track place, int64_t device,
+                            int64_t number)
 {
-    rp_span span = {time_in(r, row, START), time_in(r, row, END), number,
-                    .correlation = event_of(r, rp_cell(row, EVENT)).correlation,
-                    .place = rp_capture_stream(r->base.capture, r->scope,
-                                               system_id(&r->processes, place.process), device,
-                                               place.stream)};
+    rp_new_span span = {time_in(r, row, START), time_in(r, row, END), number,
+                        .correlation = event_of(r, rp_cell(row, EVENT)).correlation,
+                        .place = rp_capture_stream(r->base.capture, r->scope,
+                                                   system_id(&r->processes, place.process), device,
+                                                   place.stream)};
     know_stream(r, BY_CALL, span.correlation, span.place);
     return span;
 }
@@ -328,7 +329,7 @@ static void take_dispatch(void *context, const rp_db_row *row)
     shape.node = graph_node(rp_cell(row, GRAPH), rp_cell(row, NODE));
     track place =
         track_of(r, row, (track){.agent = rp_cell(row, AGENT), .stream = rp_cell(row, STREAM)});
-    rp_span span = gpu_span(r, row, place, system_id(&r->gpus, place.agent), rp_cell(row, ID));
+    rp_new_span span = gpu_span(r, row, place, system_id(&r->gpus, place.agent), rp_cell(row, ID));
     span.what = rp_capture_shape(t, &shape);
     if (r->counter_names.count && rp_cell(row, EVENT) != RP_UNKNOWN)
         note(r, &r->row_of_event, rp_cell(row, EVENT), (int64_t)t->tracks[RP_DISPATCHES].count);
@@ -342,8 +343,8 @@ static void take_copy(void *context, const rp_db_row *row)
     int64_t from = rp_lookup_number(&r->gpus, 0, rp_cell(row, FROM), RP_UNKNOWN);
     int64_t to = rp_lookup_number(&r->gpus, 0, rp_cell(row, TO), RP_UNKNOWN);
     rp_str direction = rp_database_string(&r->base, rp_cell(row, DIRECTION));
-    rp_span span = gpu_span(r, row, track_of(r, row, (track){.stream = rp_cell(row, STREAM)}),
-                            from == RP_UNKNOWN ? to : from, rp_cell(row, SIZE));
+    rp_new_span span = gpu_span(r, row, track_of(r, row, (track){.stream = rp_cell(row, STREAM)}),
+                                from == RP_UNKNOWN ? to : from, rp_cell(row, SIZE));
     span.what =
         rp_capture_route(r->base.capture, rp_copy_kind_between(direction, from, to), NULL, NULL);
     rp_capture_add(r->base.capture, RP_COPIES, span);
@@ -355,15 +356,15 @@ static uint32_t thread_of(const rocpd *r, track place)
                              system_id(&r->threads, place.thread));
 }
 
-static rp_span host_span(const rocpd *r, track place, int64_t name)
+static rp_new_span host_span(const rocpd *r, track place, int64_t name)
 {
     rp_capture *t = r->base.capture;
-    return (rp_span){.number = rp_default_domain(t),
-                     .what = rp_capture_name(t, rp_database_string(&r->base, name)),
-                     .place = thread_of(r, place)};
+    return (rp_new_span){.number = rp_default_domain(t),
+                         .what = rp_capture_name(t, rp_database_string(&r->base, name)),
+                         .place = thread_of(r, place)};
 }
 
-static void add_host_span(rocpd *r, rp_span span, int64_t start_ns, int64_t end_ns, event e)
+static void add_host_span(rocpd *r, rp_new_span span, int64_t start_ns, int64_t end_ns, event e)
 {
     span.start_ns = start_ns;
     span.end_ns = end_ns;

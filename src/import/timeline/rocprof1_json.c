@@ -183,7 +183,7 @@ static int64_t lane_key(const reader *r)
     return (int64_t)((uint64_t)number(r, SECTION) << 40 ^ (uint64_t)number(r, LANE));
 }
 
-static void take_work(reader *r, rp_track track, rp_span span)
+static void take_work(reader *r, rp_track track, rp_new_span span)
 {
     rp_capture *t = r->capture;
     rp_str name = rp_json_text(&r->event, NAME);
@@ -213,7 +213,7 @@ static void take_slice(reader *r)
     rp_capture *t = r->capture;
     rp_str name = rp_json_text(&r->event, NAME);
     int64_t track = rp_lookup_number(&r->sections, 1, number(r, SECTION), RP_UNKNOWN);
-    rp_span span = {number(r, BEGIN), number(r, END), RP_UNKNOWN, .correlation = RP_UNKNOWN};
+    rp_new_span span = {number(r, BEGIN), number(r, END), RP_UNKNOWN, .correlation = RP_UNKNOWN};
     r->unknown_events += track == RP_UNKNOWN;
     if (track == RP_COPIES || (track == RP_DISPATCHES && !rp_str_is(name, "<barrier packet>")))
         take_work(r, (rp_track)track, span);
@@ -268,7 +268,7 @@ static void link_work(rp_capture *t, const launch *l, work w)
     rp_span *span = &t->tracks[w.track].at[w.row];
     span->correlation = (int64_t)l->row + 1;
     if (w.track == RP_COPIES) {
-        span->number = l->bytes;
+        rp_capture_set_number(t, RP_COPIES, w.row, l->bytes);
         return;
     }
     rp_shape shape = *rp_span_shape(t, span);

@@ -146,10 +146,10 @@ static int64_t scope_of(reader *r, int64_t process)
     return scope;
 }
 
-static rp_span span_of(reader *r)
+static rp_new_span span_of(reader *r)
 {
-    return (rp_span){number(r, RP_ROLE_START), number(r, RP_ROLE_END), RP_UNKNOWN,
-                     .correlation = number(r, RP_ROLE_CORRELATION)};
+    return (rp_new_span){number(r, RP_ROLE_START), number(r, RP_ROLE_END), RP_UNKNOWN,
+                         .correlation = number(r, RP_ROLE_CORRELATION)};
 }
 
 static void take_call(reader *r)
@@ -157,7 +157,7 @@ static void take_call(reader *r)
     rp_capture *t = r->capture;
     rp_str domain = text(r, RP_ROLE_DOMAIN);
     bool is_marker = domain.size >= 6 && rp_str_like((rp_str){domain.at, 6}, "MARKER");
-    rp_span span = span_of(r);
+    rp_new_span span = span_of(r);
     int64_t process = process_of(r);
     span.number = is_marker ? rp_default_domain(t) : RP_UNKNOWN;
     span.what = rp_capture_name(t, name_in(r, RP_ROLE_FUNCTION));
@@ -177,7 +177,7 @@ static void take_copy(reader *r)
 {
     int64_t from = agent(r, RP_ROLE_FROM), to = agent(r, RP_ROLE_TO);
     rp_copy_kind direction = rp_copy_kind_between(text(r, RP_ROLE_DIRECTION), from, to);
-    rp_span span = span_of(r);
+    rp_new_span span = span_of(r);
     span.number = number(r, RP_ROLE_BYTES);
     span.what = rp_capture_route(r->capture, direction, NULL, NULL);
     span.place = stream_of(r, direction == RP_H2D ? to : direction == RP_H2H ? RP_UNKNOWN : from);
@@ -194,7 +194,7 @@ static int64_t take_dispatch(reader *r, bool counters_follow)
         return rp_lookup_number(&r->rows, scope, id, row);
     rp_shape shape = rp_capture_kernel(t, name_in(r, RP_ROLE_KERNEL), (rp_str){0});
     rp_read_shape(&shape, &r->file->header, number, r);
-    rp_span span = span_of(r);
+    rp_new_span span = span_of(r);
     span.number = id;
     span.what = rp_capture_shape(t, &shape);
     span.place = stream_of(r, agent(r, has(r->file, RP_ROLE_AGENT) ? RP_ROLE_AGENT : RP_ROLE_GPU));

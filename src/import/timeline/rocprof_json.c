@@ -181,8 +181,8 @@ static void add_span(reader *r, rp_track track, int64_t number, uint32_t what, i
                          ? rp_capture_thread(t, r->scope, pid, field(r, THREAD))
                          : rp_capture_stream(t, r->scope, pid, device, field(r, STREAM_HANDLE));
     rp_capture_add(t, track,
-                   (rp_span){field(r, START), field(r, END), number,
-                             .correlation = field(r, LINK_INTERNAL), what, place});
+                   (rp_new_span){field(r, START), field(r, END), number,
+                                 .correlation = field(r, LINK_INTERNAL), what, place});
 }
 
 /* A dispatch with counters may be in both kinds of record. */

@@ -61,9 +61,9 @@ static void take_call(void *context, const rp_db_row *row)
     note(r, &r->process_of_call, id, process);
     note(r, &r->name_of_call, id, rp_cell(row, 5));
     rp_capture_add(t, is_marker ? RP_RANGES : RP_CALLS,
-                   (rp_span){rp_cell(row, 3), rp_cell(row, 4), rp_default_domain(t),
-                             .correlation = id, rp_capture_name(t, name),
-                             rp_capture_thread(t, 0, process, rp_cell(row, 2))});
+                   (rp_new_span){rp_cell(row, 3), rp_cell(row, 4), rp_default_domain(t),
+                                 .correlation = id, rp_capture_name(t, name),
+                                 rp_capture_thread(t, 0, process, rp_cell(row, 2))});
 }
 
 static void take_launch(void *context, const rp_db_row *row)
@@ -89,9 +89,9 @@ static void take_op(void *context, const rp_db_row *row)
     int64_t call = noted(&r->call_of_op, rp_cell(row, 0));
     rp_str type = rp_database_string(&r->base, rp_cell(row, 5));
     rp_copy_kind kind = rp_copy_kind_in(type);
-    rp_span span = {rp_cell(row, 3), rp_cell(row, 4), RP_UNKNOWN, .correlation = call,
-                    .place = rp_capture_stream(t, 0, noted(&r->process_of_call, call),
-                                               rp_cell(row, 1), rp_cell(row, 2))};
+    rp_new_span span = {rp_cell(row, 3), rp_cell(row, 4), RP_UNKNOWN, .correlation = call,
+                        .place = rp_capture_stream(t, 0, noted(&r->process_of_call, call),
+                                                   rp_cell(row, 1), rp_cell(row, 2))};
     if (rp_str_is(type, "KernelExecution")) {
         rp_shape named =
             rp_capture_kernel(t, rp_database_string(&r->base, rp_cell(row, 6)), (rp_str){0});

@@ -207,9 +207,9 @@ static rp_error *add_dispatches(rp_merger *m, rp_launch *launches)
         launches[row] = (rp_launch){launches[row].id, duration_ns, row, site->rank};
         untimed += !(duration_ns > 0) && s->duration_ns <= 0;
         rp_capture_add_lasting(t, RP_DISPATCHES,
-                               (rp_span){s->start_ns, .number = launches[row].id,
-                                         .what = site->shape,
-                                         .place = place_of(t, &gpus, site->gpu)},
+                               (rp_new_span){s->start_ns, .number = launches[row].id,
+                                             .what = site->shape,
+                                             .place = place_of(t, &gpus, site->gpu)},
                                duration_ns < 0 ? RP_UNKNOWN : rp_rounded(duration_ns));
         RP_TRY(note_operators(m, row));
     }

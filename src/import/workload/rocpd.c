@@ -21,9 +21,10 @@ static rp_error *add_new_launches(const filler *f)
     RP_NEED(!t->failed);
     for (size_t row = f->part->pass_launchs.count; row < t->tracks[RP_DISPATCHES].count; row++) {
         const rp_span *span = rp_dispatch(t, row);
+        int64_t id = rp_dispatch_number(t, row);
         const rp_shape *shape = rp_span_shape(t, span);
         const rp_location *place = rp_span_place(t, span);
-        rp_record record = {span->number == RP_UNKNOWN ? 0 : span->number,
+        rp_record record = {id == RP_UNKNOWN ? 0 : id,
                             span->start_ns,
                             rp_amount(rp_span_ns(span)),
                             *shape,

@@ -151,7 +151,7 @@ static uint32_t function_of(rp_xla_events *e, rp_str name)
 }
 
 /* Sets `what` and `number`, and gives the track; RP_ALL_TRACKS for an event that is not kept. */
-static rp_track describe(rp_xla_events *e, rp_xla_plane plane, rp_str name, rp_span *span)
+static rp_track describe(rp_xla_events *e, rp_xla_plane plane, rp_str name, rp_new_span *span)
 {
     rp_capture *t = e->capture;
     rp_str details = {e->details.at, e->details.size};
@@ -183,8 +183,8 @@ void rp_xla_add_event(rp_xla_events *e, rp_xla_plane plane, int64_t line, rp_str
                       int64_t start_ns, int64_t duration_ns)
 {
     rp_capture *t = e->capture;
-    rp_span span = {start_ns, RP_UNKNOWN, RP_UNKNOWN,
-                    .correlation = e->has_correlation ? e->correlation : RP_UNKNOWN};
+    rp_new_span span = {start_ns, RP_UNKNOWN, RP_UNKNOWN,
+                        .correlation = e->has_correlation ? e->correlation : RP_UNKNOWN};
     if (duration_ns < 0 || __builtin_add_overflow(start_ns, duration_ns, &span.end_ns))
         span.end_ns = RP_UNKNOWN;
     rp_track track = describe(e, plane, name, &span);
