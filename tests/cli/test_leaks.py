@@ -1,6 +1,7 @@
 """A capture cannot bring a local file's text into what Ridgepoint shows or writes."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -178,7 +179,7 @@ class Archives(WithSecret):
         own = {
             f"input/{p.relative_to(self.workload)}" for p in self.workload.rglob("*") if p.is_file()
         }
-        for name in "notes.txt", "keys.csv", "mine/sysinfo.csv", "perfmon/todo.txt", "att/a.txt":
+        for name in "notes.txt", "keys.csv", "mine/sysinfo.csv", "perfmon/ideas.txt", "att/a.txt":
             (self.workload / name).parent.mkdir(exist_ok=True)
             shutil.copy(self.secret, self.workload / name)
         (self.workload / "timestamps.csv.gz").symlink_to("notes.txt")
@@ -193,6 +194,40 @@ class Archives(WithSecret):
             config.symlink_to(target)
             self.refuse(1, self.export(self.workload), f"{config} is reached through a link")
             self.assertFalse(self.archive.exists())
+
+    def manifest(self, folder, trace, code_object):
+        content = {
+            "version": 1,
+            "run": 0,
+            "traces": [{"path": trace, "shaderEngine": 0}],
+            "codeObjects": [{"path": code_object, "id": "7"}],
+        }
+        return binaries.write(folder / "m.rocprof-att", content)
+
+    def test_a_manifest_brings_only_traces_and_code_objects(self):
+        env = {**os.environ, **binaries.stand_ins(self.folder)}
+        waves = binaries.trace("wave 0 5 7 1700")
+        for folder in self.home, self.workload / "att":
+            capture = self.workload if folder.name == "att" else folder / "m.rocprof-att"
+            for name, machine in ("gpu.elf", 224), ("host.elf", 62):
+                header = binaries.fields(64, (0, "4s", b"\x7fELF"), (18, "H", machine))
+                binaries.write(folder / name, header + binaries.code_object())
+            for name, header in ("gfx950", "11800f00"), ("gfx1100", "91019068"):
+                binaries.write(folder / name, bytes.fromhex(header) + waves)
+                self.manifest(folder, name, "gpu.elf")
+                self.succeed(*self.export(capture), env=env)
+                packed = binaries.unpack(self.archive.read_bytes())[1]
+                self.assertLessEqual({name, "gpu.elf"}, {p.split("/")[-1] for p in packed})
+                self.archive.unlink()
+            binaries.write(folder / ".ssh/key", SECRET.encode() + waves)
+            for trace, code_object, cause in [
+                (".ssh/key", "gpu.elf", "key as a thread trace"),
+                ("gfx950", ".ssh/key", "key as a code object"),
+                ("gfx950", "host.elf", "host.elf as a code object"),
+            ]:
+                self.manifest(folder, trace, code_object)
+                self.refuse(1, self.export(capture), "m.rocprof-att names", cause, env=env)
+                self.assertFalse(self.archive.exists())
 
     def test_the_capture_itself_may_be_named_by_a_link_but_not_its_log(self):
         link = self.folder / "link.sqlite"

@@ -8,7 +8,6 @@
 #include "import/runs.h"
 #include "io/json_document.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -92,15 +91,10 @@ static bool is_of_other_process(const rp_file *object, const trace_names *all,
 /* An a.out or a job's log may lie in the folder too. */
 static rp_error *is_code_object(const rp_file *file, bool *is)
 {
-    Elf64_Ehdr header = {0};
-    size_t got;
-    *is = ends_as(file, ".co") || ends_as(file, ".hsaco");
-    if (*is || !ends_as(file, ".out"))
-        return NULL;
-    RP_TRY(rp_error_forgive(rp_file_head(file, (char *)&header, sizeof header, &got)));
-    *is = strcasestr(file->name, "code_object") ||
-          (!memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_machine == EM_AMDGPU);
-    return NULL;
+    bool is_out = ends_as(file, ".out");
+    *is = ends_as(file, ".co") || ends_as(file, ".hsaco") ||
+          (is_out && strcasestr(file->name, "code_object"));
+    return *is || !is_out ? NULL : rp_error_forgive(rp_file_is_code_object(file, is));
 }
 
 static rp_error *add_object(rp_input *input, const rp_file *file, rp_raw_run *run)

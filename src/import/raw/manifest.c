@@ -4,7 +4,10 @@
 #include "io/json_document.h"
 #include "io/sink.h"
 
+#include <elf.h>
 #include <sys/stat.h>
+
+extern const rp_importer rp_importer_raw;
 
 enum { VERSION = 1, MOST_OBJECTS = 256 };
 
@@ -148,10 +151,61 @@ rp_error *rp_manifest_read(rp_input *input, const rp_file *file, rp_raw_run *run
     if (input->wrapping.decoded) /* No file is needed, and an absolute path would be stale. */
         return NULL;
     RP_TRY(rp_error_wrap(check_files(run, folder, &input->arena), "%s", file->path));
+    run->manifest = file->path;
     RP_EACH (trace, &run->traces)
         RP_TRY(list_file(input, trace->path));
     RP_EACH (object, &run->objects)
         RP_TRY(list_file(input, object->path));
+    return NULL;
+}
+
+/*
+ * A trace has no magic, but rocprof-trace-decoder tells its chip by the first 16 bits. On gfx9 they
+ * are 0 or 0x11 under a version of 4 to 6. Later chips start with the token 0x11 and their version.
+ */
+static rp_error *is_trace(const rp_file *file, bool *is)
+{
+    enum { HEADER = 0x11, LATEST_VERSION = 7 };
+    uint8_t head[8] = {0};
+    size_t got;
+    RP_TRY(rp_file_head(file, (char *)head, sizeof head, &got));
+    int low = (head[0] | head[1] << 8) & 0x1fff, gfx9_version = head[1] >> 5, version = low >> 7;
+    *is = version ? (low & 0x7f) == HEADER && version <= LATEST_VERSION
+                  : (!low || low == HEADER) && gfx9_version >= 4 && gfx9_version <= 6;
+    return NULL;
+}
+
+rp_error *rp_file_is_code_object(const rp_file *file, bool *is)
+{
+    Elf64_Ehdr header = {0};
+    size_t got;
+    RP_TRY(rp_file_head(file, (char *)&header, sizeof header, &got));
+    *is = !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_machine == EM_AMDGPU;
+    return NULL;
+}
+
+static rp_error *check_kind(const rp_raw_run *run, const char *path, const char *kind,
+                            rp_error *(*sniff)(const rp_file *file, bool *is))
+{
+    bool is;
+    RP_TRY(sniff(&(rp_file){.path = path}, &is));
+    return is ? NULL
+              : rp_bad_input("%s names %s as a %s, which it is not, so no archive may hold it; "
+                             "correct the manifest",
+                             run->manifest, path, kind);
+}
+
+rp_error *rp_manifest_check_contents(const rp_input *input)
+{
+    const rp_raw_run *run = input->importer == &rp_importer_raw ? input->state : NULL;
+    RP_EACH (part, &input->parts)
+        RP_TRY(rp_manifest_check_contents(part));
+    if (!run || !run->manifest)
+        return NULL;
+    RP_EACH (trace, &run->traces)
+        RP_TRY(check_kind(run, trace->path, "thread trace", is_trace));
+    RP_EACH (object, &run->objects)
+        RP_TRY(check_kind(run, object->path, "code object", rp_file_is_code_object));
     return NULL;
 }
 

@@ -13,6 +13,15 @@ rp_error *rp_manifest_sniff(const rp_file *file, bool *is_manifest);
 /* Fills `run` from a manifest, and adds the files that it names to the input's. */
 rp_error *rp_manifest_read(rp_input *input, const rp_file *file, rp_raw_run *run);
 
+/*
+ * A manifest can name any file of its folder. This fails if one of the input's, or of its parts',
+ * names a file that is not the trace or the code object that it is said to be.
+ */
+rp_error *rp_manifest_check_contents(const rp_input *input);
+
+/* Tells whether the file is an ELF file for an AMD GPU. */
+rp_error *rp_file_is_code_object(const rp_file *file, bool *is);
+
 /* Writes a manifest with relative paths. It fails if reading that manifest would fail. */
 rp_error *rp_manifest_write(const char *path, int64_t run_number, const rp_raw_run *run);
 

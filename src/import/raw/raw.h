@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     RP_VEC(rp_raw_trace) traces;
     RP_VEC(rp_raw_object) objects;
+    const char *manifest;  /* The manifest that named the files, or NULL. */
     const char *code_json; /* A code.json that replaces the objects, or NULL. */
 
     /* Repairs a trace that the decoder misread, for a second try. False if it changed nothing. */

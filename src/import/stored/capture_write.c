@@ -1,6 +1,7 @@
 /* Writes an archive. The manifest comes first and has the checksums, so each file is read twice. */
 #include "import/stored/capture_file.h"
 
+#include "import/raw/manifest.h"
 #include "import/stored/members.h"
 #include "import/stored/project.h"
 #include "io/archive.h"
@@ -124,6 +125,7 @@ static rp_error *add_input(rp_capture_writer *w, const rp_input *input, const ch
                             (rp_fact){ *entry = "input/export.sqlite", input->database.path}));
         return NULL;
     }
+    RP_TRY(rp_manifest_check_contents(input));
     RP_TRY(rp_input_members(input, &w->arena, &files));
     RP_EACH (file, &files) /* The user may name the capture itself by a link. */
         if (!rp_equal(file->path, input->project ? input->project->input : input->path) &&
