@@ -30,7 +30,7 @@ target_link_options(fail_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,
 add_executable(fail_steps programs/fail_steps.c ../src/cli/main.c)
 target_link_libraries(fail_steps PRIVATE rp_cli)
 foreach(call malloc calloc realloc strdup strndup pread64 readdir64 open64 close mkdir mkdtemp link linkat
-             write fsync fdatasync rename renameat2 unlink remove)
+             write fsync fdatasync rename renameat2 unlink unlinkat)
   target_link_options(fail_steps PRIVATE LINKER:--wrap=${call})
 endforeach()
 

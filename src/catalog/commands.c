@@ -2,6 +2,7 @@
 #include "catalog/commands.h"
 
 #include "catalog/tree.h"
+#include "io/draft.h"
 #include "io/files.h"
 #include "io/sink.h"
 #include "metrics/delta.h"
@@ -97,21 +98,26 @@ static rp_error *rewrite_panel(const rp_chip *chip, const rp_yaml *file, rp_buf 
     return NULL;
 }
 
-static rp_error *write_folder(job *j, const rp_chip *chip, const rp_yaml *result)
+static rp_error *write_panels(const char *folder, const rp_chip *chip, const rp_yaml *result)
 {
-    RP_AUTO(rp_vec_deinit) rp_file_changes files = {0};
-    const char *path = j->request->output;
-    if (!path || rp_file_exists(path))
-        return rp_bad_usage("the result is a folder of panel files; name a new one with -o");
+    RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     RP_EACH_MEMBER (file, result) {
         RP_AUTO(rp_buf_deinit) rp_buf text = {0};
+        const char *path = rp_path_join(&arena, folder, file->key);
+        RP_NEED(path);
         RP_TRY(rewrite_panel(chip, file, &text));
-        size_t size = text.size;
-        const char *kept = rp_buf_move(&text, j->tree.maker.arena);
-        RP_NEED(kept && rp_vec_push(&files, (rp_file_change){file->key, {kept, size}}));
+        RP_TRY(rp_write_file(path, &text));
     }
-    RP_TRY(rp_swap_open(&j->swap, path));
-    return rp_swap_commit(&j->swap, &files, NULL);
+    return NULL;
+}
+
+static rp_error *write_folder(const char *path, const rp_chip *chip, const rp_yaml *result)
+{
+    RP_AUTO(rp_draft_close) rp_draft draft = {0};
+    if (!path || rp_file_exists(path))
+        return rp_bad_usage("the result is a folder of panel files; name a new one with -o");
+    RP_TRY(rp_draft_open(&draft, path));
+    return rp_draft_commit(&draft, write_panels(draft.folder, chip, result));
 }
 
 static rp_error *apply(job *j, bool *is_written)
@@ -121,7 +127,7 @@ static rp_error *apply(job *j, bool *is_written)
     RP_TRY(rp_tree_operand(&j->tree, j->request->operands[0], &chip));
     RP_TRY(apply_delta(j, &chip, &result));
     *is_written = chip.is_folder;
-    return chip.is_folder ? write_folder(j, &chip, result)
+    return chip.is_folder ? write_folder(j->request->output, &chip, result)
                           : rp_yaml_rewrite(rp_file_label(chip.files), rp_file_text(chip.files),
                                             result, j->out);
 }

@@ -8,7 +8,6 @@
 #include "io/files.h"
 #include "io/process.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
@@ -31,39 +30,14 @@ static struct {
     int signalled;      /* How many the latest round of stop_threads found. */
 } watched;
 
-typedef void visitor(int folder, const char *name);
-
-/* Takes over `folder`, and visits the entries whose names have `mark`. */
-static void visit(int folder, const char *mark, visitor *take)
-{
-    _Alignas(struct dirent64) char entries[1024];
-    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
-        for (long at = 0; at < size;) {
-            unsigned short length;
-            const char *name = entries + at + offsetof(struct dirent64, d_name);
-            memcpy(&length, entries + at + offsetof(struct dirent64, d_reclen), sizeof length);
-            at += length;
-            if (!rp_equal(name, ".") && !rp_equal(name, "..") && strstr(name, mark))
-                take(folder, name);
-        }
-    close(folder);
-}
-
-static void remove_tree(int folder, const char *name)
-{
-    if (unlinkat(folder, name, 0) == 0)
-        return;
-    visit(openat(folder, name, LISTING | O_NOFOLLOW), "", remove_tree);
-    unlinkat(folder, name, AT_REMOVEDIR);
-}
-
-/* It comes to the handler, and so writes no more. */
-static void stop_thread(int folder, const char *name)
+/* The signal brings the thread into the handler, where it writes no more. */
+static int stop_thread(int folder, const char *name)
 {
     int64_t id;
     (void)folder;
     if (rp_parse_i64(rp_str_of(name), &id) && id != syscall(SYS_gettid))
         watched.signalled += syscall(SYS_tgkill, watched.owner, id, watched.signal) == 0;
+    return 0;
 }
 
 /* A thread may start another before it stops. One that blocks the signal is not awaited for long.
@@ -74,7 +48,7 @@ static void stop_threads(void)
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int stopped = watched.stopped;
         watched.signalled = 0;
-        visit(open("/proc/self/task", LISTING), "", stop_thread);
+        rp_folder_visit(open("/proc/self/task", LISTING), "", stop_thread);
         if (watched.signalled <= stopped)
             return;
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
@@ -90,7 +64,7 @@ static void end_tidily(int number)
                 pause();
         stop_threads();
         for (int i = 0; i < watched.count; i++)
-            visit(open(watched.folders[i], LISTING), watched.mark.text, remove_tree);
+            rp_folder_visit(open(watched.folders[i], LISTING), watched.mark.text, rp_entry_remove);
         (void)!write(STDERR_FILENO, message, sizeof message - 1);
     }
     signal(number, SIG_DFL);

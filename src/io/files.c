@@ -6,19 +6,17 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 static rp_file describe(const char *path, const struct stat *status)
 {
-    const char *slash = strrchr(path, '/');
-    return (rp_file){path, slash ? slash + 1 : path, (uint64_t)status->st_size,
-                     S_ISDIR(status->st_mode)};
+    return (rp_file){path, basename(path), (uint64_t)status->st_size, S_ISDIR(status->st_mode)};
 }
 
 rp_error *rp_file_stat(const char *path, rp_file *file)
@@ -115,24 +113,42 @@ rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path)
     return NULL;
 }
 
-static int discard(const char *path, const struct stat *status, int kind, struct FTW *place)
+int rp_folder_visit(int folder, const char *mark, rp_entry_visitor *visit)
 {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
+    _Alignas(struct dirent64) char entries[1024];
+    int failure = folder < 0 ? errno : 0;
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+        for (long at = 0; at < size;) {
+            unsigned short length;
+            const char *entry = entries + at + offsetof(struct dirent64, d_name);
+            memcpy(&length, entries + at + offsetof(struct dirent64, d_reclen), sizeof length);
+            at += length;
+            int status = !rp_equal(entry, ".") && !rp_equal(entry, "..") && strstr(entry, mark)
+                             ? visit(folder, entry)
+                             : 0;
+            failure = failure ? failure : status;
+        }
+    rp_close_at(&folder);
+    return failure;
+}
+
+/* A link is unlinked and a mount point gives EBUSY, so neither is ever entered. */
+int rp_entry_remove(int folder, const char *name)
+{
+    int failure = unlinkat(folder, name, 0) == 0 ? ENOENT : errno;
+    if (failure == ENOENT || unlinkat(folder, name, AT_REMOVEDIR) == 0)
+        return 0;
+    if (errno != ENOTEMPTY && errno != EEXIST)
+        return errno == ENOTDIR ? failure : errno;
+    failure = rp_folder_visit(openat(folder, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), "",
+                              rp_entry_remove);
+    return failure || unlinkat(folder, name, AT_REMOVEDIR) == 0 ? failure : errno;
 }
 
 void rp_folder_discard(const char *path)
 {
-    enum { OPEN_FOLDERS = 16 };
     if (path)
-        nftw(path, discard, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
-void rp_folder_discard_unmounted(const char *path)
-{
-    enum { OPEN_FOLDERS = 16 };
-    nftw(path, discard, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        rp_entry_remove(AT_FDCWD, path);
 }
 
 rp_error *rp_file_remove(const char *path)

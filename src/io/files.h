@@ -40,11 +40,17 @@ const char *rp_temporary_home(void);
 /* Makes a new, private folder under $TMPDIR. */
 rp_error *rp_folder_create_temporary(rp_arena *arena, const char **path);
 
-/* Removes a folder and all in it, ignoring errors. `path` may be NULL. */
+/* Removes a folder as rp_entry_remove does, ignoring errors. `path` may be NULL. */
 void rp_folder_discard(const char *path);
 
-/* The same for a folder that was a user's. It leaves alone whatever is mounted inside. */
-void rp_folder_discard_unmounted(const char *path);
+/* The next three take a folder's descriptor, return 0 or an errno, and suit a signal handler. */
+typedef int rp_entry_visitor(int folder, const char *name);
+
+/* Removes a file, or a folder with all in it but what is mounted there. It need not exist. */
+rp_entry_visitor rp_entry_remove;
+
+/* Visits the entries whose names contain `mark`, and closes `folder`. */
+int rp_folder_visit(int folder, const char *mark, rp_entry_visitor *visit);
 
 /* Removes a file. It is not an error if the file does not exist. */
 rp_error *rp_file_remove(const char *path);

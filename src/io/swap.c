@@ -31,7 +31,7 @@ static void sync_folder(const char *path)
 
 static const char *beside(rp_swap *swap, const char *path, const char *ending)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = basename(path);
     return rp_arena_printf(&swap->arena, "%.*s.%s.ridgepoint-%s", (int)(name - path), path,
                            name + (*name == '.'), ending);
 }
@@ -69,8 +69,8 @@ rp_error *rp_swap_open(rp_swap *swap, const char *path)
     if (!rp_file_exists(swap->path) && rp_file_exists(swap->aside) &&
         rename(swap->aside, swap->path) != 0)
         return rp_error_system(swap->aside, "put back");
-    rp_folder_discard_unmounted(swap->aside);
-    rp_folder_discard_unmounted(swap->draft);
+    rp_folder_discard(swap->aside);
+    rp_folder_discard(swap->draft);
     return NULL;
 }
 
@@ -195,12 +195,6 @@ static rp_error *check_interrupt(void)
 
 static rp_error *swap_in(rp_swap *swap, const rp_file_changes *changes, rp_sink *waiting)
 {
-    if (!rp_file_exists(swap->path)) {
-        RP_TRY(rp_folder_create(swap->draft));
-        RP_TRY(change_draft(swap, changes));
-        RP_TRY(check_interrupt());
-        return rename(swap->draft, swap->path) == 0 ? NULL : rp_error_system(swap->path, "create");
-    }
     if (access(swap->path, W_OK) != 0)
         return rp_error_system(swap->path, "change");
     RP_TRY(mirror(&swap->arena, swap->path, swap->draft));
@@ -227,7 +221,7 @@ static rp_error *commit(rp_swap *swap, const rp_file_changes *changes,
     RP_TRY(check_interrupt());
     rp_error *error = changes->count ? swap_in(swap, changes, waiting) : rp_sink_commit(waiting);
     sync_folder(swap->parent);
-    rp_folder_discard_unmounted(swap->draft);
+    rp_folder_discard(swap->draft);
     return error;
 }
 

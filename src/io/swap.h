@@ -1,4 +1,8 @@
-/* Changes several files of a folder in one step: whatever happens, it holds all changes or none. */
+/*
+ * Changes several files of a folder in one step, so that even after a kill it holds all changes or
+ * none. That takes a link to every file in it and a writable parent, so it is only for a catalog,
+ * whose files depend on each other. Outputs use a draft.
+ */
 #ifndef RP_SWAP_H
 #define RP_SWAP_H
 
@@ -23,8 +27,8 @@ typedef struct {
 } rp_swap;
 
 /*
- * Waits for other commands on the folder, and cleans up after one that was killed. `path` need not
- * exist, but its parent must. Close the swap after a failure too.
+ * Waits for other commands on the folder, and cleans up after one that was killed. That may have
+ * left no `path`. Close the swap after a failure too.
  */
 rp_error *rp_swap_open(rp_swap *swap, const char *path);
 void rp_swap_close(rp_swap *swap);

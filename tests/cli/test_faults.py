@@ -131,7 +131,7 @@ class Faults(Case):
 
     def check(self, kind, result, old, new):
         left, step = self.state(), re.findall(r"spoiled (\w+)", result.stderr)
-        if kind == "fail" and step in (["remove"], ["unlink"]):  # What it could not remove stays.
+        if kind == "fail" and step in (["unlinkat"], ["unlink"]):  # What it could not remove stays.
             left = {name: data for name, data in left.items() if "ridgepoint-" not in name}
         if kind == "interrupt" and step:
             self.assertEqual(result.returncode, -signal.SIGINT, result.stderr)

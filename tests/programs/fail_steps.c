@@ -74,7 +74,7 @@ WRAP(int, link, WRITES, -1, (const char *from, const char *to), (from, to))
 WRAP(ssize_t, write, WRITES, -1, (int file, const void *bytes, size_t size), (file, bytes, size))
 WRAP(int, rename, RENAMES, -1, (const char *from, const char *to), (from, to))
 WRAP(int, unlink, FREES, -1, (const char *path), (path))
-WRAP(int, remove, FREES, -1, (const char *path), (path))
+WRAP(int, unlinkat, FREES, -1, (int folder, const char *name, int flags), (folder, name, flags))
 
 /* No test cuts the power, so none need wait for the disk. */
 int __wrap_fsync(int file)

@@ -28,19 +28,11 @@ static const char *within(rp_profile *p, const char *name)
     return name ? rp_path_join(&p->arena, p->folder, name) : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 static rp_error *remove_tree(const char *path)
 {
     RP_NEED(path);
-    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
-                   errno == ENOENT
-               ? NULL
-               : rp_error_system(path, "remove");
+    errno = rp_entry_remove(AT_FDCWD, path);
+    return errno ? rp_error_system(path, "remove") : NULL;
 }
 
 static void put_list(rp_buf *out, const char *key, const rp_strings *items)
@@ -284,9 +276,8 @@ rp_error *rp_profile_open_folder(rp_profile *p)
 /* The name is new each time, as the program of a killed profile may still be writing. */
 rp_error *rp_profile_start_draft(rp_profile *p, const char **draft)
 {
-    RP_AUTO(rp_free_at) char *folder = realpath(p->folder, NULL);
-    if (!folder)
-        return rp_error_system(p->folder, "open");
+    const char *folder;
+    RP_TRY(rp_path_resolve(p->folder, &p->arena, &folder));
     char *path = rp_arena_printf(&p->arena, "%s/%s/XXXXXX", folder, drafts_name);
     const char *parent = within(p, drafts_name);
     RP_NEED(path && parent);
