@@ -2,18 +2,6 @@
 
 enum { PAGE_ROWS = 30, MOST_COLUMNS = 256 };
 
-static void add_value(rp_report *report, rp_value value)
-{
-    if (value.kind == RP_VALUE_INTEGER)
-        rp_report_integer(report, value.integer);
-    else if (value.kind == RP_VALUE_NUMBER)
-        rp_report_number(report, value.number);
-    else if (value.kind == RP_VALUE_FLAG)
-        rp_report_flag(report, value.integer);
-    else
-        rp_report_text(report, value.kind == RP_VALUE_TEXT ? value.text : NULL);
-}
-
 static void add_column(rp_report *report, const char *key, unsigned flags)
 {
     RP_AUTO(rp_buf_deinit) rp_buf title = {0};
@@ -45,7 +33,7 @@ static void add_list(const rp_compile_list *list, size_t page_rows, rp_report *r
                 cells[list->cells.at[next].column] = list->cells.at[next].value;
         rp_report_add_row(report, NULL);
         for (size_t i = 0; i < width; i++)
-            add_value(report, cells[i]);
+            rp_report_value(report, cells[i]);
     }
 }
 
@@ -78,7 +66,7 @@ rp_error *rp_section_compiled(const rp_compiled *compiled, const rp_options *opt
         rp_report_add_row(report, NULL);
         rp_report_text(report, fact->kernel);
         rp_report_text(report, fact->name);
-        add_value(report, fact->value);
+        rp_report_value(report, fact->value);
     }
     add_contents(compiled, report);
     return rp_report_check(report);

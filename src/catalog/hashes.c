@@ -4,7 +4,7 @@
  */
 #include "catalog/tree.h"
 
-#include "io/json_writer.h"
+#include "io/json_document.h"
 #include "metrics/panel_files.h"
 
 #include <md5.h>
@@ -85,24 +85,21 @@ static rp_error *compute(rp_tree *tree, rp_yaml **chips)
     return NULL;
 }
 
-static void put_node(rp_json_writer *writer, const rp_yaml *node)
+static json_t *new_node(const rp_yaml *node)
 {
-    if (node->kind == RP_YAML_TEXT) {
-        rp_json_write_text(writer, node->key, rp_yaml_is_null(node) ? NULL : node->text);
-        return;
-    }
-    rp_json_begin(writer, node->key, '{');
+    if (node->kind == RP_YAML_TEXT)
+        return rp_json_new_text(rp_yaml_is_null(node) ? NULL : node->text);
+    json_t *object = json_object();
     RP_EACH_MEMBER (member, node)
-        put_node(writer, member);
-    rp_json_finish(writer, '}');
+        rp_json_set(&object, member->key, new_node(member));
+    return object;
 }
 
 rp_error *rp_hashes_put(rp_tree *tree, rp_buf *out)
 {
     rp_yaml *chips = NULL;
     RP_TRY(compute(tree, &chips));
-    put_node(&(rp_json_writer){.out = out, .flat_depth = SIZE_MAX},
-             &(rp_yaml){.kind = RP_YAML_MAP, .first = chips});
+    rp_json_dump(out, json_pack("{so}", chips->key, new_node(chips)), JSON_INDENT(2));
     RP_NEED(!out->failed);
     out->size--; /* Its files end with no newline. */
     return NULL;

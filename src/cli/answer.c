@@ -81,11 +81,8 @@ static rp_error *ask_of_one(const rp_invocation *invocation, const char *path,
         RP_TRY(rp_workspace_guard(workspace, case_set->outputs.at[i]));
     for (size_t i = 0; path && invocation->verbose && i < workspace->input.files.count; i++)
         rp_console_say("reading ", workspace->input.files.at[i].path);
-    if (invocation->counter_table_path) {
-        RP_TRY(rp_sink_open_file(invocation->counter_table_path, &counter_table));
-        if (rp_ends_with(invocation->counter_table_path, ".gz"))
-            RP_TRY(rp_sink_compress(&counter_table));
-    }
+    if (invocation->counter_table_path)
+        RP_TRY(rp_sink_open_by_ending(invocation->counter_table_path, &counter_table));
     if (streams_rows(invocation) && invocation->output_path)
         RP_TRY(rp_sink_open_file(invocation->output_path, &rows));
     rp_answer answer = {

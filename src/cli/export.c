@@ -60,8 +60,7 @@ static rp_error *export_for_viewer(const rp_invocation *invocation, bool is_page
     inquiry.progress = progress;
     RP_TRY(rp_workspace_open_capture(*invocation->paths.at, &invocation->nodes, &workspace));
     RP_TRY(rp_workspace_guard(workspace, output));
-    RP_TRY(rp_sink_open_file(output, &sink));
-    RP_TRY(rp_ends_with(output, ".gz") ? rp_sink_compress(&sink) : NULL);
+    RP_TRY(rp_sink_open_by_ending(output, &sink));
     RP_TRY(is_page ? rp_export_html(workspace, &inquiry, &invocation->style, sink, warnings)
                    : rp_export_perfetto(workspace, &inquiry, sink, warnings));
     return rp_sink_commit(sink);

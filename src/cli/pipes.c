@@ -25,9 +25,7 @@ static int descriptor_named(const char *path)
         return STDIN_FILENO;
     if (!rp_starts_with(path, "/dev/fd/") && !rp_starts_with(path, "/proc/self/fd/"))
         return -1;
-    return rp_parse_i64(rp_str_of(strrchr(path, '/') + 1), &number) && number <= INT_MAX
-               ? (int)number
-               : -1;
+    return rp_parse_i64(rp_str_of(basename(path)), &number) && number <= INT_MAX ? (int)number : -1;
 }
 
 static rp_error *copy_out(int from, const char *path, const char *copy)
@@ -51,11 +49,10 @@ static rp_error *name_copy(rp_invocation *invocation, const char *path, size_t p
                            const char **copy)
 {
     rp_arena *arena = &invocation->arena;
-    const char *slash = strrchr(path, '/');
     if (!invocation->piped_folder)
         RP_TRY(rp_folder_create_temporary(arena, &invocation->piped_folder));
     const char *folder = rp_arena_printf(arena, "%s/%zu", invocation->piped_folder, place);
-    RP_NEED(folder && (*copy = rp_path_join(arena, folder, slash ? slash + 1 : path)));
+    RP_NEED(folder && (*copy = rp_path_join(arena, folder, basename(path))));
     return rp_folder_create(folder);
 }
 

@@ -209,10 +209,8 @@ static rp_error *put_part(rp_packets *packets, const rp_input *part,
         rp_warn_damage(warnings, "unreadable_file", "%s. The export lacks it", error->message);
     if (error)
         return rp_error_forgive(error);
-    const char *slash = strrchr(part->path, '/');
     rp_warnings_append(warnings, &capture.warnings);
-    return rp_packets_of_waves(packets, &capture.code, slash ? slash + 1 : part->path, start,
-                               warnings);
+    return rp_packets_of_waves(packets, &capture.code, basename(part->path), start, warnings);
 }
 
 rp_error *rp_export_perfetto(const rp_workspace *workspace, const rp_inquiry *inquiry,

@@ -170,3 +170,9 @@ rp_error *rp_sink_compress(rp_sink **sink)
     *sink = &z->base;
     return NULL;
 }
+
+rp_error *rp_sink_open_by_ending(const char *path, rp_sink **sink)
+{
+    RP_TRY(rp_sink_open_file(path, sink));
+    return rp_ends_with(path, ".gz") ? rp_sink_compress(sink) : NULL;
+}

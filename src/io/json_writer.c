@@ -84,17 +84,3 @@ void rp_json_write_number(rp_json_writer *w, const char *key, double value)
     else
         rp_buf_put(w->out, "null");
 }
-
-void rp_json_write_texts(rp_json_writer *w, const char *key, const rp_strings *texts)
-{
-    rp_json_begin(w, key, '[');
-    RP_EACH (text, texts)
-        rp_json_write_text(w, NULL, *text);
-    rp_json_finish(w, ']');
-}
-
-void rp_json_write_flag(rp_json_writer *w, const char *key, bool value)
-{
-    start_value(w, key);
-    rp_buf_put(w->out, value ? "true" : "false");
-}

@@ -1,4 +1,8 @@
-/* Writes JSON into a buffer, as ASCII. */
+/*
+ * Writes JSON into a buffer, as ASCII. It is for long documents, which would be costly as a tree,
+ * and for those with fractions: Jansson 2.14 writes 0.1 with 17 digits, or else rounds all of them.
+ * Any other document is built with json_document.h.
+ */
 #ifndef RP_JSON_WRITER_H
 #define RP_JSON_WRITER_H
 
@@ -19,8 +23,6 @@ typedef struct {
 void rp_json_begin(rp_json_writer *writer, const char *key, char bracket);
 void rp_json_finish(rp_json_writer *writer, char bracket);
 void rp_json_write_text(rp_json_writer *writer, const char *key, const char *text);
-void rp_json_write_texts(rp_json_writer *writer, const char *key, const rp_strings *texts);
-void rp_json_write_flag(rp_json_writer *writer, const char *key, bool value);
 void rp_json_write_number(rp_json_writer *writer, const char *key, double value);
 
 #endif

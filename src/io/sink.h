@@ -25,6 +25,9 @@ rp_error *rp_sink_open_scratch(const char *path, rp_sink **sink);
 /* Puts gzip compression on top of `*sink`. */
 rp_error *rp_sink_compress(rp_sink **sink);
 
+/* Opens a file as rp_sink_open_file does, and compresses it if its name ends in ".gz". */
+rp_error *rp_sink_open_by_ending(const char *path, rp_sink **sink);
+
 rp_error *rp_sink_write(rp_sink *sink, const void *bytes, size_t size);
 
 /* Writes `buf` out and empties it, if it holds at least `threshold` bytes. */

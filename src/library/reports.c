@@ -128,18 +128,9 @@ const char *rp_report_verdict(const rp_report *report)
     return ((const rp_given_report *)report)->verdict;
 }
 
-static const rp_table *find_table(const rp_report *report, const char *id)
-{
-    RP_EACH (section, &report->sections)
-        RP_EACH (table, &section->tables)
-            if (rp_equal(table->id, id))
-                return table;
-    return NULL;
-}
-
 const rp_table *rp_report_list(const rp_report *report, const char *name)
 {
-    return find_table(&((const rp_given_report *)report)->lists, name);
+    return rp_table_with_id(&((const rp_given_report *)report)->lists, name);
 }
 
 /* A report that borrows one part of another. */
@@ -152,7 +143,7 @@ typedef struct {
 static rp_error *take_part(const rp_report *report, const char *id, excerpt *part)
 {
     enum { MOST_ROWS_SHOWN = 60 };
-    const rp_table *table = find_table(report, id);
+    const rp_table *table = rp_table_with_id(report, id);
     if (rp_equal(id, "findings")) {
         part->report.findings = report->findings;
         part->report.page_findings = report->page_findings;

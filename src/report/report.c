@@ -200,20 +200,34 @@ void rp_report_amount(rp_report *report, double value)
         rp_report_number(report, value);
 }
 
+void rp_report_value(rp_report *report, rp_value value)
+{
+    if (value.kind == RP_VALUE_TEXT)
+        rp_report_text(report, value.text);
+    else if (value.kind == RP_VALUE_NUMBER)
+        rp_report_number(report, value.number);
+    else
+        add_cell(report, value, value.kind == RP_VALUE_INTEGER && value.integer == INT64_MIN);
+}
+
 rp_error *rp_report_check(const rp_report *report)
 {
     RP_NEED(!report->failed && !report->warnings.failed);
     return NULL;
 }
 
-rp_table *rp_report_find_table(rp_report *report, const char *id)
+const rp_table *rp_table_with_id(const rp_report *report, const char *id)
 {
-    const char *whole = led_by(report, report->case_id, ".", id);
     RP_EACH (section, &report->sections)
         RP_EACH (table, &section->tables)
-            if (rp_equal(table->id, whole))
+            if (rp_equal(table->id, id))
                 return table;
     return NULL;
+}
+
+rp_table *rp_report_find_table(rp_report *report, const char *id)
+{
+    return (rp_table *)rp_table_with_id(report, led_by(report, report->case_id, ".", id));
 }
 
 const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char *key)
@@ -222,13 +236,4 @@ const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char
         if (rp_equal(table->columns.at[i].key, key))
             return &row->cells[i];
     return NULL;
-}
-
-bool rp_has_table(const rp_report *report, const char *id)
-{
-    RP_EACH (section, &report->sections)
-        RP_EACH (table, &section->tables)
-            if (rp_equal(table->id, id))
-                return true;
-    return false;
 }

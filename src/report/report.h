@@ -133,6 +133,7 @@ void rp_report_integer(rp_report *report, int64_t value);
 void rp_report_count(rp_report *report, size_t count);
 void rp_report_flag(rp_report *report, bool value);
 void rp_report_text(rp_report *report, const char *text);
+void rp_report_value(rp_report *report, rp_value value);
 
 /* Adds an integer if `value` is whole, or else a number. */
 void rp_report_amount(rp_report *report, double value);
@@ -143,8 +144,13 @@ rp_error *rp_report_check(const rp_report *report);
 /* Returns the current case's table `id`, or NULL. */
 rp_table *rp_report_find_table(rp_report *report, const char *id);
 
-/* Returns whether there is a table with this id, which includes any case's prefix. */
-bool rp_has_table(const rp_report *report, const char *id);
+/* Returns the table with this id, which includes any case's prefix; or NULL. */
+const rp_table *rp_table_with_id(const rp_report *report, const char *id);
+
+static inline bool rp_has_table(const rp_report *report, const char *id)
+{
+    return rp_table_with_id(report, id);
+}
 
 /* Returns the row's cell in the column `key`, or NULL. */
 const rp_value *rp_row_cell(const rp_table *table, const rp_row *row, const char *key);

@@ -56,7 +56,7 @@ static rp_error *write_export(const rp_call *call, const rp_cache_entry *entry, 
 static const char *download_name(rp_arena *arena, const char *path, const char *ending)
 {
     enum { LONGEST = 100 };
-    const char *stem = strrchr(path, '/') + 1;
+    const char *stem = basename(path);
     int size = (int)rp_min(strcspn(stem, "."), LONGEST);
     char *name = rp_arena_printf(arena, "%.*s%s%s", size, stem, size ? "" : "capture", ending);
     for (int i = 0; name && i < size; i++)

@@ -76,9 +76,6 @@ rp_error *rp_browser_fill_view(rp_browser *b);
 /* views.c: fills the pane's answer. Any error but out of memory becomes that report's headline. */
 rp_error *rp_browser_ask(const rp_browser *b, const rp_inquiry *inquiry, rp_pane *pane);
 
-/* views.c: returns NULL if the report has no such table. */
-const rp_table *rp_table_with_id(const rp_report *report, const char *id);
-
 /* choice.c: returns the row's text in the column `key`, or NULL if that is not text. */
 const char *rp_row_text(const rp_table *table, const rp_row *row, const char *key);
 

@@ -75,18 +75,6 @@ static rp_error *explain_finding(rp_browser *b, const rp_finding *finding)
     return metrics.count ? explain_metrics(b, metrics, shape) : show_tables(b, finding);
 }
 
-static void add_cell(rp_report *report, rp_value cell)
-{
-    if (cell.kind == RP_VALUE_NUMBER)
-        rp_report_number(report, cell.number);
-    else if (cell.kind == RP_VALUE_INTEGER)
-        rp_report_integer(report, cell.integer);
-    else if (cell.kind == RP_VALUE_FLAG)
-        rp_report_text(report, cell.integer ? "yes" : "no");
-    else
-        rp_report_text(report, cell.kind == RP_VALUE_TEXT ? cell.text : NULL);
-}
-
 /* With the columns that a page leaves out, such as a name in full. */
 static rp_error *show_row(rp_browser *b, const rp_table *table, const rp_row *row)
 {
@@ -99,7 +87,10 @@ static rp_error *show_row(rp_browser *b, const rp_table *table, const rp_row *ro
         rp_report_add_row(report, NULL);
         rp_report_text(report, rp_report_printf(report, "%s%s", column->title,
                                                 column->flags & RP_NANOSECONDS ? "(ns)" : ""));
-        add_cell(report, row->cells[i]);
+        if (row->cells[i].kind == RP_VALUE_FLAG)
+            rp_report_text(report, row->cells[i].integer ? "yes" : "no");
+        else
+            rp_report_value(report, row->cells[i]);
     }
     return show(b, "The row in full");
 }

@@ -46,15 +46,6 @@ static bool gives_view(const rp_browser *b, const rp_section *section, rp_view_i
     return false;
 }
 
-const rp_table *rp_table_with_id(const rp_report *report, const char *id)
-{
-    RP_EACH (section, &report->sections)
-        RP_EACH (table, &section->tables)
-            if (rp_equal(table->id, id))
-                return table;
-    return NULL;
-}
-
 void rp_browser_find_views(rp_browser *b)
 {
     static const char *const rankings[] = {"0.1", "top_kernels", "code.kernels"};

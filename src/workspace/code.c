@@ -90,11 +90,10 @@ static rp_error *add_part(rp_task_state *t, size_t place, const rp_intern *only)
     const char *id = report->case_id, *name = report->case_name;
     RP_TRY(read_part(t, part, &capture));
     if (place) {
-        const char *slash = strrchr(part->path, '/');
         report->case_id =
             rp_report_printf(report, "%s%spart%zu", id ? id : "", id ? "." : "", place + 1);
         report->case_name = rp_report_printf(report, "%s%s%s", name ? name : "", name ? ": " : "",
-                                             slash ? slash + 1 : part->path);
+                                             basename(part->path));
     }
     rp_error *error = add_code(t, &capture, only);
     report->case_id = id;

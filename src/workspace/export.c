@@ -47,8 +47,7 @@ rp_error *rp_export_capture(const rp_export *request, rp_warnings *warnings)
     if (input->obstacle)
         return rp_bad_input("%s: %s", input->path, input->obstacle);
     RP_TRY(read_whole(request, input, &capture, warnings));
-    RP_TRY(rp_sink_open_file(request->output, &sink));
-    RP_TRY(rp_ends_with(request->output, ".gz") ? rp_sink_compress(&sink) : NULL);
+    RP_TRY(rp_sink_open_by_ending(request->output, &sink));
     RP_TRY(rp_wrapping_retell(&input->wrapping, rp_capture_file_write(input, &capture, sink)));
     if (capture.code.sources.count)
         rp_warn(warnings, "holds_sources", "the archive holds the text of %zu source file%s",

@@ -27,14 +27,11 @@ static void add_row(const rp_query *query, rp_buf *text, rp_report *report)
     for (int i = 0; i < rp_query_width(query); i++) {
         rp_value value = rp_query_value(query, i);
         text->size = 0;
-        if (value.kind == RP_VALUE_TEXT)
+        if (value.kind == RP_VALUE_TEXT) {
             rp_buf_add_utf8(text, rp_str_of(value.text));
-        if (value.kind == RP_VALUE_INTEGER)
-            rp_report_integer(report, value.integer);
-        else if (value.kind == RP_VALUE_NUMBER)
-            rp_report_number(report, value.number);
-        else
-            rp_report_text(report, value.kind == RP_VALUE_TEXT ? rp_buf_text(text) : NULL);
+            value.text = rp_buf_text(text);
+        }
+        rp_report_value(report, value);
     }
     report->failed |= text->failed;
 }

@@ -196,8 +196,7 @@ static rp_error *note_runs_of(const rp_file *manifest, rp_arena *arena, rp_inter
                : NULL);
     RP_EACH_JSON (trace, json_object_get(root, "traces")) {
         const char *path = rp_json_get_text(trace.value, "path");
-        const char *slash = path ? strrchr(path, '/') : NULL;
-        rp_file file = {path, .name = slash ? slash + 1 : path};
+        rp_file file = {path, .name = path ? basename(path) : NULL};
         trace_name name;
         if (path && parse_name(&file, &name))
             RP_NEED((name.run_name = name_run(arena, &name)) &&

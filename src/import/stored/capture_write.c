@@ -33,12 +33,11 @@ static rp_error *name_member(rp_capture_writer *w, const char *base, const char 
                              const char *path, const char **name)
 {
     const char *inner = path + strlen(folder), *parent = rp_path_parent(&w->arena, path);
-    const char *slash = strrchr(path, '/');
     RP_NEED(parent);
     if (!rp_starts_with(path, folder) || (*inner != '/' && !rp_ends_with(folder, "/"))) {
         RP_TRY(rp_path_resolve(parent, &w->arena, &parent));
         RP_TRY(rp_path_resolve(folder, &w->arena, &folder));
-        RP_NEED((inner = rp_path_join(&w->arena, parent, slash ? slash + 1 : path)) &&
+        RP_NEED((inner = rp_path_join(&w->arena, parent, basename(path))) &&
                 (inner = rp_path_relative(&w->arena, folder, inner)));
     }
     char *joined = rp_arena_printf(&w->arena, "%s/%s", base, inner + strspn(inner, "/"));

@@ -20,13 +20,13 @@ static rp_error *add_checksums(json_t **files, const rp_input *input, rp_arena *
 static rp_error *add_sources(json_t **sources, const rp_code *code)
 {
     RP_EACH (source, &code->sources) {
-        const char *path = rp_code_text(code, source->path), *slash = strrchr(path, '/');
+        const char *path = rp_code_text(code, source->path);
         bool is_there;
         RP_TRY(rp_source_is_unchanged(path, source->text, &is_there));
         if (is_there)
             rp_json_set(sources, path,
-                        json_pack("{so so}", "name", rp_json_new_text(slash ? slash + 1 : path),
-                                  "text", rp_json_new_text(source->text.at)));
+                        json_pack("{so so}", "name", rp_json_new_text(basename(path)), "text",
+                                  rp_json_new_text(source->text.at)));
     }
     return NULL;
 }

@@ -106,7 +106,7 @@ static rp_error *describe_failure(job *j, const char *what, const char *program,
     bool ran_out = log.size && (memmem(log.at, log.size, "bad_alloc", 9) ||
                                 memmem(log.at, log.size, "out of memory", 13));
     return fail_with(j, rp_bad_input("%s %s%s; see %s", what, how, ran_out ? ", out of memory" : "",
-                                     strrchr(j->log, '/') + 1));
+                                     basename(j->log)));
 }
 
 typedef enum { REFERENCE, PROFILED, UNPROFILED } run_kind;
@@ -161,7 +161,7 @@ static rp_error *check_capture(job *j)
                         plan->capture_range ? "the program may never have entered --capture-range"
                         : plan->delay_s > 0 ? "the program may have ended before --delay"
                                             : "the program may not have used the GPU",
-                        strrchr(j->log, '/') + 1);
+                        basename(j->log));
 }
 
 static rp_error *read_timings(job *j, rp_timings *rows)

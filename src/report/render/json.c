@@ -12,10 +12,7 @@ static void put_member(rp_buf *out, const char *before, const char *key, const c
     rp_buf_put(out, before);
     rp_json_put_text(out, key);
     rp_buf_put(out, ": ");
-    if (text)
-        rp_json_put_text(out, text);
-    else
-        rp_buf_put(out, "null");
+    rp_json_put_text(out, text);
 }
 
 void rp_render_json_value(rp_value value, rp_buf *out)
