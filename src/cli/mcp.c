@@ -36,8 +36,8 @@ rp_error *rp_run_mcp(const rp_invocation *invocation, const rp_arguments *argume
     const char *here = ".";
     rp_mcp_setting setting = {.roots = invocation->paths.count ? invocation->paths
                                                                : (rp_strings){&here, 1, 1},
-                              .inquiry = invocation->inquiry,
-                              .query_seconds = rp_argument_amount(arguments, RP_OPT_timeout)};
+                              .inquiry = invocation->inquiry};
+    setting.inquiry.query_seconds = rp_argument_amount(arguments, RP_OPT_timeout);
     RP_EACH (root, &setting.roots)
         RP_TRY(rp_file_stat(*root, &(rp_file){0}));
     if (isatty(STDIN_FILENO))

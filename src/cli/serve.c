@@ -32,7 +32,7 @@ rp_error *rp_run_serve(const rp_invocation *invocation, const rp_arguments *a)
     of_serve.command = RP_SERVE;
     RP_AUTO(rp_service_stop)
     rp_service service = {.inquiry = invocation->inquiry,
-                          .query_seconds = rp_argument_amount(&of_serve, RP_OPT_timeout),
+
                           .given = a};
     rp_options *options = &service.inquiry.options;
     const char *here = ".";
@@ -42,6 +42,7 @@ rp_error *rp_run_serve(const rp_invocation *invocation, const rp_arguments *a)
         rp_console_say("warning: ", "filters and -b have no effect here; choose in the page");
     options->filter = (rp_filter){0};
     options->blocks = (rp_strings){0};
+    service.inquiry.query_seconds = rp_argument_amount(&of_serve, RP_OPT_timeout);
     service.takes_other_port = !a->values[RP_OPT_port].count;
     service.port = service.takes_other_port && !a->given[RP_OPT_random_port]
                        ? USUAL_PORT

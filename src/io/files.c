@@ -277,6 +277,14 @@ bool rp_path_is_within(const char *path, const char *folder)
     return !after || after == '/' || rp_equal(outer, "/");
 }
 
+bool rp_path_is_within_any(const char *path, const rp_strings *folders)
+{
+    RP_EACH (folder, folders)
+        if (rp_path_is_within(path, *folder))
+            return true;
+    return false;
+}
+
 /* Files are hashed in pieces of a fixed size, so that threads can share one large file. */
 enum { HASH_BLOCK = 128 << 10, HASH_PIECE = 64 * HASH_BLOCK };
 

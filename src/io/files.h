@@ -84,6 +84,7 @@ const char *rp_path_relative(rp_arena *arena, const char *folder, const char *pa
 
 /* Returns whether `path`, which need not exist, is or lies under `folder`, following links. */
 bool rp_path_is_within(const char *path, const char *folder);
+bool rp_path_is_within_any(const char *path, const rp_strings *folders);
 
 /* A digest of the files' names and stored bytes, as 32 hex digits. */
 typedef struct {

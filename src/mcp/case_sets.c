@@ -8,14 +8,11 @@ static rp_error *list_captures(rp_tool_call *call, const char *root)
     RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     RP_AUTO(rp_vec_deinit) rp_files captures = {0};
     RP_TRY(rp_list_captures(root, &arena, &captures));
-    RP_EACH (capture, &captures) {
-        rp_error *refusal = rp_cache_permit(call->cache, capture->path);
-        if (!refusal) {
+    RP_EACH (capture, &captures)
+        if (rp_path_is_within_any(capture->path, call->cache->roots)) {
             rp_report_add_row(&call->report, NULL);
             rp_report_text(&call->report, capture->path);
         }
-        rp_error_free(refusal);
-    }
     return NULL;
 }
 
@@ -23,9 +20,9 @@ rp_error *rp_tool_open(rp_tool_call *call)
 {
     const rp_workspace *workspace = NULL;
     const char *path = rp_tool_text(call, RP_OPT_path);
-    const rp_strings *roots = &call->cache->setting->roots;
+    const rp_strings *roots = call->cache->roots;
     rp_report *report = &call->report;
-    RP_TRY(path ? rp_cache_permit(call->cache, path) : NULL);
+    RP_TRY(path ? rp_tool_permit(call, path) : NULL);
     rp_report_add_section(report, "captures", "Captures");
     rp_table *table = rp_report_add_table(report, "captures", "Captures");
     rp_report_add_column(report, "path", "Path", 0);
@@ -49,14 +46,13 @@ rp_error *rp_tool_open(rp_tool_call *call)
 /* A capture's timings lie beside it, and are its own even where only it was named as a root. */
 static rp_error *open_side(const rp_tool_call *call, rp_case_set *case_set, const char *path)
 {
-    RP_TRY(rp_cache_permit_all(call->cache, path));
+    RP_TRY(rp_tool_permit_all(call, path));
     case_set->search.wants_summary = true;
     RP_TRY(rp_case_set_open(case_set, &(rp_strings){&path, 1, 1}, &(rp_strings){0}));
     const char *folder = rp_path_parent(&case_set->suite.arena, path);
     RP_NEED(folder);
     RP_EACH (file, &case_set->search.read)
-        RP_TRY(rp_path_is_within(file->path, folder) ? NULL
-                                                     : rp_cache_permit(call->cache, file->path));
+        RP_TRY(rp_path_is_within(file->path, folder) ? NULL : rp_tool_permit(call, file->path));
     return NULL;
 }
 
@@ -69,9 +65,9 @@ static rp_error *read_side(rp_tool_call *call, rp_case_set *case_set, const rp_w
     inquiry.options.filter = (rp_filter){0};
     if (!loaded) {
         RP_EACH (run, &case_set->suite.cases) {
-            RP_TRY(run->path ? rp_cache_permit_capture(call->cache, run->path) : NULL);
+            RP_TRY(run->path ? rp_tool_permit_capture(call, run->path) : NULL);
             RP_EACH (rank, &run->ranks.list)
-                RP_TRY(rp_cache_permit_capture(call->cache, rank->path));
+                RP_TRY(rp_tool_permit_capture(call, rank->path));
         }
         return rp_case_set_analyze(case_set, &inquiry, &(rp_answer){.report = &call->report});
     }
@@ -121,8 +117,7 @@ rp_error *rp_tool_compare(rp_tool_call *call)
         if (runs[RP_BASE].workspace && rp_equal(paths[RP_BASE], paths[RP_NEW]))
             *loaded = runs[RP_BASE].workspace;
         else
-            RP_TRY(rp_cache_take(call->cache, paths[side], &call->inquiry.nodes,
-                                 call->inquiry.progress, loaded));
+            RP_TRY(rp_tool_take_path(call, paths[side], loaded));
         bool is_bare = !case_sets[side]->search.read.count;
         workloads += is_bare && rp_input_has(&(*loaded)->input, RP_HAS_COUNTERS);
         listings += is_bare && (*loaded)->loaded &&

@@ -5,11 +5,10 @@
 #include "workspace/workspace.h"
 
 typedef struct {
-    int input, output;    /* Descriptors. A message is one line. */
-    int stop;             /* Serving ends once this descriptor is readable. */
-    rp_strings roots;     /* Only captures under these are opened. */
-    rp_inquiry inquiry;   /* What every question starts from. */
-    double query_seconds; /* 0 for no limit. */
+    int input, output;  /* Descriptors. A message is one line. */
+    int stop;           /* Serving ends once this descriptor is readable. */
+    rp_strings roots;   /* Only captures under these are opened. */
+    rp_inquiry inquiry; /* What every question starts from. */
 } rp_mcp_setting;
 
 /*

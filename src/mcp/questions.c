@@ -5,8 +5,7 @@
 
 rp_error *rp_tool_take(rp_tool_call *call, const rp_workspace **workspace)
 {
-    return rp_cache_take(call->cache, rp_tool_text(call, RP_OPT_path), &call->inquiry.nodes,
-                         call->inquiry.progress, workspace);
+    return rp_tool_take_path(call, rp_tool_text(call, RP_OPT_path), workspace);
 }
 
 /* The whole report, which is at hand unless a part of the capture is chosen. */
@@ -139,5 +138,17 @@ rp_error *rp_tool_hot_instructions(rp_tool_call *call)
         call->inquiry.options.code_rows = SIZE_MAX;
     call->excerpt.shown = shown;
     call->excerpt.passed_over = lists;
+    return rp_workspace_ask(workspace, &call->inquiry, &call->report);
+}
+
+rp_error *rp_tool_query(rp_tool_call *call)
+{
+    const rp_workspace *workspace = NULL;
+    call->inquiry.question = RP_ASK_QUERY;
+    call->inquiry.sql = rp_tool_text(call, RP_OPT_sql);
+    call->inquiry.page = (rp_page){call->offset, call->limit};
+    call->inquiry.cancel_check = call->inquiry.progress;
+    call->excerpt.is_page = true;
+    RP_TRY(rp_tool_take(call, &workspace));
     return rp_workspace_ask(workspace, &call->inquiry, &call->report);
 }

@@ -141,12 +141,12 @@ static void call_deinit(rp_tool_call *call)
     rp_arguments_deinit(&call->arguments);
 }
 
-rp_error *rp_tool_run(const rp_tool *tool, json_t *arguments, rp_cache *cache, rp_progress progress,
-                      rp_buf *out)
+rp_error *rp_tool_run(const rp_tool *tool, json_t *arguments, rp_capture_cache *cache,
+                      rp_progress progress, rp_buf *out)
 {
     RP_AUTO(call_deinit)
     rp_tool_call call = {tool, cache, .arguments.command = tool->command,
-                         .inquiry = cache->setting->inquiry};
+                         .inquiry = *cache->inquiry};
     RP_TRY(rp_tool_read_arguments(tool, arguments, &call.arguments));
     RP_TRY(rp_arguments_apply(&call.arguments, &call.inquiry));
     call.inquiry.progress = progress;

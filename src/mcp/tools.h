@@ -3,7 +3,7 @@
 #define RP_MCP_TOOLS_H
 
 #include "io/json_document.h"
-#include "mcp/cache.h"
+#include "workspace/capture_cache.h"
 #include "workspace/request.h"
 
 typedef struct rp_tool_call rp_tool_call;
@@ -28,7 +28,7 @@ typedef struct {
 
 struct rp_tool_call {
     const rp_tool *tool;
-    rp_cache *cache;
+    rp_capture_cache *cache;
     rp_arguments arguments;
     size_t offset, limit;
     rp_inquiry inquiry; /* With the options that the arguments give. */
@@ -41,14 +41,31 @@ const rp_tool *rp_tool_named(const char *name);
 json_t *rp_new_tool_list(void);
 
 /* tools.c: `arguments` is an object, or NULL. The answer is a JSON object. */
-rp_error *rp_tool_run(const rp_tool *tool, json_t *arguments, rp_cache *cache, rp_progress progress,
-                      rp_buf *out);
+rp_error *rp_tool_run(const rp_tool *tool, json_t *arguments, rp_capture_cache *cache,
+                      rp_progress progress, rp_buf *out);
 
 /* Returns the argument's value, or NULL if it was not given. */
 static inline const char *rp_tool_text(const rp_tool_call *call, rp_option_id id)
 {
     return rp_argument(&call->arguments, id, NULL);
 }
+
+/* paths.c: fails unless the path, which need not exist, lies under a root once links are followed.
+ */
+rp_error *rp_tool_permit(const rp_tool_call *call, const char *path);
+
+/* paths.c: checks the path, and everything under it, in the same way. */
+rp_error *rp_tool_permit_all(const rp_tool_call *call, const char *path);
+
+/* paths.c: checks the files that a capture uses. A capture that cannot be opened passes. */
+rp_error *rp_tool_permit_capture(const rp_tool_call *call, const char *path);
+
+/*
+ * paths.c: reads a capture, unless the cache has it and its files have not changed. It may not be
+ * loaded. `*workspace` is valid until it is taken again, or the cache has dropped it for others.
+ */
+rp_error *rp_tool_take_path(const rp_tool_call *call, const char *path,
+                            const rp_workspace **workspace);
 
 /* arguments.c */
 json_t *rp_new_input_schema(const rp_tool *tool);
@@ -71,12 +88,10 @@ rp_error *rp_tool_explain(rp_tool_call *call);
 rp_error *rp_tool_timeline(rp_tool_call *call);
 rp_error *rp_tool_whatif(rp_tool_call *call);
 rp_error *rp_tool_hot_instructions(rp_tool_call *call);
+rp_error *rp_tool_query(rp_tool_call *call);
 
 /* case_sets.c */
 rp_error *rp_tool_open(rp_tool_call *call);
 rp_error *rp_tool_compare(rp_tool_call *call);
-
-/* query.c */
-rp_error *rp_tool_query(rp_tool_call *call);
 
 #endif

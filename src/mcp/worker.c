@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MOST_WAITING = 256, LONGEST_ERROR = 4000 };
+enum { MOST_WAITING = 256, MOST_KEPT = 4, LONGEST_ERROR = 4000 };
 
 void rp_pending_call_close(rp_pending_call **job)
 {
@@ -84,8 +84,10 @@ static void *work(void *context)
 
 rp_error *rp_worker_start(rp_worker *worker, rp_wire *wire)
 {
-    *worker = (rp_worker){wire, .cache.setting = wire->setting, .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .changed = PTHREAD_COND_INITIALIZER};
+    *worker =
+        (rp_worker){wire, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    rp_capture_cache_init(&worker->cache, &wire->setting->roots, &wire->setting->inquiry);
+    worker->cache.most_kept = MOST_KEPT;
     errno = pthread_create(&worker->thread, NULL, work, worker);
     return errno ? rp_error_system("mcp", "start a thread") : NULL;
 }
@@ -131,5 +133,5 @@ void rp_worker_finish(rp_worker *worker, int grace_seconds)
     pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
     pthread_join(worker->thread, NULL);
-    rp_cache_deinit(&worker->cache);
+    rp_capture_cache_deinit(&worker->cache);
 }

@@ -20,7 +20,7 @@ void rp_pending_call_close(rp_pending_call **job);
 
 typedef struct {
     rp_wire *wire;
-    rp_cache cache;
+    rp_capture_cache cache;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;

@@ -36,6 +36,9 @@ rp_error *rp_call_output(const rp_call *call, const char *ending, const char **p
 /* parameters.c: whether `if_new` forbids writing to `path`. If so, it has answered the call. */
 bool rp_call_keeps_file(const rp_call *call, const char *path);
 
+/* parameters.c: returns a progress that cancels the work once the client has left. */
+rp_progress rp_while_client_waits(const rp_call *call);
+
 /* A call that asks the capture `id` something, and is answered with a report. */
 typedef struct {
     const rp_call *call;

@@ -10,12 +10,6 @@ typedef enum { PAGE, TRACE, ARCHIVE, KINDS } kind;
 static const char *const kind_names[KINDS] = {"html", "perfetto", "capture"};
 static const char *const endings[KINDS] = {".html", ".pftrace", ".rocprof-capture"};
 
-static bool is_awaited(void *request, uint64_t done, uint64_t total)
-{
-    (void)done, (void)total;
-    return !rp_http_client_is_gone(request);
-}
-
 /* An archive has all of a workload's folder, where a link may lead out of what is served. */
 static rp_error *admit_members(const rp_cache_entry *entry, rp_arena *arena)
 {
@@ -23,7 +17,7 @@ static rp_error *admit_members(const rp_cache_entry *entry, rp_arena *arena)
     const rp_input *input = &entry->workspace->input;
     RP_TRY(entry->is_trusted ? NULL : rp_project_watched(input, arena, &paths));
     RP_EACH (path, &paths)
-        RP_TRY(rp_places_admit_file(entry->cache->places, input, &(rp_file){.path = *path}));
+        RP_TRY(rp_admit_file(entry->cache->roots, input, *path));
     return NULL;
 }
 
@@ -34,7 +28,7 @@ static rp_error *write_export(const rp_call *call, const rp_cache_entry *entry, 
     RP_AUTO(rp_sink_close) rp_sink *sink = NULL;
     rp_inquiry inquiry = entry->inquiry;
     const char *path = entry->path;
-    inquiry.progress = inquiry.cancel_check = (rp_progress){is_awaited, call->request};
+    inquiry.progress = inquiry.cancel_check = rp_while_client_waits(call);
     if (to != PAGE && entry->workspace->is_folder)
         return rp_bad_usage("%s holds several captures; open the one to export", path);
     if (to == ARCHIVE) {

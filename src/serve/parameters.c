@@ -81,3 +81,14 @@ rp_error *rp_call_output(const rp_call *call, const char *ending, const char **p
                ? rp_bad_usage("%s is a link to another kind of file; choose another name", *path)
                : NULL;
 }
+
+static bool is_awaited(void *request, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    return !rp_http_client_is_gone(request);
+}
+
+rp_progress rp_while_client_waits(const rp_call *call)
+{
+    return (rp_progress){is_awaited, call->request};
+}

@@ -16,20 +16,15 @@ void rp_places_deinit(rp_places *places)
 
 rp_error *rp_places_add(rp_places *places, const char *path)
 {
-    RP_AUTO(rp_free_at) char *real = realpath(path, NULL);
-    if (!real)
-        return rp_error_system(path, "open");
-    const char *root = rp_arena_printf(&places->arena, "%s", real);
-    RP_NEED(root && rp_vec_push(&places->roots, root));
+    const char *root;
+    RP_TRY(rp_path_resolve(path, &places->arena, &root));
+    RP_NEED(rp_vec_push(&places->roots, root));
     return NULL;
 }
 
 bool rp_places_hold(const rp_places *places, const char *path)
 {
-    RP_EACH (root, &places->roots)
-        if (rp_path_is_within(path, *root))
-            return true;
-    return false;
+    return rp_path_is_within_any(path, &places->roots);
 }
 
 rp_error *rp_places_admit(const rp_places *places, const char *path)
@@ -40,19 +35,6 @@ rp_error *rp_places_admit(const rp_places *places, const char *path)
                               "%s: only whole paths under those that the server was given are "
                               "served, with no ..; start it with that folder too",
                               path);
-}
-
-rp_error *rp_places_admit_file(const rp_places *places, const rp_input *input, const rp_file *file)
-{
-    bool is_private = false;
-    RP_EACH (folder, &input->wrapping.folders)
-        is_private |= rp_path_is_within(file->path, folder->name);
-    return is_private || rp_places_hold(places, file->path)
-               ? NULL
-               : rp_error_new(RP_ERROR_FORBIDDEN,
-                              "%s leads outside the paths that the server was given; start it with "
-                              "that folder too",
-                              file->path);
 }
 
 /* Telling a capture takes a read, so in a long folder the later entries are left unknown. */

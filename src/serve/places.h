@@ -19,9 +19,6 @@ bool rp_places_hold(const rp_places *places, const char *path);
 /* Gives RP_ERROR_FORBIDDEN unless `path`, which need not exist, resolves to under a root. */
 rp_error *rp_places_admit(const rp_places *places, const char *path);
 
-/* The same for a file of a capture, which may also be in the capture's private folder. */
-rp_error *rp_places_admit_file(const rp_places *places, const rp_input *input, const rp_file *file);
-
 /* Writes a folder's entries that have the words of `search`. A NULL `path` lists the roots. */
 rp_error *rp_places_browse(const rp_places *places, const char *path, const char *search,
                            rp_buf *out);

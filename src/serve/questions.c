@@ -112,36 +112,13 @@ rp_error *rp_route_waves(rp_question_call *q)
                                    &q->report);
 }
 
-typedef struct {
-    const rp_call *call;
-    double deadline, next_look;
-} deadline;
-
-static bool keeps_going(void *context, uint64_t done, uint64_t total)
-{
-    deadline *v = context;
-    double now = rp_seconds_now();
-    (void)done, (void)total;
-    if (now < v->next_look)
-        return true;
-    v->next_look = now + 0.05;
-    return now < v->deadline && !rp_http_client_is_gone(v->call->request);
-}
-
 rp_error *rp_route_query(rp_question_call *q)
 {
-    double seconds = q->call->service->query_seconds;
-    deadline v = {q->call, rp_seconds_now() + seconds, 0};
     q->inquiry.sql = q->call->request->body.at;
     q->inquiry.page = (rp_page){(size_t)rp_argument_whole(&q->arguments, RP_OPT_offset),
                                 rp_max((size_t)rp_argument_whole(&q->arguments, RP_OPT_limit), 1)};
-    q->inquiry.cancel_check = (rp_progress){keeps_going, &v};
-    rp_error *error = ask(q, RP_ASK_QUERY);
-    q->inquiry.cancel_check = (rp_progress){0};
-    return error && error->kind == RP_ERROR_CANCELLED
-               ? rp_error_wrap(error, "a query has %g s, which " RP_OPTION(timeout) " sets",
-                               seconds)
-               : error;
+    q->inquiry.cancel_check = rp_while_client_waits(q->call);
+    return ask(q, RP_ASK_QUERY);
 }
 
 typedef rp_error *comparer(const rp_baseline_run runs[2], const rp_inquiry *inquiry,

@@ -211,8 +211,9 @@ rp_error *rp_service_open(rp_service *service, const rp_strings *paths)
 {
     uint8_t secret[(sizeof service->token - 1) / 2];
     bool has_free_folder = false;
-    rp_capture_cache_init(&service->cache, &service->places, &service->inquiry);
+    rp_capture_cache_init(&service->cache, &service->places.roots, &service->inquiry);
     service->cache.given = service->given;
+    service->cache.needs_overview = true;
     if (getrandom(secret, sizeof secret, 0) != sizeof secret)
         return rp_error_system("a random token", "make");
     for (size_t i = 0; i < sizeof secret; i++)
@@ -238,10 +239,10 @@ rp_error *rp_service_start(rp_service *service, const rp_strings *paths)
 /* A request may wait for a capture, so those are cancelled first. */
 void rp_service_stop(rp_service *service)
 {
-    if (service->cache.places)
+    if (service->cache.roots)
         rp_capture_cache_close_all(&service->cache);
     rp_http_stop(&service->http);
-    if (service->cache.places)
+    if (service->cache.roots)
         rp_capture_cache_deinit(&service->cache);
     rp_places_deinit(&service->places);
     free(service->project.path);

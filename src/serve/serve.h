@@ -4,7 +4,8 @@
 
 #include "io/http.h"
 #include "io/json_document.h"
-#include "serve/capture_cache.h"
+#include "serve/places.h"
+#include "workspace/capture_cache.h"
 
 /* The project that was last opened or saved. With no path there is none. */
 typedef struct {
@@ -14,11 +15,10 @@ typedef struct {
     size_t count;
 } rp_last_project;
 
-/* The caller sets the first five members and zeroes the rest. */
+/* The caller sets the first four members and zeroes the rest. */
 typedef struct {
     rp_inquiry inquiry; /* What every question starts from. It has no filter and no blocks. */
-    double query_seconds;
-    uint16_t port; /* 0 for any; once started, the one in use. */
+    uint16_t port;      /* 0 for any; once started, the one in use. */
     bool takes_other_port;
     const rp_arguments *given; /* The command line, which outranks a project's view; or NULL. */
 

@@ -160,7 +160,7 @@ OPTION(peak, 0, "peak", MANY, WORK | S, "NAME=VALUE..",
 
 OPTION(port, 0, "port", ONE, RP_SERVE, "PORT", "0 for any that is free (default: 8050, if it is)",
        WHOLE(0, UINT16_MAX), .heading = "Serve")
-OPTION(timeout, 0, "timeout", ONE, S, "SECONDS", "for each SQL query", AMOUNT, .fallback = "10")
+OPTION(timeout, 0, "timeout", ONE, S, "SECONDS", "for each SQL query; 0 for none", AMOUNT, .fallback = "10")
 
 OPTION(normal_unit, 'n', "normal-unit", ONE, AE | METRICS,
        "per_kernel|per_wave|per_cycle|per_second", "what counts are divided by",

@@ -95,9 +95,31 @@ static rp_error *add_page(const rp_db *db, rp_query *query, rp_page page, rp_rep
     return query->error ? rp_query_failure(db) : NULL;
 }
 
+typedef struct {
+    const rp_inquiry *inquiry;
+    double start_s, next_check_s;
+    bool is_late;
+} deadline;
+
+/* SQLite calls this very often, and a front end's check may cost a system call. */
+static bool keeps_going(void *context, uint64_t done, uint64_t total)
+{
+    deadline *d = context;
+    const rp_progress *check = &d->inquiry->cancel_check;
+    double now_s = rp_seconds_now(), limit_s = d->inquiry->query_seconds;
+    if (now_s < d->next_check_s)
+        return true;
+    d->is_late = limit_s > 0 && now_s > d->start_s + limit_s;
+    bool goes_on = !d->is_late && check->report(check->context, done, total);
+    d->next_check_s = goes_on ? now_s + 0.02 : 0;
+    return goes_on;
+}
+
 rp_error *rp_sql_answer(const rp_capture *capture, const rp_inquiry *inquiry,
                         const rp_answer *answer)
 {
+    deadline d = {inquiry, .start_s = rp_seconds_now()};
+    rp_progress watch = {keeps_going, &d};
     RP_AUTO(rp_sql_data_deinit) rp_sql_data data = {capture, .options = &inquiry->options};
     RP_AUTO(rp_db_close) rp_db db = {0};
     RP_AUTO(rp_query_deinit) rp_query query = {0};
@@ -105,10 +127,19 @@ rp_error *rp_sql_answer(const rp_capture *capture, const rp_inquiry *inquiry,
         return answer->tables.take(answer->tables.context, capture, &inquiry->options);
     RP_TRY(rp_db_open_views(&db, rp_sql_tables, &data));
     if (inquiry->cancel_check.report)
-        rp_db_watch(&db, &inquiry->cancel_check);
+        rp_db_watch(&db, &watch);
     if (inquiry->cancel_check.report && !inquiry->allows_large_values)
         rp_db_bound(&db);
     RP_TRY(with_tables(rp_query_start_typed(&query, &db, inquiry->sql)));
-    return inquiry->page.count ? add_page(&db, &query, inquiry->page, answer->report)
-                               : rp_sql_deliver(&db, &query, &answer->rows, answer->report);
+    rp_error *error = inquiry->page.count
+                          ? add_page(&db, &query, inquiry->page, answer->report)
+                          : rp_sql_deliver(&db, &query, &answer->rows, answer->report);
+    if (!error || !d.is_late)
+        return error;
+    rp_error_free(error);
+    return rp_error_new(RP_ERROR_CANCELLED,
+                        "the query was stopped after %g s, which " RP_OPTION(
+                            timeout) " sets; "
+                                     "narrow it with WHERE, or join on ids, which have an index",
+                        inquiry->query_seconds);
 }

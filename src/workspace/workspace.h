@@ -77,6 +77,7 @@ typedef struct {
     rp_page page; /* Of the rows of `sql`. `total_rows` counts one past it, if there are more. */
     rp_progress progress;
     rp_progress cancel_check; /* If set, SQL calls it often, and its values have a size limit. */
+    double query_seconds;     /* With `cancel_check`, SQL is stopped after so long; 0 for never. */
 } rp_inquiry;
 
 /* The part that a capture plays in its report. */

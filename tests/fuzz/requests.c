@@ -39,7 +39,7 @@ static void start(rp_service *service)
     RP_AUTO(rp_arena_deinit) rp_arena arena = {0};
     RP_AUTO(rp_vec_deinit) rp_files entries = {0};
     RP_AUTO(rp_vec_deinit) rp_strings paths = {0};
-    *service = (rp_service){.inquiry.options.threads = 1, .query_seconds = 0.2};
+    *service = (rp_service){.inquiry.options.threads = 1, .inquiry.query_seconds = 0.2};
     CHECK(!rp_folder_list(captures(), &arena, &entries));
     RP_EACH (entry, &entries) /* Without what requests have saved there. */
         CHECK(strstr(entry->name, ".rocprof-") || rp_vec_push(&paths, entry->path));
@@ -108,7 +108,7 @@ void fuzz_mcp(rp_str messages)
     const char *root = captures();
     rp_mcp_setting setting = {
         memfd_create("in", 0), memfd_create("out", 0),       -1,
-        {&root, 1, 1},         .inquiry.options.threads = 1, .query_seconds = 0.2};
+        {&root, 1, 1},         .inquiry.options.threads = 1, .inquiry.query_seconds = 0.2};
     expand(messages, &text);
     CHECK(pwrite(setting.input, text.at, text.size, 0) == (ssize_t)text.size);
     CHECK(!rp_mcp_serve(&setting));

@@ -1,9 +1,11 @@
-/* The server's captures, each opened on its own thread. These functions are thread-safe. */
+/*
+ * The captures that `serve` or `mcp` holds. Each is read on its own thread, and again when its
+ * files change. These functions are thread-safe.
+ */
 #ifndef RP_CAPTURE_CACHE_H
 #define RP_CAPTURE_CACHE_H
 
-#include "serve/places.h"
-#include "serve/stamps.h"
+#include "io/stamps.h"
 #include "workspace/loaded.h"
 #include "workspace/request.h"
 
@@ -44,22 +46,38 @@ typedef struct {
     rp_intern offered_runs; /* If opening failed for want of a choice: the runs to choose from. */
     bool offers_methods;    /* Likewise, a sampling method is to be chosen. */
     atomic_bool is_closed;
-    size_t users; /* A reference count, guarded by the cache's lock. */
+    uint64_t last_opening; /* The cache's `openings` when it was last asked for, under its lock. */
+    size_t users;          /* A reference count, guarded by the cache's lock. */
     rp_arena arena;
 } rp_cache_entry;
 
 typedef struct rp_capture_cache {
-    const rp_places *places;
+    const rp_strings
+        *roots; /* The files of a capture must lie under these, unless it is trusted. */
     const rp_inquiry *inquiry; /* What every question starts from. */
+
+    /* The owner may set the next four while no capture is being read. */
     const rp_arguments *given; /* The options that a project's view may not change, or NULL. */
+    /* If false, a capture that cannot be analysed, say for its chip, is ready but not loaded. */
+    bool needs_overview;
+    size_t most_kept; /* If set, a capture beyond so many replaces the one opened longest ago. */
+    rp_progress listener; /* If set, it is told how far reading is, and may cancel it. */
+
     pthread_mutex_t lock;
     pthread_cond_t changed;
     rp_cache_entry *open[RP_MOST_OPEN]; /* In the order of opening. */
     size_t count, alive; /* `alive` also counts closed entries that are still in use. */
     uint32_t last_id;
+    uint64_t openings; /* How often a capture was asked for by its path. */
 } rp_capture_cache;
 
-void rp_capture_cache_init(rp_capture_cache *cache, const rp_places *places,
+/* Gives RP_ERROR_FORBIDDEN unless the file lies under a root or in the input's private folder. */
+rp_error *rp_admit_file(const rp_strings *roots, const rp_input *input, const char *path);
+
+/* Checks in the same way all files that the input uses, which may lie beside it or anywhere. */
+rp_error *rp_admit_input(const rp_strings *roots, const rp_input *input);
+
+void rp_capture_cache_init(rp_capture_cache *cache, const rp_strings *roots,
                            const rp_inquiry *inquiry);
 
 void rp_capture_cache_close_all(rp_capture_cache *cache);

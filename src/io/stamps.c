@@ -1,4 +1,4 @@
-#include "serve/stamps.h"
+#include "io/stamps.h"
 
 #include "base/intern.h"
 

@@ -1,14 +1,37 @@
-#include "serve/capture_cache.h"
+#include "workspace/capture_cache.h"
 
+#include "import/stored/members.h"
 #include "workspace/export.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-void rp_capture_cache_init(rp_capture_cache *cache, const rp_places *places,
+rp_error *rp_admit_file(const rp_strings *roots, const rp_input *input, const char *path)
+{
+    bool is_private = false;
+    RP_EACH (folder, &input->wrapping.folders)
+        is_private |= rp_path_is_within(path, folder->name);
+    return is_private || rp_path_is_within_any(path, roots)
+               ? NULL
+               : rp_error_new(RP_ERROR_FORBIDDEN,
+                              "%s leads outside the paths that the server was given; start it with "
+                              "that folder too",
+                              path);
+}
+
+rp_error *rp_admit_input(const rp_strings *roots, const rp_input *input)
+{
+    RP_EACH (file, &input->files)
+        RP_TRY(rp_admit_file(roots, input, file->path));
+    RP_EACH (file, &input->wrapping.wrappers)
+        RP_TRY(rp_admit_file(roots, input, file->path));
+    return NULL;
+}
+
+void rp_capture_cache_init(rp_capture_cache *cache, const rp_strings *roots,
                            const rp_inquiry *inquiry)
 {
-    *cache = (rp_capture_cache){places, inquiry, .lock = PTHREAD_MUTEX_INITIALIZER,
+    *cache = (rp_capture_cache){roots, inquiry, .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .changed = PTHREAD_COND_INITIALIZER};
 }
 
@@ -90,8 +113,10 @@ void rp_cache_entry_wait(rp_cache_entry *entry)
 static bool note_progress(void *context, uint64_t done, uint64_t total)
 {
     rp_cache_entry *entry = context;
+    const rp_progress *listener = &entry->cache->listener;
     entry->progress = total ? fmin((double)done / (double)total, 1) : NAN;
-    return !entry->is_closed;
+    return !entry->is_closed &&
+           (!listener->report || listener->report(listener->context, done, total));
 }
 
 static rp_error *add_flag(rp_arguments *arguments, const rp_option *option, json_t *flag)
@@ -125,15 +150,50 @@ static rp_error *apply_project(rp_cache_entry *entry, const char *path)
     return NULL;
 }
 
+/* The folders of a capture's files are stamped too, so that a file which joins them is noticed. */
 static rp_error *stamp_files(rp_cache_entry *entry, const rp_input *input)
 {
-    RP_AUTO(rp_vec_deinit) rp_strings paths = {0};
-    RP_TRY(rp_project_watched(input, &entry->arena, &paths));
-    RP_EACH (path, &paths)
-        RP_TRY(rp_stamps_add(&entry->stamps, *path));
+    RP_AUTO(rp_vec_deinit) rp_files files = {0};
+    const char *archive = input->wrapping.archive.path, *last_folder = "";
+    RP_TRY(archive ? NULL : rp_input_members(input, &entry->arena, &files));
+    RP_NEED(!archive || rp_vec_push(&files, input->wrapping.archive));
+    RP_EACH (file, &files) {
+        /* The stamps of a capture that fails outlive its input. */
+        const char *path = rp_arena_printf(&entry->arena, "%s", file->path);
+        const char *folder = rp_path_parent(&entry->arena, file->path);
+        RP_NEED(path && folder);
+        RP_TRY(rp_stamps_add(&entry->stamps, path));
+        if (!archive && input->folder && !rp_equal(folder, last_folder))
+            RP_TRY(rp_stamps_add(&entry->stamps, last_folder = folder));
+    }
     const char *log = rp_arena_printf(&entry->arena, "%s-wal", entry->path); /* It may yet come. */
     RP_NEED(log);
     return rp_stamps_add(&entry->stamps, log);
+}
+
+static rp_error *load_overview(rp_cache_entry *entry, const rp_inquiry *inquiry)
+{
+    if (rp_intern_count(&entry->offered_runs) && !entry->workspace->input.parts.count)
+        return rp_bad_input("%s holds several runs; choose one with " RP_OPTION(run), entry->path);
+    RP_TRY(rp_workspace_load(entry->workspace, inquiry));
+    RP_EACH (warning, &entry->workspace->loaded->overview.warnings.list)
+        entry->offers_methods |= rp_equal(warning->code, "two_sampling_methods");
+    return entry->offers_methods
+               ? rp_bad_input(
+                     "%s holds samples of two methods; choose one with " RP_OPTION(sampling_method),
+                     entry->path)
+               : NULL;
+}
+
+/* A capture that is not loaded is read for each question, which gets its own answer or error. */
+static rp_error *try_to_load(rp_workspace *workspace, const rp_inquiry *inquiry)
+{
+    rp_error *error = rp_workspace_load(workspace, inquiry);
+    if (error) {
+        rp_loaded_free(workspace->loaded);
+        workspace->loaded = NULL;
+    }
+    return rp_error_forgive(error);
 }
 
 static rp_error *read_entry(rp_cache_entry *entry)
@@ -149,21 +209,10 @@ static rp_error *read_entry(rp_cache_entry *entry)
     choices.offered_runs = &entry->offered_runs;
     RP_TRY(rp_workspace_open_any(entry->path, &choices, RP_RANKS_UNLESS_MERGED, &entry->workspace));
     const rp_input *input = &entry->workspace->input;
-    RP_EACH (file, &input->files)
-        RP_TRY(entry->is_trusted ? NULL : rp_places_admit_file(entry->cache->places, input, file));
-    RP_EACH (file, &input->wrapping.wrappers)
-        RP_TRY(entry->is_trusted ? NULL : rp_places_admit_file(entry->cache->places, input, file));
+    RP_TRY(entry->is_trusted ? NULL : rp_admit_input(entry->cache->roots, input));
     RP_TRY(stamp_files(entry, input));
-    if (rp_intern_count(&entry->offered_runs) && !input->parts.count)
-        return rp_bad_input("%s holds several runs; choose one with " RP_OPTION(run), entry->path);
-    RP_TRY(rp_workspace_load(entry->workspace, &inquiry));
-    RP_EACH (warning, &entry->workspace->loaded->overview.warnings.list)
-        entry->offers_methods |= rp_equal(warning->code, "two_sampling_methods");
-    return entry->offers_methods
-               ? rp_bad_input(
-                     "%s holds samples of two methods; choose one with " RP_OPTION(sampling_method),
-                     entry->path)
-               : NULL;
+    return entry->cache->needs_overview ? load_overview(entry, &inquiry)
+                                        : try_to_load(entry->workspace, &inquiry);
 }
 
 static void *open_entry(void *context)
@@ -195,9 +244,18 @@ static bool is_same(const rp_cache_entry *a, const rp_cache_entry *b)
            rp_equal_folded(a->choices.sampling_method, b->choices.sampling_method);
 }
 
+static size_t place_of_oldest(const rp_capture_cache *cache)
+{
+    size_t oldest = 0;
+    for (size_t i = 1; i < cache->count; i++)
+        oldest = cache->open[i]->last_opening < cache->open[oldest]->last_opening ? i : oldest;
+    return oldest;
+}
+
 /*
  * The caller holds the lock. `*entry` is `fresh` if that was added. It takes the place and the id
- * of an equal entry that is `outdated` or has failed, which is then `*replaced`.
+ * of an equal entry that is `outdated` or has failed, or else the place of the oldest in a full
+ * cache. That entry is then `*replaced`.
  */
 static rp_error *find_or_add(rp_cache_entry *fresh, const rp_cache_entry *outdated,
                              rp_cache_entry **entry, rp_cache_entry **replaced)
@@ -210,6 +268,7 @@ static rp_error *find_or_add(rp_cache_entry *fresh, const rp_cache_entry *outdat
     rp_cache_entry *old = place < cache->count ? cache->open[place] : NULL;
     if (old && old != outdated && (outdated || old->state != RP_FAILED)) {
         (*entry = old)->users++;
+        old->last_opening = ++cache->openings;
         return NULL;
     }
     if (!old && outdated) /* It has been closed meanwhile. */
@@ -218,12 +277,14 @@ static rp_error *find_or_add(rp_cache_entry *fresh, const rp_cache_entry *outdat
         return rp_bad_usage("%d captures are open; close one first", RP_MOST_OPEN);
     fresh->id = old ? old->id : ++cache->last_id;
     fresh->revision = old ? old->revision + (outdated != NULL) : 0;
+    fresh->last_opening = ++cache->openings;
+    place = cache->most_kept && place == cache->most_kept ? place_of_oldest(cache) : place;
     fresh->users = 3; /* The cache, the thread and the caller. */
     RP_NEED(pthread_create(&thread, NULL, open_entry, fresh) == 0);
     pthread_detach(thread);
+    *replaced = place < cache->count ? cache->open[place] : NULL;
     *entry = cache->open[place] = fresh;
-    *replaced = old;
-    cache->count += !old;
+    cache->count += !*replaced;
     cache->alive++;
     return NULL;
 }
