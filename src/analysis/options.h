@@ -63,12 +63,18 @@ static inline const char *rp_normal_unit(const rp_options *options)
 #define RP_CODE_BLOCK "code"
 #define RP_ALL_BLOCKS "all" /* It leaves `blocks` empty. */
 
-static inline bool rp_wants_findings(const rp_options *options)
+/* Whether there is no -b, or it has this very name. */
+static inline bool rp_wants_block(const rp_options *options, const char *name)
 {
     RP_EACH (block, &options->blocks)
-        if (rp_equal(*block, RP_FINDINGS_BLOCK))
+        if (rp_equal(*block, name))
             return true;
     return !options->blocks.count;
+}
+
+static inline bool rp_wants_findings(const rp_options *options)
+{
+    return rp_wants_block(options, RP_FINDINGS_BLOCK);
 }
 
 static inline bool rp_wants_findings_alone(const rp_options *options)

@@ -110,9 +110,10 @@ rp_error *rp_captures_among(const rp_files *entries, rp_arena *arena, rp_files *
 /* What rp_input_has would say of `path`. Only an archive or a project is opened. */
 rp_error *rp_path_has(const char *path, unsigned needs, bool *has);
 
+/* Only a workload is known to have metrics before it is read, as its sysinfo.csv names the chip. */
 static inline rp_error *rp_path_is_workload(const char *path, bool *is_workload)
 {
-    return rp_path_has(path, RP_HAS_MERGED_PASSES, is_workload);
+    return rp_path_has(path, RP_HAS_METRICS, is_workload);
 }
 
 /* `input` starts zeroed. Deinit it after a failure too. */

@@ -102,7 +102,7 @@ rp_error *rp_tool_timeline(rp_tool_call *call)
 {
     const rp_workspace *workspace = NULL;
     RP_TRY(take_held(call, &workspace));
-    if (!rp_capture_has(&workspace->loaded->capture, RP_HAS_MERGED_PASSES) &&
+    if (rp_capture_has(&workspace->loaded->capture, RP_HAS_RUN) &&
         !workspace->loaded->lanes.list.count)
         return rp_bad_usage("%s has no kernels, copies, calls or ranges with start times; summary "
                             "tells what it has",

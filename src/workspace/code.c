@@ -108,7 +108,7 @@ rp_error *rp_task_add_instructions(rp_task_state *t)
     bool is_filtered = !rp_filter_is_empty(&t->inquiry.options.filter);
     const rp_intern *only = is_filtered && t->selection.capture ? &chosen : NULL;
     RP_TRY(only ? list_chosen(&t->selection, &chosen) : NULL);
-    RP_TRY(t->contents & RP_HAS_MERGED_PASSES ? NULL : add_code(t, t->capture, only));
+    RP_TRY(t->capture ? add_code(t, t->capture, only) : NULL);
     /* Without a selection, a filter's numbers are those of the first part alone. */
     if ((question != RP_ASK_PANELS && question != RP_ASK_INFO) || (is_filtered && !only))
         return NULL;

@@ -8,7 +8,7 @@
 static rp_error *compile(rp_task_state *t)
 {
     const char *corrections = t->inquiry.options.corrections;
-    if (!(t->contents & RP_HAS_MERGED_PASSES) && !rp_facts_get(t->system, "gpu_arch") &&
+    if (t->capture && t->system == &t->capture->system && !rp_facts_get(t->system, "gpu_arch") &&
         !(corrections && strstr(corrections, "gpu_arch")))
         return rp_bad_input(
             "%s: nothing in it names the chip, which the metric panels need. Give the "
@@ -93,7 +93,7 @@ rp_error *rp_task_add_panels(rp_task_state *t)
     if (judged > t->judged && finding_set->captures.count > judged)
         finding_set->captures.at[judged - 1].is_silent = true;
     if (!error || error->kind != RP_ERROR_INPUT || t->names_metrics || t->answer.counter_table ||
-        t->contents & RP_HAS_MERGED_PASSES || t->answer.role == RP_BASELINE_RUN)
+        !rp_task_has_records(t))
         return error;
     rp_warn(&t->report->warnings, "no_panels", "%s", error->message);
     return rp_error_forgive(error);

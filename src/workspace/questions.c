@@ -57,25 +57,25 @@ static rp_error *add_code_alone(rp_task_state *t)
 
 static rp_error *answer_summary(rp_task_state *t)
 {
-    bool gives_values = t->contents & RP_HAS_METRICS && t->answer.values.take;
-    if (t->contents & RP_HAS_MERGED_PASSES) {
-        RP_TRY(gives_values ? rp_task_give_values(t) : rp_task_select(t, false));
+    bool has_metrics = t->contents & RP_HAS_METRICS;
+    RP_TRY(rp_task_has_records(t) ? rp_task_prepare_run(t) : NULL);
+    RP_TRY(has_metrics && t->answer.values.take ? rp_task_give_values(t) : NULL);
+    if (has_metrics && !rp_task_has_records(t)) {
+        RP_TRY(rp_task_select(t, false));
         return rp_summarise_launches(&t->selection, t->answer.summary, t->answer.suite);
     }
-    RP_TRY(t->contents & (RP_HAS_RUN | RP_HAS_SLICES) ? rp_task_prepare_run(t) : NULL);
-    RP_TRY(gives_values ? rp_task_give_values(t) : NULL);
     return t->answer.summarises_code ? add_code_alone(t) : NULL;
 }
 
 static rp_error *answer_info(rp_task_state *t)
 {
     const rp_input *input = t->input;
-    if (t->contents & RP_HAS_MERGED_PASSES) {
+    if (t->contents & RP_HAS_METRICS && !rp_task_has_records(t)) {
         RP_TRY(rp_task_describe_passes(t));
         return add_code_alone(t);
     }
     rp_section_timeline_info(t->capture, input->importer->name, input->files.count, t->report);
-    RP_TRY(t->contents & (RP_HAS_RUN | RP_HAS_SLICES) ? rp_task_prepare_run(t) : NULL);
+    RP_TRY(rp_task_has_records(t) ? rp_task_prepare_run(t) : NULL);
     return add_code_alone(t);
 }
 
@@ -185,8 +185,7 @@ rp_error *rp_task_answer(rp_task_state *t)
     /* Where the chip is known before reading, the metrics are compiled first, to tell what to read.
      */
     if (!t->input || rp_input_has(t->input, RP_HAS_METRICS)) {
-        t->contents = RP_HAS_METRICS | RP_HAS_MERGED_PASSES |
-                      (t->input && t->input->parts.count ? RP_HAS_CODE : 0);
+        t->contents = RP_HAS_METRICS | (t->input && t->input->parts.count ? RP_HAS_CODE : 0);
     } else {
         RP_TRY(rp_task_read(t, NULL));
         t->contents = relevant_contents(t);

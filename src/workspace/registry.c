@@ -13,7 +13,6 @@
 #define MARKERS "markers", "Operators and ranges", RP_HAS_RUN
 #define HOST "host", "Transfers and the host", RP_HAS_RUN
 #define MEMORY "gpu_memory", "GPU memory", RP_HAS_RUN
-#define PANELS "panels"
 
 static const rp_analysis analyses[] = {
     {"compile", NULL, RP_HAS_COMPILE_FACTS,
@@ -48,7 +47,8 @@ static const rp_analysis analyses[] = {
      .results = RP_RESULT_MEMORY},
     {RP_FINDINGS_BLOCK, NULL, RP_HAS_RUN, "plan", .run = rp_task_judge_run, .has_findings = true},
     {"counters", NULL, RP_HAS_COUNTERS, "", .run = rp_task_add_counters},
-    {PANELS, NULL, RP_HAS_METRICS, "", .run = rp_task_add_panels, .has_findings = true},
+    {"panels", NULL, RP_HAS_METRICS, "", .run = rp_task_add_panels, .has_findings = true,
+     .is_of_catalog = true},
     {"cases", NULL, RP_HAS_RUN | RP_HAS_SLICES, "failures", .run = rp_task_add_case},
     /* 21 is rocprof-compute's panel of PC samples. */
     {RP_CODE_BLOCK, NULL, RP_HAS_CODE | RP_HAS_SERIES, "series 21 21.1 pc_sampling",
@@ -66,7 +66,7 @@ static bool names(const char *block, const rp_analysis *row)
 {
     size_t size = strlen(block), stem = strlen(row->section);
     if (rp_starts_with(block, row->section) && (!block[stem] || block[stem] == '.'))
-        return !rp_equal(row->section, PANELS);
+        return !row->is_of_catalog;
     for (const char *id = row->tables; *id; id += strcspn(id, " "), id += *id == ' ')
         if (strcspn(id, " ") == size && !memcmp(id, block, size))
             return true;
@@ -84,9 +84,9 @@ static bool is_named(const rp_options *options, const rp_analysis *row)
 /* The first analysis that the block names and that applies to such contents, or NULL. */
 static const rp_analysis *find(const char *block, unsigned contents)
 {
-    EACH_ANALYSIS(row)
-    if (row->needs & contents && names(block, row))
-        return row;
+    EACH_ANALYSIS (row)
+        if (row->needs & contents && names(block, row))
+            return row;
     return NULL;
 }
 
@@ -147,11 +147,29 @@ static rp_error *find_metric_blocks(rp_task_state *t)
             return refuse(t, *block);
         t->names_metrics |= !row && !rp_equal(*block, RP_FINDINGS_BLOCK);
         /* A workload's kernels are listed whatever else is asked, since their ranks select. */
-        if (is_for_panels || t->contents & RP_HAS_MERGED_PASSES ||
-            t->answer.role == RP_BASELINE_RUN)
+        if (is_for_panels || (t->contents & RP_HAS_METRICS && !rp_task_has_records(t)))
             RP_NEED(rp_vec_push(&t->metric_blocks, is_for_panels ? *block : "0.1"));
     }
     return NULL;
+}
+
+static bool shows_a_value(const rp_table *table)
+{
+    RP_EACH (row, &table->rows)
+        for (size_t i = 0; i < table->columns.count; i++)
+            if (row->cells[i].kind != RP_VALUE_MISSING &&
+                !(table->columns.at[i].flags & RP_DATA_ONLY))
+                return true;
+    return false;
+}
+
+/* A page leaves out a table whose rows have only n/a, as the window of kernels with no clock. */
+static void hide_blank_tables(rp_report *report)
+{
+    if (!report->failed)
+        RP_EACH (table, &rp_vec_last(&report->sections)->tables)
+            if (!table->hidden_because && table->rows.count && !shows_a_value(table))
+                table->hidden_because = "";
 }
 
 static rp_error *run(rp_task_state *t, const rp_analysis *row)
@@ -161,8 +179,10 @@ static rp_error *run(rp_task_state *t, const rp_analysis *row)
         rp_report_add_section(report, row->section, row->title);
     RP_TRY(row->title ? rp_timeline_compute(&t->analysis, row->results) : NULL);
     report->fits_units = row->title;
-    if (row->draw)
+    if (row->draw) {
         row->draw(&t->analysis, report);
+        hide_blank_tables(report);
+    }
     RP_TRY(row->run ? row->run(t) : NULL);
     report->fits_units = false;
     return NULL;
@@ -172,16 +192,15 @@ static rp_error *run(rp_task_state *t, const rp_analysis *row)
 static void keep_named_tables(const rp_task_state *t, const char *section_id)
 {
     rp_report *report = t->report;
-    const rp_strings *blocks = &t->inquiry.options.blocks;
+    const rp_options *options = &t->inquiry.options;
     size_t place = rp_report_find_section(report, section_id), kept = 0;
     if (report->failed || place == report->sections.count)
         return;
     rp_section *section = &report->sections.at[place];
     size_t prefix = strlen(section->id) - strlen(section_id);
     RP_EACH (table, &section->tables) {
-        bool is_wanted = false;
-        RP_EACH (block, blocks)
-            is_wanted |= rp_equal(*block, section_id) || rp_equal(*block, table->id + prefix);
+        bool is_wanted =
+            rp_wants_block(options, section_id) || rp_wants_block(options, table->id + prefix);
         if (is_wanted && table->hidden_because && !*table->hidden_because)
             table->hidden_because = table->rows.count ? NULL : rp_no_such_records;
         if (is_wanted)
@@ -196,13 +215,11 @@ rp_error *rp_run_analyses(rp_task_state *t)
 {
     const rp_options *options = &t->inquiry.options;
     RP_TRY(find_metric_blocks(t));
-    bool is_prepared = t->contents & RP_HAS_MERGED_PASSES;
-    EACH_ANALYSIS(row)
-    t->results |= is_named(options, row) ? row->results : 0;
-    EACH_ANALYSIS(row)
-    {
-        bool is_panels = rp_equal(row->section, PANELS);
-        t->draws = is_named(options, row) || (is_panels && t->metric_blocks.count);
+    bool is_prepared = !t->capture; /* Counters that are still to be read are of no run. */
+    EACH_ANALYSIS (row)
+        t->results |= is_named(options, row) ? row->results : 0;
+    EACH_ANALYSIS (row) {
+        t->draws = is_named(options, row) || (row->is_of_catalog && t->metric_blocks.count);
         if (!(row->needs & t->contents) ||
             !(t->draws || (row->has_findings && rp_wants_findings(options))))
             continue;
@@ -212,9 +229,9 @@ rp_error *rp_run_analyses(rp_task_state *t)
         }
         RP_TRY(run(t, row));
     }
-    EACH_ANALYSIS(row)
-    if (options->blocks.count && row->title)
-        keep_named_tables(t, row->section);
+    EACH_ANALYSIS (row)
+        if (options->blocks.count && row->title)
+            keep_named_tables(t, row->section);
     RP_TRY(t->analysis.computed & RP_RESULT_LABELS ? rp_list_kernel_names(&t->analysis, t->report)
                                                    : NULL);
     return rp_report_check(t->report);
@@ -225,10 +242,10 @@ void rp_section_analyses(unsigned contents, rp_report *report)
     rp_report_add_section(report, "blocks", "Sections and tables");
     rp_report_add_table(report, "blocks", "Sections and tables");
     RP_ADD_COLUMNS(report, {"block", "Section", 0}, {"tables", "Tables", 0});
-    EACH_ANALYSIS(row)
-    if (row->needs & contents && (row->draw || row->run)) {
-        rp_report_add_row(report, NULL);
-        rp_report_text(report, row->section);
-        rp_report_text(report, *row->tables ? row->tables : NULL);
-    }
+    EACH_ANALYSIS (row)
+        if (row->needs & contents && (row->draw || row->run)) {
+            rp_report_add_row(report, NULL);
+            rp_report_text(report, row->section);
+            rp_report_text(report, *row->tables ? row->tables : NULL);
+        }
 }

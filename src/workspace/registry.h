@@ -16,8 +16,9 @@ typedef struct {
     void (*draw)(const rp_timeline_analysis *analysis, rp_report *report);
     /* It runs in place of `draw`, for an analysis that can fail or needs more of the task. */
     rp_error *(*run)(rp_task_state *task);
-    unsigned results;  /* The rp_timeline_result that `draw` reads. */
-    bool has_findings; /* It also runs if only findings are asked for. */
+    unsigned results;   /* The rp_timeline_result that `draw` reads. */
+    bool has_findings;  /* It also runs if only findings are asked for. */
+    bool is_of_catalog; /* -b names its tables as the chip's catalog does, and not by `section`. */
 } rp_analysis;
 
 /* Runs the analyses that apply to the task's capture, or those of them that -b names. */

@@ -49,10 +49,7 @@ rp_error *rp_task_prepare_run(rp_task_state *t)
 
 rp_error *rp_task_judge_run(rp_task_state *t)
 {
-    const rp_strings *blocks = &t->inquiry.options.blocks;
-    bool has_plan = !blocks->count && t->inquiry.question != RP_ASK_SUMMARY;
-    RP_EACH (block, blocks)
-        has_plan |= rp_equal(*block, "plan");
+    bool has_plan = rp_wants_block(&t->inquiry.options, "plan");
     return rp_findings_of_timeline(t->answer.finding_set, &t->analysis, t->answer.summary,
                                    t->is_one_run, t->report->case_name,
                                    has_plan ? t->report : NULL);

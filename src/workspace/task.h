@@ -36,6 +36,12 @@ typedef struct {
     bool has_summarised_code;
 } rp_task_state;
 
+/* Whether the request is about a run or its slices. If not, it is about metrics or code alone. */
+static inline bool rp_task_has_records(const rp_task_state *task)
+{
+    return task->contents & (RP_HAS_RUN | RP_HAS_SLICES);
+}
+
 /* questions.c: reads the capture, as far as the question needs it, and answers. */
 rp_error *rp_task_answer(rp_task_state *task);
 

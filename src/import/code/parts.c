@@ -24,7 +24,8 @@ static bool is_part(const rp_file *file)
 
 static rp_error *keep_part(rp_input *input, rp_input *part, rp_error *error)
 {
-    if (!error && !rp_input_has(part, RP_HAS_MERGED_PASSES) && rp_vec_push(&input->parts, *part)) {
+    bool is_wanted = !error && !rp_input_has(part, RP_HAS_METRICS); /* No workload is a part. */
+    if (is_wanted && rp_vec_push(&input->parts, *part)) {
         rp_warnings_append(&input->warnings, &part->warnings);
         input->wrapping.decoded =
             part->wrapping.decoded; /* A workload has one raw trace at most. */
@@ -32,9 +33,8 @@ static rp_error *keep_part(rp_input *input, rp_input *part, rp_error *error)
             RP_NEED(rp_vec_push(&input->files, *file));
         return NULL;
     }
-    bool is_lost = !error && !rp_input_has(part, RP_HAS_MERGED_PASSES);
     rp_input_deinit(part);
-    RP_NEED(!is_lost);
+    RP_NEED(!is_wanted);
     if (error && error->kind <= RP_ERROR_CUT_OFF)
         rp_warn_damage(&input->warnings, "unreadable_file",
                        "%s. The workload is read without these instructions", error->message);

@@ -106,7 +106,7 @@ static rp_error *read_observations(rp_view_reader *r, json_t *observations)
     RP_TRY(rp_sink_drain(sink, &r->csv, 0));
     rp_read_job job = {&table, r->job->capture, .request = r->job->request};
     rp_error *error = rp_input_open(&table, path, &(rp_choices){0});
-    if (error || rp_input_has(&table, RP_HAS_MERGED_PASSES)) {
+    if (error || rp_input_has(&table, RP_HAS_METRICS)) {
         RP_TRY(rp_error_forgive(error));
         return rp_bad_input("its PC samples lack the columns that rocprofv3 writes");
     }

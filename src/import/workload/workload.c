@@ -255,7 +255,7 @@ static void close_workload(rp_input *input)
 
 const rp_importer rp_importer_workload = {
     .name = "rocprof-compute",
-    .has = RP_HAS_MERGED_PASSES | RP_HAS_COUNTERS | RP_HAS_METRICS,
+    .has = RP_HAS_COUNTERS | RP_HAS_METRICS,
     .sniff = sniff_workload,
     .open = open_workload,
     .read = rp_workload_read,
