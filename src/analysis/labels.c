@@ -114,18 +114,19 @@ static rp_error *find_label(const rules *all, const char *name, const char *plai
 }
 
 /* `whole_names`, unless NULL, has for each kernel a longer name for the catalog to read, or NULL.
+ * `catalog` starts zeroed and may serve several calls, as parsing it costs more than the labels.
  */
-static rp_error *add_labels(rp_intern *labels, const rp_intern *kernels,
+static rp_error *add_labels(rp_label_rules *catalog, rp_intern *labels, const rp_intern *kernels,
                             const char *const *whole_names, const rp_options *options, bool brief)
 {
-    RP_AUTO(rp_label_rules_deinit) rp_label_rules catalog = {0};
     RP_AUTO(rp_buf_deinit) rp_buf whole = {0};
     RP_AUTO(rules_deinit) rules all = {0};
     RP_AUTO(rp_buf_deinit) rp_buf plain = {0};
     RP_AUTO(rp_buf_deinit) rp_buf label = {0};
     RP_AUTO(rp_vec_deinit) rp_u32s uses = {0}; /* By label: how many kernels wanted it. */
     RP_TRY(compile_rules(&options->renames, &all));
-    RP_TRY(kernels->keys.count ? rp_label_rules_init(&catalog, options->catalog) : NULL);
+    if (kernels->keys.count && !catalog->rules.files.count)
+        RP_TRY(rp_label_rules_init(catalog, options->catalog));
     RP_EACH (name, &kernels->keys) {
         const char *longer = whole_names ? whole_names[name - kernels->keys.at] : NULL;
         plain.size = whole.size = 0;
@@ -134,7 +135,7 @@ static rp_error *add_labels(rp_intern *labels, const rp_intern *kernels,
         const char *chosen = NULL;
         RP_TRY(rp_error_wrap(find_label(&all, name->at, rp_buf_text(&plain), &chosen), "--rename"));
         if (!chosen && !options->name_depth)
-            RP_TRY(rp_label_of(&catalog, rp_buf_text(longer ? &whole : &plain), &chosen));
+            RP_TRY(rp_label_of(catalog, rp_buf_text(longer ? &whole : &plain), &chosen));
         const char *text = brief ? without_signature(&plain) : rp_buf_text(&plain);
         make_label(&label, chosen ? chosen : text, chosen ? 0 : options->name_depth);
         size_t size = label.size;
@@ -154,11 +155,20 @@ static rp_error *add_labels(rp_intern *labels, const rp_intern *kernels,
 rp_error *rp_labels_init(rp_intern *labels, const rp_intern *kernels, const rp_options *options,
                          bool brief)
 {
-    return add_labels(labels, kernels, NULL, options, brief);
+    RP_AUTO(rp_label_rules_deinit) rp_label_rules catalog = {0};
+    return add_labels(&catalog, labels, kernels, NULL, options, brief);
 }
 
-rp_error *rp_family_labels_init(rp_intern *labels, const rp_capture *capture,
-                                const rp_options *options)
+rp_error *rp_both_labels_init(rp_intern *labels, rp_intern *brief_labels, const rp_intern *kernels,
+                              const rp_options *options)
+{
+    RP_AUTO(rp_label_rules_deinit) rp_label_rules catalog = {0};
+    RP_TRY(add_labels(&catalog, labels, kernels, NULL, options, false));
+    return add_labels(&catalog, brief_labels, kernels, NULL, options, true);
+}
+
+static rp_error *add_family_labels(rp_label_rules *catalog, rp_intern *labels,
+                                   const rp_capture *capture, const rp_options *options)
 {
     size_t count = rp_intern_count(&capture->families);
     RP_AUTO(rp_free_at) const char **whole_names = rp_array_new(count, sizeof(const char *));
@@ -174,7 +184,39 @@ rp_error *rp_family_labels_init(rp_intern *labels, const rp_capture *capture,
         if (*first != shape->kernel)
             whole_names[shape->family] = NULL;
     }
-    return add_labels(labels, &capture->families, whole_names, options, true);
+    return add_labels(catalog, labels, &capture->families, whole_names, options, true);
+}
+
+rp_error *rp_family_labels_init(rp_intern *labels, const rp_capture *capture,
+                                const rp_options *options)
+{
+    RP_AUTO(rp_label_rules_deinit) rp_label_rules catalog = {0};
+    return add_family_labels(&catalog, labels, capture, options);
+}
+
+/* A timeline's tables label families. The rankings label names, briefly or with their parameters.
+ */
+static rp_error *find_labelled(const void *options, const rp_capture *capture, const char *text,
+                               uint32_t *family)
+{
+    enum { OF_FAMILY, BRIEF, WHOLE, WAYS };
+    RP_AUTO(rp_label_rules_deinit) rp_label_rules catalog = {0};
+    *family = RP_NONE;
+    for (int way = OF_FAMILY; way < WAYS && *family == RP_NONE; way++) {
+        RP_AUTO(rp_intern_deinit) rp_intern labels = {0};
+        RP_TRY(way == OF_FAMILY ? add_family_labels(&catalog, &labels, capture, options)
+                                : add_labels(&catalog, &labels, rp_kernel_names(capture), NULL,
+                                             options, way == BRIEF));
+        *family = rp_intern_find_text(&labels, text);
+    }
+    return NULL;
+}
+
+rp_filter rp_filter_with_labels(const rp_options *options)
+{
+    rp_filter filter = options->filter;
+    filter.labels = (rp_label_finder){find_labelled, options};
+    return filter;
 }
 
 void rp_list_full_name(rp_report *report, const char *label, const char *recorded)

@@ -189,8 +189,7 @@ rp_error *rp_section_top(const rp_selection *selection, const rp_options *option
 {
     RP_AUTO(top_deinit) top t = {selection, selection->capture, options, .report = report};
     t.page_rows = options->most_rows ? options->most_rows : in_full ? 0 : DEFAULT_ROWS;
-    RP_TRY(rp_labels_init(&t.labels, rp_kernel_names(t.capture), options, false));
-    RP_TRY(rp_labels_init(&t.brief_labels, rp_kernel_names(t.capture), options, true));
+    RP_TRY(rp_both_labels_init(&t.labels, &t.brief_labels, rp_kernel_names(t.capture), options));
     rp_report_add_section(report, "0", "Top Stats");
     add_kernels(&t);
     add_dispatches(&t);

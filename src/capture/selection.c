@@ -190,17 +190,33 @@ static rp_error *match_kernel(const rp_capture *t, const rp_shape *shape, match_
     return NULL;
 }
 
+/* Adds the kernel with this label. The label need not be part of any of its names. */
+static rp_error *choose_labelled(const rp_selection *s, rp_label_finder labels, const char *text,
+                                 bool *chosen, bool *found)
+{
+    const rp_capture *t = s->capture;
+    uint32_t family = RP_NONE;
+    RP_TRY(labels.find ? labels.find(labels.context, t, text, &family) : NULL);
+    for (size_t i = 0; i < rp_intern_count(&t->shapes); i++)
+        if (((const rp_shape *)rp_intern_key(&t->shapes, i))->family == family &&
+            s->shapes.rank_of_shape[i] != RP_NONE)
+            *found = chosen[i] = true;
+    return NULL;
+}
+
 /* C++ names are full of what a regular expression reads as operators, so plain text counts too. */
-static rp_error *choose_named(const rp_selection *s, const char *text, bool *chosen)
+static rp_error *choose_named(const rp_selection *s, rp_label_finder labels, const char *text,
+                              bool *chosen)
 {
     const rp_capture *t = s->capture;
     RP_AUTO(rp_regex_close) rp_regex *regex = NULL;
     RP_AUTO(rp_free_at) bool *is_match = rp_array_new(rp_intern_count(&t->kernels), sizeof(bool));
     RP_AUTO(rp_free_at) uint32_t *tried = rp_indexes_new(rp_intern_count(&t->kernels));
-    bool found = false;
+    bool found = false, is_label = false;
     RP_NEED(is_match && tried);
     RP_TRY(rp_regex_try(text, &regex));
-    for (match_kind kind = EXACT; !found && kind <= SUBSTRING; kind++)
+    for (match_kind kind = EXACT; !found && kind <= SUBSTRING; kind++) {
+        RP_TRY(kind == PATTERN ? choose_labelled(s, labels, text, chosen, &is_label) : NULL);
         for (size_t i = 0; i < rp_intern_count(&t->shapes); i++) {
             const rp_shape *shape = rp_intern_key(&t->shapes, i);
             if (s->shapes.rank_of_shape[i] == RP_NONE)
@@ -211,10 +227,12 @@ static rp_error *choose_named(const rp_selection *s, const char *text, bool *cho
             if (is_match[shape->kernel])
                 found = chosen[i] = true;
         }
-    return found ? NULL
-                 : rp_bad_input(RP_OPTION(kernel) " \"%s\" matches no kernel name; " RP_OPTION(
-                                    list_stats) " lists the %zu here",
-                                text, s->kernels.ranked.count);
+    }
+    return found || is_label
+               ? NULL
+               : rp_bad_input(RP_OPTION(kernel) " \"%s\" matches no kernel name; " RP_OPTION(
+                                  list_stats) " lists the %zu here",
+                              text, s->kernels.ranked.count);
 }
 
 static rp_error *keep_chosen(rp_selection *s, const rp_filter *filter)
@@ -228,7 +246,7 @@ static rp_error *keep_chosen(rp_selection *s, const rp_filter *filter)
         int64_t rank;
         RP_TRY(parse_index(rp_str_of(*text), &rank)
                    ? choose_rank(t, RP_OPTION(kernel), "kernel", *text, &s->kernels, by_kernel)
-                   : choose_named(s, *text, by_kernel));
+                   : choose_named(s, filter->labels, *text, by_kernel));
     }
     RP_EACH (text, &filter->shapes)
         RP_TRY(choose_rank(t, RP_OPTION(shape), "launch shape", *text, &s->shapes, by_shape));
@@ -249,15 +267,15 @@ static rp_error *keep_chosen(rp_selection *s, const rp_filter *filter)
     return NULL;
 }
 
-rp_error *rp_selection_init(rp_selection *s, const rp_capture *capture, const rp_filter *filter,
+rp_error *rp_selection_init(rp_selection *s, const rp_capture *capture, rp_filter filter,
                             rp_window_test test)
 {
     s->capture = capture;
     RP_TRY(list_candidates(s, test));
-    RP_TRY(filter->gpus.count ? keep_gpus(s, &filter->gpus) : NULL);
-    RP_TRY(filter->dispatches.count ? keep_ids(s, filter, test.holds) : NULL);
-    RP_TRY(rp_filter_has_operators(filter) ? rp_selection_keep_operators(s, filter) : NULL);
+    RP_TRY(filter.gpus.count ? keep_gpus(s, &filter.gpus) : NULL);
+    RP_TRY(filter.dispatches.count ? keep_ids(s, &filter, test.holds) : NULL);
+    RP_TRY(rp_filter_has_operators(&filter) ? rp_selection_keep_operators(s, &filter) : NULL);
     RP_TRY(rp_totals_init(&s->kernels, capture, &s->listed, RP_BY_KERNEL));
     RP_TRY(rp_totals_init(&s->shapes, capture, &s->listed, RP_BY_SHAPE));
-    return keep_chosen(s, filter);
+    return keep_chosen(s, &filter);
 }

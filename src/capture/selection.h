@@ -6,6 +6,13 @@
 
 enum { RP_TORCH, RP_TRITON, RP_OPERATOR_KINDS };
 
+/* Sets `*family` to that of the kernel which reports label as `text`, or to RP_NONE. */
+typedef struct {
+    rp_error *(*find)(const void *context, const rp_capture *capture, const char *text,
+                      uint32_t *family);
+    const void *context;
+} rp_label_finder;
+
 /* Selectors as they were typed. An empty list keeps everything. The vectors are borrowed. */
 typedef struct {
     rp_strings gpus;
@@ -13,6 +20,7 @@ typedef struct {
     rp_strings kernels;    /* A rank, an exact name, or a regular expression to search names for. */
     rp_strings shapes;     /* A rank. */
     rp_strings operators[RP_OPERATOR_KINDS]; /* A glob. */
+    rp_label_finder labels;                  /* If it is set, `kernels` may be labels too. */
 } rp_filter;
 
 bool rp_filter_is_empty(const rp_filter *filter);
@@ -45,8 +53,8 @@ typedef struct {
  * A selector that matches nothing is an error. Where the capture has metrics, only the launches
  * with counters can be selected, each as the dispatch of its first pass.
  */
-rp_error *rp_selection_init(rp_selection *selection, const rp_capture *capture,
-                            const rp_filter *filter, rp_window_test test);
+rp_error *rp_selection_init(rp_selection *selection, const rp_capture *capture, rp_filter filter,
+                            rp_window_test test);
 void rp_selection_deinit(rp_selection *selection);
 
 /* Whether the dispatch, or the same launch in another pass, is selected. NULL stands for all. */

@@ -86,8 +86,9 @@ static rp_error *read_path(const rp_arguments *a, rp_invocation *invocation)
     size_t operands = a->command & (RP_EXPLAIN | RP_TRACE | RP_PROFILE) ? 0 : a->operands.count;
     if (a->command == RP_QUERY) {
         if (!operands || flagged->count + operands != 2)
-            return rp_bad_usage("give a path and one statement in quotes, as in `ridgepoint query "
-                                "run.sqlite \"SELECT * FROM dispatches\"`");
+            return rp_bad_usage(
+                "give a path and one statement in quotes before any flag, as in `ridgepoint query "
+                "run.sqlite \"SELECT * FROM dispatches\"`");
         inquiry->sql = a->operands.at[--operands];
     }
     if (inquiry->question == RP_ASK_EXPLANATION && !inquiry->options.blocks.count)

@@ -96,11 +96,13 @@ static const char query_help[] =
     "\n"
     "Runs one SQLite statement over the tables devices, kernels, dispatches,\n"
     "counters, copies, calls, ranges, series, slices, args, edges, memory,\n"
-    "operators, collectives and more. Piped, it prints CSV.\n"
+    "operators, collectives and more. Piped, it prints CSV. The flags that choose\n"
+    "kernels or a time range narrow the tables.\n"
     "\n"
     "Examples:\n"
     "  ridgepoint query run.sqlite \"PRAGMA table_info(dispatches)\"\n"
-    "  ridgepoint query trace.json.gz \"SELECT sum(bytes) FROM copies\"\n";
+    "  ridgepoint query trace.json.gz \"SELECT sum(bytes) FROM copies\"\n"
+    "  ridgepoint query trace.json.gz \"SELECT * FROM operators\" -k 'mul (bf16)'\n";
 
 static const char whatif_help[] =
     "Usage: ridgepoint whatif PATH [FLAGS]\n"

@@ -12,7 +12,9 @@ static rp_error *add_view(rp_arguments *a, json_t *view)
         RP_AUTO(rp_buf_deinit) rp_buf digits = {0};
         const rp_option *option =
             rp_option_named(a->command, rp_json_as_text(json_array_get(use.value, 0), &digits));
-        if (!option || !rp_option_is_for(option, RP_PROJECT_VIEW) || given[option->id])
+        /* Rows of SQL have no headline that could tell of a view's filter, so it does not apply. */
+        if (!option || !rp_option_is_for(option, RP_PROJECT_VIEW) || given[option->id] ||
+            (a->command == RP_QUERY && !rp_option_is_for(option, RP_INFO)))
             continue;
         for (size_t i = 1; i < json_array_size(use.value); i++) {
             const char *text = rp_json_as_text(json_array_get(use.value, i), &digits);

@@ -161,6 +161,19 @@ static size_t entries_before(const column_index *index, index_entry entry)
     return low;
 }
 
+static size_t row_of(const cursor *c)
+{
+    return c->entries ? c->entries[c->at].row : c->at;
+}
+
+static int skip_dropped_rows(cursor *c)
+{
+    const source *s = &((table *)c->base.pVtab)->source;
+    while (s->definition->keeps && c->at < c->end && !s->definition->keeps(s->data, row_of(c)))
+        c->at++;
+    return SQLITE_OK;
+}
+
 /* SQLite checks each row again, so giving too many is only slow. */
 static int start_scan(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
                       sqlite3_value **values)
@@ -172,7 +185,7 @@ static int start_scan(sqlite3_vtab_cursor *base, int plan, const char *unused, i
     bool is_number = type == SQLITE_INTEGER || type == SQLITE_FLOAT;
     *c = (cursor){*base, 0, !plan || is_number ? t->count : 0, NULL};
     if (!is_number || !t->indexes[plan - 1].searches++)
-        return SQLITE_OK;
+        return skip_dropped_rows(c);
     column_index *index = &t->indexes[plan - 1];
     if (index->searches == 2) {
         if (!rp_vec_reserve(&index->entries, t->count))
@@ -188,23 +201,18 @@ static int start_scan(sqlite3_vtab_cursor *base, int plan, const char *unused, i
     int64_t key = sqlite3_value_int64(values[0]);
     *c = (cursor){*base, entries_before(index, (index_entry){key, 0}),
                   entries_before(index, (index_entry){key, SIZE_MAX}), index->entries.at};
-    return SQLITE_OK;
+    return skip_dropped_rows(c);
 }
 
 static int step(sqlite3_vtab_cursor *base)
 {
     ((cursor *)base)->at++;
-    return SQLITE_OK;
+    return skip_dropped_rows((cursor *)base);
 }
 
 static int is_done(sqlite3_vtab_cursor *base)
 {
     return ((cursor *)base)->at >= ((cursor *)base)->end;
-}
-
-static size_t row_of(const cursor *c)
-{
-    return c->entries ? c->entries[c->at].row : c->at;
 }
 
 static int give_cell(sqlite3_vtab_cursor *base, sqlite3_context *result, int column)

@@ -18,6 +18,8 @@ typedef struct {
      * and `cell`, and again before further columns are used.
      */
     rp_error *(*prepare)(void *data, uint64_t columns);
+    /* SQL sees only the rows for which this optional callback is true. */
+    bool (*keeps)(const void *data, size_t row);
 } rp_view;
 
 typedef struct {

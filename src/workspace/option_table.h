@@ -12,7 +12,7 @@ OPTION(path, 'p', "path", MANY, ASK | RP_REPORT | RP_EXPORT | CAPTURE_TOOLS, "PA
        "a capture, or a folder of them", .is_one_in_tools = true,
        .about = "A capture's file or folder", .heading = "Choose the data")
 OPTION(kernel, 'k', "kernel", MANY, AE | FILTER | RP_TOOL_HOT_INSTRUCTIONS | RP_TOOL_COMPARE,
-       "KERNEL..", "by its # in Top Kernels, its name, or a regular expression",
+       "KERNEL..", "by its # in Top Kernels, its name or label, or a regular expression",
        FIELD(options.filter.kernels), .is_one_in_tools = true,
        .about = "Only this kernel: its index in kernels, its name, or a regular expression")
 OPTION(dispatch, 'd', "dispatch", MANY, AE | FILTER, "ID..",
@@ -141,12 +141,12 @@ OPTION(fix, 0, "fix", MANY, W | RP_ROUTES | RP_TOOL_WHATIF, "RULE..",
        "apply the remedy of a finding, such as data_loading or precision",
        .about = "Rules whose remedies to apply together: data_loading, launch_gaps, sync, transfers, allocation, compilation, starvation, exposed_collectives, precision, attention, fusion or slow_gemm")
 
-OPTION(domain, 0, "domain", ONE, A | W | RUNS | S | VIEW, "NAME",
+OPTION(domain, 0, "domain", ONE, A | W | Q | RUNS | S | VIEW, "NAME",
        "operators are the ranges of this domain", FIELD(options.domain),
        .heading = "Choose a timeline's window")
-OPTION(operators, 0, "operators", ONE, A | W | RUNS | S | VIEW, "PATTERN",
+OPTION(operators, 0, "operators", ONE, A | W | Q | RUNS | S | VIEW, "PATTERN",
        "operators are the ranges that a regular expression matches", FIELD(options.operators))
-OPTION(time_range, 0, "time-range", ONE, A | W | RUNS | VIEW, "FROM:TO",
+OPTION(time_range, 0, "time-range", ONE, A | W | Q | RUNS | VIEW, "FROM:TO",
        "seconds from the trace's start; either may be left out", FIELD(options.to_ns))
 
 OPTION(steps, 0, "steps", ONE, WORK | RUNS | S, "PATTERN",

@@ -2,6 +2,7 @@
 #include "workspace/registry.h"
 
 #include "analysis/graph/sections.h"
+#include "analysis/labels.h"
 #include "analysis/sections.h"
 #include "analysis/timeline/sections.h"
 #include "workspace/sql.h"
@@ -13,7 +14,7 @@ rp_error *rp_task_read(rp_task_state *t, const rp_intern *counters)
     bool is_query = inquiry->question == RP_ASK_QUERY;
     rp_import_request request = {
         counters,
-        is_query ? no_filter : inquiry->options.filter,
+        is_query ? no_filter : rp_filter_with_labels(&inquiry->options),
         inquiry->across_devices,
         inquiry->options.threads,
         inquiry->progress,

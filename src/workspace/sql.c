@@ -125,6 +125,7 @@ rp_error *rp_sql_answer(const rp_capture *capture, const rp_inquiry *inquiry,
     RP_AUTO(rp_query_deinit) rp_query query = {0};
     if (answer->tables.take)
         return answer->tables.take(answer->tables.context, capture, &inquiry->options);
+    RP_TRY(rp_sql_narrow(&data, inquiry->sql, &answer->report->warnings));
     RP_TRY(rp_db_open_views(&db, rp_sql_tables, &data));
     if (inquiry->cancel_check.report)
         rp_db_watch(&db, &watch);

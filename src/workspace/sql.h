@@ -17,9 +17,14 @@ typedef struct {
     rp_u32s arg_ends;   /* By slice: how many rows of `args` it and those before it have. */
     uint32_t arg_slice; /* The slice of the row of `args` that was read last. */
     rp_timeline_analysis analysis;
+    /* These mark the rows that a filter or a window keeps. They are NULL if there is none. */
+    bool *has_slice, *has_kernel, *has_operator;
 } rp_sql_data;
 
 void rp_sql_data_deinit(rp_sql_data *data);
+
+/* sql_filter.c: makes SQL see only what the options' filter and time range keep. */
+rp_error *rp_sql_narrow(rp_sql_data *data, const char *sql, rp_warnings *warnings);
 
 /* sql_tables.c. Their data is an rp_sql_data. */
 extern const rp_view rp_sql_tables[];

@@ -39,6 +39,16 @@ static inline const rp_capture *timeline_of(const void *data)
     return ((const rp_sql_data *)data)->capture;
 }
 
+/* Whether a filter or a window keeps the slice. It is also the `keeps` of tables by slice. */
+static inline bool keeps_slice(const void *data, size_t slice)
+{
+    const bool *has_slice = ((const rp_sql_data *)data)->has_slice;
+    return !has_slice || has_slice[slice];
+}
+
+/* sql_filter.c: fills `has_operator`, once the operators are prepared. */
+rp_error *rp_sql_narrow_operators(rp_sql_data *data);
+
 /* sql_slices.c: the tables of slices and of what joins them. */
 rp_value rp_slice_cell(const void *data, size_t row, int column);
 rp_value rp_track_cell(const void *data, size_t row, int column);

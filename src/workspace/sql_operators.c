@@ -32,7 +32,8 @@ rp_error *rp_prepare_window(rp_sql_data *data)
 rp_error *rp_prepare_operators(void *data, uint64_t columns)
 {
     (void)columns;
-    return prepare(data, RP_RESULT_WORK);
+    RP_TRY(prepare(data, RP_RESULT_WORK));
+    return rp_sql_narrow_operators(data);
 }
 
 rp_error *rp_prepare_collectives(void *data, uint64_t columns)

@@ -14,6 +14,9 @@ void rp_sql_data_deinit(rp_sql_data *data)
     rp_counter_values_deinit(&data->counters);
     rp_timeline_analysis_deinit(&data->analysis);
     free(data->in_window);
+    free(data->has_slice);
+    free(data->has_kernel);
+    free(data->has_operator);
     free(data->tracks.at);
     free(data->launched.at);
     free(data->arg_ends.at);
@@ -249,6 +252,49 @@ static size_t edges(const void *data)
     return ((const rp_sql_data *)data)->launched.count + timeline_of(data)->edges.count;
 }
 
+static bool is_whole(const void *data)
+{
+    return !((const rp_sql_data *)data)->has_slice;
+}
+
+static bool keeps_kernel(const void *data, size_t row)
+{
+    return is_whole(data) || ((const rp_sql_data *)data)->has_kernel[row];
+}
+
+static bool keeps_operator(const void *data, size_t row)
+{
+    return is_whole(data) || ((const rp_sql_data *)data)->has_operator[row];
+}
+
+static bool keeps_edge(const void *data, size_t row)
+{
+    return is_whole(data) || (keeps_slice(data, (size_t)rp_edge_cell(data, row, 0).integer) &&
+                              keeps_slice(data, (size_t)rp_edge_cell(data, row, 1).integer));
+}
+
+static bool keeps_memory_event(const void *context, size_t row)
+{
+    const rp_sql_data *data = context;
+    const rp_window *window = &data->analysis.window;
+    int64_t time_ns = data->capture->memory.at[row].time_ns;
+    return !data->options->to_ns || (time_ns >= window->start_ns && time_ns < window->end_ns);
+}
+
+/* Defines the `keeps` of a table whose row belongs to one slice. A dispatch's row is its slice. */
+#define KEEPS(name, slice)                                                                         \
+    static bool name(const void *data, size_t row)                                                 \
+    {                                                                                              \
+        return is_whole(data) || keeps_slice(data, (size_t)(slice));                               \
+    }
+KEEPS(keeps_copy, rp_slice_id(timeline_of(data), RP_COPIES, row))
+KEEPS(keeps_call, rp_slice_id(timeline_of(data), RP_CALLS, row))
+KEEPS(keeps_range, rp_slice_id(timeline_of(data), RP_RANGES, row))
+KEEPS(keeps_counter, rp_counter_value_at(&((rp_sql_data *)data)->counters, row).row)
+KEEPS(keeps_instance, timeline_of(data)->instances.at[row].dispatch)
+KEEPS(keeps_arg, rp_arg_cell(data, row, 0).integer)
+KEEPS(keeps_collective, rp_collective_cell(data, row, 0).integer)
+
 #define TIMES "start_ns INTEGER, end_ns INTEGER, duration_ns INTEGER"
 #define WAVE_SLOT                                                                                  \
     "se INTEGER, cu INTEGER, simd INTEGER, slot INTEGER, start INTEGER, \"end\" INTEGER"
@@ -259,68 +305,71 @@ static size_t edges(const void *data)
 
 const rp_view rp_sql_tables[] = {
     {"devices", "id INTEGER, name TEXT, arch TEXT, compute_units INTEGER", devices, device_cell,
-     NULL},
-    {"kernels", "id INTEGER, name TEXT", kernels, kernel_cell, NULL},
+     NULL, NULL},
+    {"kernels", "id INTEGER, name TEXT", kernels, kernel_cell, NULL, keeps_kernel},
     {"dispatches",
      "id INTEGER, kernel_id INTEGER, kernel TEXT, process INTEGER, device INTEGER, "
      "stream INTEGER, " TIMES ", grid_x INTEGER, grid_y INTEGER, grid_z INTEGER, "
      "workgroup_x INTEGER, workgroup_y INTEGER, workgroup_z INTEGER, call_id INTEGER, family TEXT, "
      "slice_id INTEGER, in_window INTEGER, " WORK,
-     dispatches, dispatch_cell, prepare_dispatches},
+     dispatches, dispatch_cell, prepare_dispatches, keeps_slice},
     {"counters", "dispatch_id INTEGER, name TEXT, value REAL, unit TEXT", counters, counter_cell,
-     prepare_counters},
+     prepare_counters, keeps_counter},
     {"copies",
      "kind TEXT, bytes INTEGER, device INTEGER, stream INTEGER, " TIMES
      ", process INTEGER, call_id INTEGER, " WORK,
-     copies, copy_cell, prepare_copies},
-    {"calls", "id INTEGER, " HOST, calls, call_cell, NULL},
-    {"ranges", HOST ", domain TEXT", ranges, range_cell, NULL},
+     copies, copy_cell, prepare_copies, keeps_copy},
+    {"calls", "id INTEGER, " HOST, calls, call_cell, NULL, keeps_call},
+    {"ranges", HOST ", domain TEXT", ranges, range_cell, NULL, keeps_range},
     {"series",
      "name TEXT, time INTEGER, value REAL, clock TEXT, instance TEXT, device INTEGER, dispatch_id "
      "INTEGER",
-     series, series_cell, NULL},
+     series, series_cell, NULL, NULL},
     {"samples",
      "dispatch_id INTEGER, instruction TEXT, stall_reason TEXT, issued INTEGER, instruction_id "
      "INTEGER, address INTEGER, source TEXT, kernel TEXT, time_ns INTEGER, lanes INTEGER, waves "
      "INTEGER",
-     rp_sample_rows, rp_sample_cell, NULL},
+     rp_sample_rows, rp_sample_cell, NULL, NULL},
     {"instructions",
      "address INTEGER, text TEXT, source TEXT, hits INTEGER, latency INTEGER, stall INTEGER, idle "
      "INTEGER, \"hidden\" INTEGER, exposed INTEGER, id INTEGER, code_object INTEGER, kernel TEXT, "
      "part INTEGER",
-     instructions, rp_instruction_cell, NULL},
+     instructions, rp_instruction_cell, NULL, NULL},
     {"waves",
      WAVE_SLOT
      ", steps INTEGER, idle INTEGER, exec INTEGER, wait INTEGER, stall INTEGER, part INTEGER",
-     waves, rp_wave_cell, NULL},
-    {"occupancy", WAVE_SLOT ", kernel TEXT, part INTEGER", residencies, rp_residency_cell, NULL},
-    {"sources", "path TEXT, text TEXT", sources, rp_source_cell, NULL},
-    {"waits", "wait_id INTEGER, access_id INTEGER", dependencies, rp_dependency_cell, NULL},
-    {"compile_facts", "kernel TEXT, name TEXT, value", compile_facts, compile_fact_cell, NULL},
+     waves, rp_wave_cell, NULL, NULL},
+    {"occupancy", WAVE_SLOT ", kernel TEXT, part INTEGER", residencies, rp_residency_cell, NULL,
+     NULL},
+    {"sources", "path TEXT, text TEXT", sources, rp_source_cell, NULL, NULL},
+    {"waits", "wait_id INTEGER, access_id INTEGER", dependencies, rp_dependency_cell, NULL, NULL},
+    {"compile_facts", "kernel TEXT, name TEXT, value", compile_facts, compile_fact_cell, NULL,
+     NULL},
     {"slices", "id INTEGER, parent_id INTEGER, track INTEGER, kind TEXT, name TEXT, " TIMES, slices,
-     rp_slice_cell, NULL},
+     rp_slice_cell, NULL, keeps_slice},
     {"tracks",
      "id INTEGER, kind TEXT, process INTEGER, thread INTEGER, device INTEGER, stream INTEGER",
-     tracks, rp_track_cell, rp_prepare_tracks},
-    {"args", "slice_id INTEGER, key TEXT, value", args, rp_arg_cell, rp_prepare_args},
-    {"edges", "from_id INTEGER, to_id INTEGER, kind TEXT", edges, rp_edge_cell, rp_prepare_edges},
+     tracks, rp_track_cell, rp_prepare_tracks, NULL},
+    {"args", "slice_id INTEGER, key TEXT, value", args, rp_arg_cell, rp_prepare_args, keeps_arg},
+    {"edges", "from_id INTEGER, to_id INTEGER, kind TEXT", edges, rp_edge_cell, rp_prepare_edges,
+     keeps_edge},
     {"memory",
      "slice_id INTEGER, time_ns INTEGER, process INTEGER, device INTEGER, address INTEGER, "
      "bytes INTEGER, allocated_bytes INTEGER, reserved_bytes INTEGER",
-     memory, rp_memory_cell, NULL},
+     memory, rp_memory_cell, NULL, keeps_memory_event},
     {"operators",
      "id INTEGER, name TEXT, category TEXT, phase TEXT, module TEXT, step INTEGER, shapes TEXT, "
      "dtypes TEXT, gpu_ns INTEGER, flops REAL, bytes REAL, partial INTEGER, precision TEXT, sizes "
      "TEXT, "
      "peak_ns REAL, realistic_ns REAL, launches INTEGER, device INTEGER, forward TEXT, "
      "forward_id INTEGER, annotation TEXT",
-     rp_operator_rows, rp_operator_cell, rp_prepare_operators},
+     rp_operator_rows, rp_operator_cell, rp_prepare_operators, keeps_operator},
     {"instances", "dispatch_id INTEGER, name TEXT, instance, value, instruction_id INTEGER",
-     instances, instance_cell, NULL},
+     instances, instance_cell, NULL, keeps_instance},
     {"collectives",
      "slice_id INTEGER, kind TEXT, communicator TEXT, ranks INTEGER, bytes INTEGER, "
      "precision TEXT, device INTEGER, step INTEGER, start_ns INTEGER, gpu_ns INTEGER, "
      "algorithm_gb_per_s REAL, bus_gb_per_s REAL",
-     rp_collective_rows, rp_collective_cell, rp_prepare_collectives},
+     rp_collective_rows, rp_collective_cell, rp_prepare_collectives, keeps_collective},
     {0},
 };

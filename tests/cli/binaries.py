@@ -8,6 +8,9 @@ from support import BUILD
 
 NONE = 0xFFFFFFFF
 
+# The first bytes of real thread traces.
+GFX950_HEADER, GFX1100_HEADER = bytes.fromhex("11800f00"), bytes.fromhex("91019068")
+
 # The stand-in disassembler prints a code object as it is, so this is both.
 LISTING = """
 SYMBOL TABLE:

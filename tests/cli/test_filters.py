@@ -1,4 +1,4 @@
-"""Filters on real captures of every vendor. SQL, which knows no filter, gives what is expected."""
+"""Filters on real captures of every vendor. SQL with no filter gives what is expected."""
 
 import csv
 import sqlite3
@@ -17,8 +17,8 @@ WHERE r.name GLOB '%s' AND r.start_ns <= c.start_ns AND c.end_ns <= r.end_ns)"""
 
 
 class Filters(Case):
-    def query(self, path, sql):
-        return list(csv.reader(self.succeed("query", path, sql).stdout.splitlines()[1:]))
+    def query(self, path, sql, *flags):
+        return list(csv.reader(self.succeed("query", path, sql, *flags).stdout.splitlines()[1:]))
 
     def assert_narrows(self, path, flags, condition):
         sql = "SELECT family, count(*), sum(duration_ns) FROM dispatches WHERE in_window AND "
@@ -30,6 +30,8 @@ class Filters(Case):
         self.assertLess(sum(row[1] for row in got), whole["summary.count"]["value"])
         for table in WHOLE_RUN:
             self.assertEqual(part.tables[table], whole.tables[table])
+        sql = "SELECT family, count(*), sum(duration_ns) FROM dispatches GROUP BY 1"
+        self.assertEqual(self.query(path, sql, *flags), wanted)
         return whole, part
 
     @needs_shared

@@ -1,7 +1,8 @@
 """Labels for the kernels of libraries. The names are shortened from real traces."""
 
-from support import SHARED, Case, needs_shared, run
+from support import SHARED, Case, Report, needs_shared, run
 from torch_traces import Trace
+from workloads import launch, write_workload
 
 ATEN = "void at::native::"
 BF16 = "c10::BFloat16"
@@ -46,6 +47,36 @@ class Labels(Case):
         self.assertEqual(self.labels(path, "-k", "ampere_sgemm"), {name: LABELS[name]})
         self.assertEqual(self.labels(path, "--rename", "ampere=mine")[name], "mine")
         self.assertEqual(self.labels(path, "--kernel-verbose", 2)[name], name)
+
+    def test_a_label_chooses_its_kernel(self):
+        twins = "ampere_sgemm_32x32_tn", "ampere_sgemm_32x32_sliced1x4_tn"
+        path = self.trace(*LABELS, *twins)
+        for name, label in self.labels(path).items():
+            self.assertEqual(self.labels(path, "-k", label), {name: label})
+        self.assertEqual(
+            list(self.labels(path, "--rename", "nvjet=x y", "-k", "x y").values()), ["x y"]
+        )
+        self.refuse(1, ["analyze", path, "-k", "mul (fp32)"], "matches no kernel")
+
+    def test_a_label_takes_nothing_from_a_pattern(self):
+        path = self.trace("void scan(int)", "void scan(float)", "void scan_all(int)", "other")
+        self.assertEqual(len(self.labels(path, "-k", "scan")), 3)
+        self.assertEqual(list(self.labels(path, "-k", "scan #2")), ["void scan(float)"])
+
+    def test_a_label_chooses_in_a_workload_and_in_a_comparison(self):
+        name = next(name for name in LABELS if name.startswith("Cijk"))
+        launches = [launch(0, "other", SQ_WAVES=1), launch(1, name, SQ_WAVES=8)]
+        workload = write_workload(self.folder / "w", pmc_perf=launches)
+        by_name = self.analyze(workload, "-k", name).tables
+        self.assertEqual(self.analyze(workload, "-k", LABELS[name]).tables, by_name)
+        self.assertNotEqual(self.analyze(workload).tables, by_name)
+        path = self.trace(*LABELS)
+        verdicts = [
+            run("compare", path, path, "-k", k, "--output-format", "json")
+            for k in (name, LABELS[name])
+        ]
+        by_name, by_label = (Report(verdict.stdout).tables["verdicts"] for verdict in verdicts)
+        self.assertEqual(by_label["rows"], by_name["rows"])
 
     def test_like_kernels_stay_apart(self):
         labels = self.labels(self.trace("ampere_sgemm_32x32_tn", "ampere_sgemm_32x32_sliced1x4_tn"))

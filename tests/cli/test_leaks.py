@@ -212,8 +212,11 @@ class Archives(WithSecret):
             for name, machine in ("gpu.elf", 224), ("host.elf", 62):
                 header = binaries.fields(64, (0, "4s", b"\x7fELF"), (18, "H", machine))
                 binaries.write(folder / name, header + binaries.code_object())
-            for name, header in ("gfx950", "11800f00"), ("gfx1100", "91019068"):
-                binaries.write(folder / name, bytes.fromhex(header) + waves)
+            for name, header in (
+                ("gfx950", binaries.GFX950_HEADER),
+                ("gfx1100", binaries.GFX1100_HEADER),
+            ):
+                binaries.write(folder / name, header + waves)
                 self.manifest(folder, name, "gpu.elf")
                 self.succeed(*self.export(capture), env=env)
                 packed = binaries.unpack(self.archive.read_bytes())[1]

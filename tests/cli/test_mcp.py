@@ -319,6 +319,22 @@ class Mcp(Case):
             for i in (5, 4, 3, 2, 1, 0, 5)[:: 1 if round == 1 else -1]:
                 self.assertEqual(self.table("kernels", path=f"w{i}")["rows"][0]["sum"], round + i)
 
+    def test_a_case_that_joins_an_inner_folder_is_noticed(self):
+        self.start()
+        (self.folder / "report/profiles").mkdir(parents=True)
+        for count, names in (2, "ab"), (3, "c"):
+            for name in names:
+                shutil.copy(self.trace, self.folder / f"report/profiles/{name}.sqlite")
+            table = self.table("summary", path="report", table="cases")
+            self.assertEqual(table["total_rows"], count + 1)  # The last row is their sum.
+
+    def test_a_filter_narrows_a_query(self):
+        self.start()
+        table = self.table(
+            "query", path=self.trace, sql="SELECT family FROM dispatches", kernel="gemm"
+        )
+        self.assertEqual(table["rows"], [{"family": "gemm"}])
+
     def test_a_verdict_rests_on_unprofiled_times(self):
         self.start()
         for name, seconds in (("base", 2), ("new", 1)):

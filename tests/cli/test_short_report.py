@@ -8,6 +8,13 @@ class ShortReport(Case):
     def page(self, *args):
         return self.succeed("analyze", *args, env={"COLUMNS": "100"}).stdout
 
+    @needs_shared
+    def test_kernels_with_no_clock_get_no_window(self):
+        path = SHARED / "corpus/nvidia/ncu-details.csv"
+        self.assertIn("GPU time by category", self.page(path))
+        self.assertNotIn("The window", self.page(path))
+        self.assertIsNone(self.analyze(path).tables["overview"]["rows"][0]["window"])
+
     def test_the_end_names_the_other_tables_and_files_keep_them(self):
         trace = Trace()
         trace.run("aten::mm", bf16(64, 64), bf16(64, 64))

@@ -134,7 +134,8 @@ class Archives(StoredCase):
         source = write(home / "copy.hip", SOURCE)
         raw_run(raw_run(home / "raw", source=source), 2, source)
         traced = [b.trace("wave 0 10 0 8001700")]
-        absolute = {"path": str(write(home / "m/a", b.trace("wave 0 5 0 9"))), "shaderEngine": 1}
+        headed = b.GFX1100_HEADER + b.trace("wave 0 5 0 9")
+        absolute = {"path": str(write(home / "m/a", headed)), "shaderEngine": 1}
         workload = raw_run(self.copy(self.workload(), "home/w") / "att", source=source).parent
         captures = {
             home / "raw": ["--run", 2],

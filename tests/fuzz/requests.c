@@ -90,7 +90,7 @@ void fuzz_serve(rp_str requests)
 {
     static rp_service service;
     RP_AUTO(rp_buf_deinit) rp_buf text = {0};
-    if (!service.cache.places)
+    if (!service.cache.roots)
         start(&service);
     size_t count = service.cache.count, last_id = service.cache.last_id;
     expand(requests, &text);

@@ -1,6 +1,7 @@
 /* Gives each instruction its cost, from the kernels and dispatches that were chosen. */
 #include "analysis/code/costs.h"
 
+#include "analysis/labels.h"
 #include <stdlib.h>
 
 /* What a filter can choose: the samples of one dispatch in one kernel, or a kernel's cycles. */
@@ -38,6 +39,8 @@ static rp_error *add_unit(units *u, unit key, double cost)
 static rp_error *pose(const rp_instruction_costs *c, const units *u, rp_capture *t)
 {
     t->is_merged = true;
+    RP_EACH (name, &c->names.keys) /* Equal labels are numbered in this order. */
+        rp_capture_kernel(t, *name, (rp_str){0});
     for (size_t i = 0; i < u->costs.count; i++) {
         const unit *key = rp_intern_key(&u->keys, i);
         const rp_span *span = rp_sampled_dispatch(c->capture, key->launch);
@@ -74,7 +77,8 @@ static rp_error *apply_filter(rp_instruction_costs *c, units *u)
     if (!u->costs.count)
         return rp_bad_input("the capture has no instructions for a filter to choose from");
     RP_TRY(pose(c, u, &posed));
-    RP_TRY(rp_selection_init(&selection, &posed, filter, (rp_window_test){0}));
+    RP_TRY(rp_selection_init(&selection, &posed, rp_filter_with_labels(c->options),
+                             (rp_window_test){0}));
     RP_NEED(u->is_chosen = rp_array_new(u->costs.count, sizeof *u->is_chosen));
     RP_EACH (row, &selection.rows) {
         rp_code_kernel_total *kernel =

@@ -4,6 +4,7 @@
  */
 #include "analysis/suite/verdict.h"
 
+#include "analysis/labels.h"
 #include "base/regex.h"
 
 #include <math.h>
@@ -120,17 +121,30 @@ static bool check_ranks(const judge *j)
     return false;
 }
 
-/* The mean launch of the kernels with that name, or that it matches as a regular expression. */
-static rp_error *mean_launch(const rp_summary *run, const char *pattern, double *mean_ns,
-                             double *launches)
+/* The number after a label depends on the other kernels of a run, so it cannot pair two runs. */
+static bool has_label(const char *label, const char *wanted)
+{
+    const char *number = strstr(label, " #");
+    return rp_str_is((rp_str){label, number ? (size_t)(number - label) : strlen(label)}, wanted);
+}
+
+/* The mean launch of the kernels with that name or label, or that it matches as a pattern. */
+static rp_error *mean_launch(const rp_summary *run, const char *pattern, const rp_options *options,
+                             double *mean_ns, double *launches)
 {
     RP_AUTO(rp_regex_close) rp_regex *regex = NULL;
+    RP_AUTO(rp_intern_deinit) rp_intern names = {0};
+    RP_AUTO(rp_intern_deinit) rp_intern labels = {0};
     RP_TRY(rp_regex_try(pattern, &regex));
+    RP_EACH (item, &run->items)
+        RP_NEED(item->kind != RP_ITEM_KERNEL || rp_intern_add_text(&names, item->name) != RP_NONE);
+    RP_TRY(rp_labels_init(&labels, &names, options, true));
     double sum_ns = 0, count = 0;
     RP_EACH (item, &run->items) {
-        bool found = rp_equal(item->name, pattern);
         if (item->kind != RP_ITEM_KERNEL)
             continue;
+        const char *label = rp_intern_text(&labels, rp_intern_find_text(&names, item->name));
+        bool found = rp_equal(item->name, pattern) || has_label(label, pattern);
         RP_TRY(rp_regex_search(regex, item->name, &found));
         sum_ns += found ? item->value : 0;
         count += found ? item->count : 0;
@@ -289,8 +303,8 @@ static rp_error *check_times(judge *j)
     const char *const *patterns = j->comparison->kernels;
     measure m = {.basis = BASES};
     for (rp_side side = RP_BASE; patterns[RP_BASE] && side < RP_SIDES; side++)
-        RP_TRY(mean_launch(j->decision->pair.sides[side], patterns[side], &j->launch_ns[side],
-                           &j->launches[side]));
+        RP_TRY(mean_launch(j->decision->pair.sides[side], patterns[side], j->comparison->options,
+                           &j->launch_ns[side], &j->launches[side]));
     for (basis b = patterns[RP_BASE] ? LAUNCH : 0; b < BASES && m.basis == BASES; b++)
         m = measure_by(j, b);
     if (m.basis == BASES)

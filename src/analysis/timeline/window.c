@@ -1,5 +1,6 @@
 #include "analysis/timeline/window.h"
 
+#include "analysis/labels.h"
 #include "analysis/operators/autograd.h"
 #include "analysis/timeline/cover.h"
 #include "base/regex.h"
@@ -356,7 +357,7 @@ rp_error *rp_select(rp_selection *selection, const rp_capture *capture, const rp
     RP_AUTO(rp_window_deinit) rp_window window = {0};
     bool has_window = options->to_ns || !rp_capture_has(capture, RP_HAS_METRICS);
     RP_TRY(has_window ? rp_window_init(&window, capture, options) : NULL);
-    RP_TRY(rp_selection_init(selection, capture, &options->filter,
+    RP_TRY(rp_selection_init(selection, capture, rp_filter_with_labels(options),
                              (rp_window_test){has_window ? holds_work : NULL, &window}));
     RP_TRY(rp_totals_find_medians(&selection->kernels, capture, &selection->listed));
     RP_TRY(rp_totals_find_medians(&selection->shapes, capture, &selection->listed));

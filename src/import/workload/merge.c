@@ -76,7 +76,7 @@ static rp_error *list_selected(const rp_merger *m, rp_intern *selected, bool *co
 {
     const rp_pairing *p = &m->pairing;
     RP_AUTO(rp_selection_deinit) rp_selection selection = {0};
-    RP_TRY(rp_selection_init(&selection, m->capture, &m->request->filter, (rp_window_test){0}));
+    RP_TRY(rp_selection_init(&selection, m->capture, m->request->filter, (rp_window_test){0}));
     RP_EACH (row, &selection.rows) {
         const uint32_t *entries = rp_group_items(&p->entries_of_launch, m->launch_of_row[*row]);
         for (size_t i = 0; i < rp_group_size(&p->entries_of_launch, m->launch_of_row[*row]); i++) {
