@@ -151,7 +151,7 @@ measures:
   sees_idle: {value: Unseen_Pct < 100}
   sees_host: {value: Unseen_Pct < 50} # Where most of the GPU's work is unknown, so is what waits for the host.
   unblocked: {value: Window - Idle_Blocked}
-  blocked: {title: Blocked, unit: ns, value: Idle_Blocked, table: idle}
+  blocked: {title: Blocked, unit: ns, value: "MAX(Idle_Blocked, FIRST(Path_Unexplained * Steps * $sees_host * (Calls > 0), 0))", table: idle}
   kernels: {title: Kernels, value: Kernels, table: summary}
   mean_kernel: {title: Mean kernel, unit: ns, value: Kernel_Time / Kernels, table: summary}
   short_gaps: {title: In gaps of under 100 us, unit: ns, value: Short_Gaps, table: idle}
@@ -256,6 +256,7 @@ remedies:
     long_ns: 500000 # No framework takes this long to dispatch one operator, even under a profiler.
     left: [0.3, 0] # Some of such work depends on the GPU's results, and cannot move.
     library_code: ["torch/*", "*/torch/*", "*-packages/*", "*/lib/python*", "<*", "contextlib.py*", "threading.py*"]
+    jitted_calls: ["PjitFunction(*", "ParallelCallable*"]
   launch_gaps:
     left: [0.2, 0] # The loop, the copies of inputs and the graph's own launch stay on the host.
     least_launches: 4 # Between two waits. A graph's launch costs as much as two or three plain ones.
@@ -373,7 +374,8 @@ rules:
     likely: 100 if $sees_limits else 70
     evidence: [groups, units, time, sol.active_cus]
     cause:
-      - {if: $fill < 1, say: "It launches {$groups} workgroups on {$units} CUs or SMs, and leaves the rest idle."}
+      - {if: $groups == 1, say: "It launches one workgroup, so only one of {$units} CUs or SMs has work."}
+      - {if: ($fill < 1) * ($groups > 1), say: "It launches {$groups} workgroups on {$units} CUs or SMs, and leaves the rest idle."}
       - {if: $fill == 1, say: "Its {$groups} workgroups fill only {$rounds * Occupancy:pct} of the wave slots, too few to hide latency."}
     advice: >-
       Aim for {MAX(4 * $units, FIRST($slots / 2, 0))} workgroups or more: use smaller tiles, split the reduction (split-K), or
@@ -682,7 +684,9 @@ rules:
     gain: Launch_Idle # Launching sooner can also hide other work of the host, but that has its own remedy.
     evidence: [path_host, step_kernels, step_kernel, step_busy_pct, step]
     cause:
-      - The queue runs empty between the {ROUND(Step_Kernels, 0)} kernels of {span}, which take {$step_kernel:ns} on average.
+      - {if: Step_Kernels < 1.5, say: "The queue runs empty after the one kernel of {span}, which takes {$step_kernel:ns}."}
+      - if: Step_Kernels >= 1.5
+        say: The queue runs empty between the {ROUND(Step_Kernels, 0)} kernels of {span}, which take {$step_kernel:ns} on average.
       - {if: Launching_Time > Step_Kernel_Time, say: "The host needs {Launching_Time / Remedy_Count:ns} for each launch."}
       - {if: Streams >= 8, say: "{Streams} streams do not help while the work is so finely cut."}
       - &stacks
@@ -691,8 +695,9 @@ rules:
     advice:
       - if: Is_Pytorch * (Graph_Launches == 0)
         say: Capture the step in a graph, with torch.compile(mode="reduce-overhead") or torch.cuda.graph. A larger batch also gives each launch more work.
-      - {if: "(1 - Is_Pytorch) * (FIRST(Graph_Launches, 0) == 0)", say: "Capture the sequence in a CUDA or HIP graph, or fuse the short kernels."}
-      - {if: Graph_Launches > 0, say: "Move the launches that are still outside the graphs into them, or fuse those kernels."}
+      - {if: Is_Jax, say: "Put the whole step under one jax.jit, and several steps into one call with jax.lax.scan. A larger batch also gives each launch more work."}
+      - {if: "(1 - Is_Pytorch - Is_Jax) * (FIRST(Graph_Launches, 0) == 0)", say: "Capture the sequence in a CUDA or HIP graph, or fuse the short kernels."}
+      - {if: (Graph_Launches > 0) * (1 - Is_Jax), say: "Move the launches that are still outside the graphs into them, or fuse those kernels."}
 
   starvation:
     title: The host starves the GPU
@@ -708,9 +713,14 @@ rules:
       - {if: Calls == 0, say: "The capture has no host calls, so it does not tell what the host did."}
       - *stacks
     advice:
-      - Move that work out of the loop, onto the GPU, or to a thread that runs while the GPU does.
+      - {if: "1 - FIRST(Culprit_Is_Jitted, 0)", say: "Move that work out of the loop, onto the GPU, or to a thread that runs while the GPU does."}
+      - if: Culprit_Is_Jitted
+        say: >-
+          That is the cost of dispatching a jitted call. Run several steps in one call (jax.lax.scan), or a
+          larger batch, and put the inputs on their devices beforehand (jax.device_put).
       - {if: (1 - Culprit_Is_Named) * Is_Pytorch * (1 - Has_Stacks), say: "No recorded range covers it; with_stack=True or a range around it would name the function."}
-      - {if: (1 - Culprit_Is_Named) * (1 - Is_Pytorch), say: "No recorded range covers it; NVTX or ROCTx ranges would name it."}
+      - {if: (1 - Culprit_Is_Named) * Is_Jax, say: "No recorded range covers it; a jax.profiler.TraceAnnotation would name it."}
+      - {if: (1 - Culprit_Is_Named) * (1 - Is_Pytorch - Is_Jax), say: "No recorded range covers it; NVTX or ROCTx ranges would name it."}
 
   sync:
     title: Synchronising drains the queue
@@ -728,9 +738,10 @@ rules:
     advice:
       - if: (Readbacks > Remedy_Count / 10) * Is_Pytorch
         say: Keep values on the GPU, and call .item() or .cpu() once after the loop, or only when logging.
-      - {if: (Readbacks > Remedy_Count / 10) * (1 - Is_Pytorch), say: "Keep results on the GPU, and read them back later in one copy."}
+      - {if: (Readbacks > Remedy_Count / 10) * (1 - Is_Pytorch - Is_Jax), say: "Keep results on the GPU, and read them back later in one copy."}
       - {if: Blocking_Launches > Remedy_Count / 2, say: "Each launch waits for its kernel, so unset CUDA_LAUNCH_BLOCKING or AMD_SERIALIZE_KERNEL."}
-      - if: Readbacks + Blocking_Launches < Remedy_Count / 2
+      - {if: Is_Jax, say: "Call block_until_ready, or read a value, once after the loop or only when logging. JAX then dispatches the next step while the GPU runs."}
+      - if: (Readbacks + Blocking_Launches < Remedy_Count / 2) * (1 - Is_Jax)
         say: Drop the waits whose result the host does not need, as a stream keeps its order. Order streams with events.
       - {if: Is_Pytorch * (Readbacks < Remedy_Count / 2), say: "Make small tensors on the GPU, or copy them with non_blocking=True."}
 
@@ -807,7 +818,8 @@ rules:
       - {if: Is_Pytorch * (Has_Bf16 == 0), say: 'Run the forward pass and the loss under torch.autocast("cuda", dtype=torch.float16), with a GradScaler.'}
       - if: Is_Pytorch * (Fp32_Time > Tf32_Time) * (Tf32_Over_Fp32 > 1)
         say: Where 16 bits are too few, torch.set_float32_matmul_precision("high") allows TF32.
-      - {if: 1 - Is_Pytorch, say: "Multiply in BF16 or FP16 with sums in FP32 (cublasGemmEx, hipblasGemmEx), or allow TF32."}
+      - {if: Is_Jax, say: "Cast the operands to jnp.bfloat16, with preferred_element_type=jnp.float32 where the sums need it."}
+      - {if: 1 - Is_Pytorch - Is_Jax, say: "Multiply in BF16 or FP16 with sums in FP32 (cublasGemmEx, hipblasGemmEx), or allow TF32."}
       - Check the accuracy of the result.
 
   attention:
@@ -821,7 +833,8 @@ rules:
       - The passes over them take {Remedy_Time:ns}, and the products {Product_Time:ns}.
     advice:
       - {if: Is_Pytorch, say: "Use torch.nn.functional.scaled_dot_product_attention, in 16 bits and with is_causal=True in place of a causal mask."}
-      - {if: 1 - Is_Pytorch, say: "Use a fused kernel, such as FlashAttention's or cuDNN's."}
+      - {if: Is_Jax, say: "Use jax.nn.dot_product_attention with a fused implementation, in 16 bits."}
+      - {if: 1 - Is_Pytorch - Is_Jax, say: "Use a fused kernel, such as FlashAttention's or cuDNN's."}
 
   fusion:
     title: Elementwise work is not fused

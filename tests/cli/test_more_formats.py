@@ -83,6 +83,33 @@ class Xla(Formats):
                 sql = "SELECT name FROM slices WHERE name LIKE 'train%' OR name LIKE 'Thread%'"
                 self.assertEqual(self.query(path, sql), ["train.py(12): update"])
 
+    def blocking_loop(self, has_pool):
+        """Ten steps of 100 us to dispatch and 900 us of GPU work, each of which JAX awaits."""
+        python, pool, gpu = [], [], []
+        for step in range(10):
+            at, launch = 1000 * step + 5000, {"correlation_id": step + 1}
+            python += [("PjitFunction(update)", at, at + 100, {})]
+            python += [("$api.py:30 block_until_ready", at + 101, at + 999, {})]
+            python += [("$api.py:41 try_to_block", at + 102, at + 998, {})]
+            python += [("$<unknown> block_until_ready", at + 103, at + 997, {})]
+            (pool if has_pool else python).append(("cuLaunchKernel", at + 80, at + 90, launch))
+            gpu += [("gemm", at + 95, at + 995, launch | {"kernel_details": "grid:999,1,1"})]
+        python += [("PythonRefManager::CollectGarbage", 1, 2, {})]
+        host = {(1, "python"): python, (2, "pool"): pool}
+        return self.both({"/device:GPU:0": {(7, "Stream #7"): gpu}, "/host:CPU": host})
+
+    def test_block_until_ready_is_a_wait_for_the_gpu(self):
+        for has_pool in False, True:
+            for path in self.blocking_loop(has_pool):
+                with self.subTest(path.name, has_pool=has_pool):
+                    sql = "SELECT name, count(*) FROM calls WHERE name LIKE 'jax%' GROUP BY 1"
+                    self.assertEqual(self.query(path, sql), ["jax.block_until_ready,10"])
+                    report = self.report("whatif", path, "--scale", "gemm=0.5")
+                    self.assertEqual(report["whatif.step_predicted"]["value"], 550_000)
+                    findings = self.analyze(path).document["findings"]
+                    self.assertEqual([finding["rule"] for finding in findings], ["sync"])
+                    self.assertIn("block_until_ready", findings[0]["advice"])
+
     def test_a_tpus_events_are_counted_as_left_out(self):
         planes = dialects.xla_planes()
         planes["/device:TPU:0"] = {(1, "XLA Ops"): [("fusion", 1, 2, {})] * 3}
@@ -121,6 +148,17 @@ class Xla(Formats):
         self.assertEqual(self.query(path, sql), ["0,53,889028"])
         registers = self.analyze(path).column("occupancy", "registers")
         self.assertEqual(registers, [None] * 5)  # The file claims two billion.
+
+    @needs_shared
+    def test_a_pool_of_threads_starves_the_gpu_once(self):
+        """Each of its calls takes 2.8 ms to reach eight GPUs, which then work for 0.7 ms."""
+        report = self.analyze(MORE / "jax-conv.xplane.pb")
+        first = report.document["findings"][0]
+        self.assertEqual(first["rule"], "starvation")
+        self.assert_mentions(first["cause"], '"PjitFunction(forward_3d_conv)"')
+        self.assertIn("jax.lax.scan", first["advice"])
+        paused, _, step = (evidence["value"] for evidence in first["evidence"])
+        self.assertTrue(step / 2 < paused < step, (paused, step))
 
 
 @needs_shared

@@ -14,6 +14,7 @@ TRACES = [
     "corpus/rocm/sdk-docs/kernel_trace.csv",
     "corpus/nvidia/*.sqlite",
     "corpus/more/rocprof-v1/results.json",
+    "corpus/more/*.xplane.pb",
 ]
 WITHOUT_GPU_WORK = {"nsys-2023.4-no-cuda.sqlite", "results.json"}
 

@@ -122,7 +122,8 @@ void rp_set_step_figures(rp_formulas *formulas, const rp_run_survey *survey)
                         function->start_ns < survey->span.end_ns;
     rp_formulas_set(formulas, "Python_Calls", python_calls / steps);
     rp_formulas_set(formulas, "Has_Stacks", survey->capture->tracks[RP_FUNCTIONS].count > 0);
-    rp_formulas_set(formulas, "Is_Pytorch", survey->is_framework);
+    rp_formulas_set(formulas, "Is_Pytorch", survey->is_framework && !survey->is_jax);
+    rp_formulas_set(formulas, "Is_Jax", survey->is_jax);
     rp_formulas_set(formulas, "Steps", (double)survey->span.steps);
     rp_formulas_set(formulas, "All_Steps",
                     (double)(survey->span.steps + survey->graph->cold_steps));

@@ -69,25 +69,16 @@ static uint32_t thread_at_work(const rp_run_graph *g, uint32_t thread, int64_t a
     return thread;
 }
 
-/* A slice that fills half the gap holds its middle, so it is on the stack of that moment. */
 static void name_gap(const rp_run_graph *g, rp_gap *gap)
 {
-    int64_t half_ns = (gap->end_ns - gap->start_ns) / 2, middle_ns = gap->start_ns + half_ns;
+    int64_t middle_ns = gap->start_ns + (gap->end_ns - gap->start_ns) / 2;
     const rp_run_node *work = RP_NODE(g, gap->after == RP_NONE ? gap->before : gap->after);
     gap->is_queued = gap->after != RP_NONE && work->issuer != RP_NONE && work->issue_ns < middle_ns;
     gap->thread = work->issuer == RP_NONE ? g->main_thread : RP_NODE(g, work->issuer)->place;
     if (gap->thread == RP_NONE)
         return;
     gap->thread = thread_at_work(g, gap->thread, middle_ns);
-    gap->slice = rp_host_stretch_at(&g->host, gap->thread, middle_ns).slice;
-    while (gap->slice != RP_NONE) {
-        const rp_span *span = rp_slice_span(g->capture, gap->slice);
-        if (rp_clamp(span->end_ns, gap->start_ns, gap->end_ns) -
-                rp_clamp(span->start_ns, gap->start_ns, gap->end_ns) >=
-            half_ns)
-            break;
-        gap->slice = span->parent;
-    }
+    gap->slice = rp_slice_filling(&g->host, gap->thread, gap->start_ns, gap->end_ns);
 }
 
 rp_error *rp_find_gaps(const rp_run_graph *g, int64_t from_ns, int64_t to_ns, size_t most,

@@ -2,7 +2,8 @@
  * Finds where one thread waits for another, which no profiler records. Two threads that launch into
  * one stream and take turns, as PyTorch's main thread and autograd's do, hand over at each turn.
  * A thread that launches little, such as one that prefetches, is taken to sleep until the main
- * thread has come as far as it had in the trace. All other threads run on their own.
+ * thread has come as far as it had in the trace. A pool that launches for a dispatcher follows that
+ * one likewise. All other threads run on their own.
  */
 #include "analysis/graph/builder.h"
 
@@ -129,7 +130,9 @@ static rp_error *follow(search *s, uint32_t thread, uint32_t leader)
     for (rp_host_stretch at = rp_host_stretch_at(s->host, thread, INT64_MIN);
          at.end_ns != INT64_MAX; rp_host_stretch_advance(s->host, &at)) {
         int64_t from_ns = rp_clamp(at.start_ns, t->start_ns, INT64_MAX);
-        if (at.end_ns - from_ns >= LEAST_SLEEP_NS && !is_in_call(s, &at) &&
+        bool is_idle_worker = leader == s->host->dispatcher && at.slice == RP_NONE;
+        if (at.end_ns - from_ns >= (is_idle_worker ? RP_LONGEST_DELAY_NS : LEAST_SLEEP_NS) &&
+            !is_in_call(s, &at) &&
             (at.slice == RP_NONE || rp_slice_kind_of(t, at.slice) != RP_SLICE_OPERATOR))
             RP_NEED(
                 rp_vec_push(&b->handovers, (rp_handover){from_ns, at.end_ns,
@@ -159,7 +162,7 @@ static int compare_releases(const void *a, const void *b, void *unused)
 rp_error *rp_find_handovers(rp_graph_builder *b)
 {
     RP_AUTO(search_deinit) search s = {b, .host = &b->graph->host};
-    uint32_t places = rp_intern_count(&b->capture->places);
+    uint32_t places = rp_intern_count(&b->capture->places), dispatcher = s.host->dispatcher;
     RP_AUTO(rp_free_at) uint8_t *partners = rp_array_new(places, sizeof *partners);
     RP_AUTO(rp_free_at) bool *takes_turns = rp_array_new(places, sizeof *takes_turns);
     RP_AUTO(rp_free_at) uint32_t *leaders = rp_indexes_new(b->process_count);
@@ -183,7 +186,11 @@ rp_error *rp_find_handovers(rp_graph_builder *b)
     }
     for (uint32_t place = 0; place < places; place++) {
         uint32_t leader = leaders[b->places[place].process - b->processes];
-        if (slice_count(&s, place) && !takes_turns[place] && is_minor(&s, place, leader))
+        bool is_in_pool =
+            dispatcher != RP_NONE && b->places[dispatcher].process == b->places[place].process;
+        leader = is_in_pool ? dispatcher : leader;
+        if (slice_count(&s, place) && !takes_turns[place] && place != leader &&
+            (is_in_pool || is_minor(&s, place, leader)))
             RP_TRY(follow(&s, place, leader));
     }
     rp_sort(b->handovers.at, b->handovers.count, sizeof(rp_handover), compare_releases, NULL);

@@ -106,6 +106,29 @@ static rp_error *find_surroundings(rp_host_slices *host, const rp_window *w,
     return NULL;
 }
 
+static uint32_t find_dispatcher(const rp_host_slices *host, const rp_window *w)
+{
+    const rp_capture *t = host->capture;
+    uint32_t best = RP_NONE, most = 0, places = rp_intern_count(&t->places);
+    bool does_more = false;
+    for (uint32_t place = 0; t->tracks[RP_FUNCTIONS].count && place < places; place++) {
+        const uint32_t *slices = rp_group_items(&host->threads, place);
+        uint32_t functions = 0, other_calls = 0;
+        for (uint32_t i = 0; i < rp_group_size(&host->threads, place); i++) {
+            functions += slices[i] >= t->first_slice[RP_FUNCTIONS];
+            other_calls +=
+                slices[i] < t->first_slice[RP_RANGES] &&
+                rp_call_kind_of(w->call_kinds, rp_slice_span(t, slices[i])) != RP_CALL_SYNC;
+        }
+        if (functions > most) {
+            best = place;
+            most = functions;
+            does_more = other_calls;
+        }
+    }
+    return does_more ? RP_NONE : best;
+}
+
 rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *w, rp_packed *calls)
 {
     const rp_capture *t = host->capture = w->capture;
@@ -122,6 +145,7 @@ rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *w, rp_packe
     RP_NEED(rp_groups_init(&host->threads, places, by_start.count, rp_intern_count(&t->places)));
     for (size_t i = 0; i < by_start.count; i++)
         host->threads.order[i] = by_start.at[host->threads.order[i]];
+    host->dispatcher = find_dispatcher(host, w);
     RP_EACH (id, &by_start)
         if (*id < t->first_slice[RP_RANGES])
             by_start.at[kept++] = *id - t->first_slice[RP_CALLS];
@@ -175,4 +199,22 @@ void rp_host_stretch_advance(const rp_host_slices *host, rp_host_stretch *s)
     while (s->next < s->end && rp_slice_span(host->capture, *s->next)->start_ns <= s->start_ns)
         s->slice = *s->next++;
     settle(host->capture, s, s->start_ns);
+}
+
+/* A slice that fills half of a stretch holds its middle, so it is on the stack of that moment. */
+uint32_t rp_slice_filling(const rp_host_slices *host, uint32_t place, int64_t from_ns,
+                          int64_t to_ns)
+{
+    int64_t half_ns = (to_ns - from_ns) / 2;
+    uint32_t slice = rp_host_stretch_at(host, place, from_ns + half_ns).slice;
+    while (slice != RP_NONE) {
+        const rp_span *span = rp_slice_span(host->capture, slice);
+        if (rp_clamp(span->end_ns, from_ns, to_ns) - rp_clamp(span->start_ns, from_ns, to_ns) >=
+            half_ns)
+            return slice;
+        slice = span->parent;
+    }
+    return host->dispatcher == RP_NONE || host->dispatcher == place
+               ? RP_NONE
+               : rp_slice_filling(host, host->dispatcher, from_ns, to_ns);
 }

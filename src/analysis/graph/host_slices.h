@@ -12,6 +12,9 @@ typedef struct {
     rp_groups threads;     /* By place: slice ids by start, the outer of two first. */
     rp_packed operator_of; /* By slice, from the first call on. Read them with the two below. */
     rp_packed function_of; /* Empty if no stacks were recorded. */
+    /* The thread with most Python functions if it only waits for the GPU, and leaves all other
+     * calls to other threads, as JAX's does with several GPUs; or RP_NONE. */
+    uint32_t dispatcher;
 } rp_host_slices;
 
 /* `calls` gets the rows of all timed calls, in the order of their starts. */
@@ -47,5 +50,12 @@ typedef struct {
 /* The stretch that holds `at_ns`, in logarithmic time; and the one after a stretch. */
 rp_host_stretch rp_host_stretch_at(const rp_host_slices *host, uint32_t place, int64_t at_ns);
 void rp_host_stretch_advance(const rp_host_slices *host, rp_host_stretch *stretch);
+
+/*
+ * The innermost slice of a thread that fills half of [from_ns, to_ns) or more, or RP_NONE. A thread
+ * that is in no such slice waits for the dispatcher, if there is one, and gets its slice.
+ */
+uint32_t rp_slice_filling(const rp_host_slices *host, uint32_t place, int64_t from_ns,
+                          int64_t to_ns);
 
 #endif

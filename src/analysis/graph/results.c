@@ -3,10 +3,20 @@
 
 enum { LISTED_GAPS = 10 };
 
+static bool runs_kernels(const rp_window *window, const rp_run_node *work)
+{
+    const rp_capture *t = window->capture;
+    int64_t device = rp_span_place(t, rp_slice_span(t, work->slice))->device;
+    for (size_t at = 0; at < window->kernels.count; at = rp_window_device_end(window, at))
+        if (rp_span_place(t, rp_window_kernel(window, at))->device == device)
+            return true;
+    return false;
+}
+
 /*
  * A sequence of a few kernels may be one inner loop, and then the copies and the host's work around
  * it are no warming up. It stands for the run only if it lasts for most of the time from the first
- * GPU work to the last.
+ * work to the last, on the GPUs that run kernels.
  */
 static bool stand_for_the_run(const rp_steps *steps, const rp_run_graph *graph)
 {
@@ -19,7 +29,7 @@ static bool stand_for_the_run(const rp_steps *steps, const rp_run_graph *graph)
     int64_t from_ns = window->end_ns, to_ns = window->start_ns;
     for (uint32_t id = 0; id < graph->nodes.count; id++) {
         const rp_run_node *node = RP_NODE(graph, id);
-        if (node->is_in_window) {
+        if (node->is_in_window && (node->kind != RP_NODE_COPY || runs_kernels(window, node))) {
             from_ns = rp_clamp(node->start_ns, INT64_MIN, from_ns);
             to_ns = rp_clamp(node->end_ns, to_ns, INT64_MAX);
         }

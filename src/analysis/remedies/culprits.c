@@ -86,20 +86,24 @@ static bool is_whole_step(const rp_run_survey *survey, uint32_t slice)
     return span->start_ns <= survey->span.start_ns && span->end_ns >= survey->span.end_ns;
 }
 
-/* A slice that fills half the pause holds its middle, so it is on the stack of that moment. */
+/* A user of JAX knows a jitted call by its name, and nothing of the runtime or its threads. */
+static uint32_t jitted_call_filling(const rp_run_survey *survey, rp_host_gap pause)
+{
+    const rp_host_slices *host = &survey->graph->host;
+    uint32_t place = host->dispatcher == RP_NONE ? pause.place : host->dispatcher, call = RP_NONE;
+    for (uint32_t at = rp_slice_filling(host, place, pause.from_ns, pause.to_ns); at != RP_NONE;
+         at = parent_of(survey->capture, at))
+        call = rp_traits_of(survey, at) & RP_IS_JITTED_CALL ? at : call;
+    return call;
+}
+
 static uint32_t slice_filling(const rp_run_survey *survey, rp_host_gap pause)
 {
-    int64_t half_ns = (pause.to_ns - pause.from_ns) / 2;
-    uint32_t slice =
-        rp_host_stretch_at(&survey->graph->host, pause.place, pause.from_ns + half_ns).slice;
-    for (; slice != RP_NONE; slice = parent_of(survey->capture, slice)) {
-        const rp_span *span = rp_slice_span(survey->capture, slice);
-        if (rp_clamp(span->end_ns, pause.from_ns, pause.to_ns) -
-                rp_clamp(span->start_ns, pause.from_ns, pause.to_ns) >=
-            half_ns)
-            return is_whole_step(survey, slice) ? RP_NONE : slice;
-    }
-    return RP_NONE;
+    uint32_t slice = survey->is_jax ? jitted_call_filling(survey, pause) : RP_NONE;
+    if (slice != RP_NONE)
+        return slice;
+    slice = rp_slice_filling(&survey->graph->host, pause.place, pause.from_ns, pause.to_ns);
+    return slice == RP_NONE || is_whole_step(survey, slice) ? RP_NONE : slice;
 }
 
 uint32_t rp_owner_of(const rp_run_survey *survey, uint32_t node)
@@ -245,4 +249,7 @@ void rp_name_culprits(rp_remedy_pass *p, size_t steps)
     p->notes.proof = rp_proof_of(p->graph->capture, first->slice, first->from_ns, first->to_ns);
     rp_note_figure(p, "Culprit_Time", first->ns / (double)steps);
     rp_note_figure(p, "Culprit_Is_Named", first->slice != RP_NONE);
+    rp_note_figure(p, "Culprit_Is_Jitted",
+                   first->slice != RP_NONE && !rp_slice_is_work(p->graph->capture, first->slice) &&
+                       rp_traits_of(p->survey, first->slice) & RP_IS_JITTED_CALL);
 }

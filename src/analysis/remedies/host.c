@@ -73,8 +73,9 @@ static int64_t starved_ns(const rp_run_survey *survey, const rp_host_gap *stretc
     const rp_run_node *node =
         stretch->node == RP_NONE ? NULL : RP_NODE(survey->graph, stretch->node);
     int64_t from_ns = stretch->from_ns;
-    if (node && !rp_node_is_work(node) && node->kind != RP_NODE_HANDOVER &&
-        node->end_ns - node->start_ns >= RP_SHORT_GAP_NS)
+    /* A long wait tells that the GPU had work, unless other threads launched it in the meantime. */
+    if (node && stretch->place != survey->graph->host.dispatcher && !rp_node_is_work(node) &&
+        node->kind != RP_NODE_HANDOVER && node->end_ns - node->start_ns >= RP_SHORT_GAP_NS)
         return 0;
     if (node && node->before != RP_NONE)
         from_ns = rp_clamp(RP_NODE(survey->graph, node->before)->end_ns, from_ns, stretch->to_ns);
@@ -133,29 +134,65 @@ static bool is_long(const rp_run_survey *survey, const rp_host_gap *stretch, dou
                                      stretch->to_ns)) >= least_ns;
 }
 
+/* The longest part of a stretch that has no mark. */
+static rp_host_gap longest_unmarked(const rp_run_survey *survey, const rp_host_gap *stretch)
+{
+    rp_host_gap pause = {0, 0, stretch->place, stretch->node};
+    rp_interval mark = {0, .end_ns = stretch->from_ns};
+    for (int64_t from_ns = mark.end_ns; from_ns < stretch->to_ns; from_ns = mark.end_ns) {
+        if (!rp_cover_first(&survey->marked, stretch->place, from_ns, stretch->to_ns, &mark))
+            mark = (rp_interval){0, stretch->to_ns, stretch->to_ns};
+        if (mark.start_ns - from_ns > pause.to_ns - pause.from_ns)
+            pause = (rp_host_gap){from_ns, mark.start_ns, stretch->place, stretch->node};
+    }
+    return pause;
+}
+
+/* A thread that launches nothing starves the GPU only if it leads those that do, or if none does.
+ */
+static bool starves(const rp_run_survey *survey, const rp_host_gap *stretch)
+{
+    return (survey->launches[stretch->place] || stretch->place == survey->graph->main_thread ||
+            stretch->place == survey->graph->host.dispatcher) &&
+           starved_ns(survey, stretch) > 0;
+}
+
+/* Threads that pause side by side, as those of a pool do, share the time that the GPU waits. */
+static double share_of_each(rp_remedy_pass *p, double least_ns)
+{
+    const rp_run_survey *survey = p->survey;
+    RP_AUTO(rp_cover_deinit) rp_cover paused = {0};
+    double sum_ns = 0;
+    RP_EACH (stretch, &survey->long_stretches)
+        if (is_long(survey, stretch, least_ns) && starves(survey, stretch)) {
+            rp_cover_add(&paused, 0, stretch->from_ns, stretch->to_ns);
+            sum_ns += rp_steady_ns(survey, stretch->from_ns, stretch->to_ns);
+        }
+    rp_error *error = rp_cover_merge(&paused);
+    p->failed |= error != NULL;
+    rp_error_free(error);
+    return sum_ns > 0 && !error
+               ? (double)rp_cover_ns(&paused, 0, survey->span.start_ns, survey->span.end_ns) /
+                     sum_ns
+               : 1;
+}
+
 void rp_fix_starvation(rp_remedy_pass *p)
 {
     const rp_run_survey *survey = p->survey;
     double left = rp_constant(p, "left"), least_ns = long_ns(p), latency_ns = 0;
+    double share = share_of_each(p, least_ns);
     RP_EACH (stretch, &survey->long_stretches) {
         if (!is_long(survey, stretch, least_ns))
             continue;
         double ns = fmin(rp_scale_unmarked(p, *stretch, left), (double)starved_ns(survey, stretch));
+        ns *= starves(survey, stretch) ? share : 0;
         p->notes.ns += ns;
         p->count += ns > 0;
         latency_ns += ns > 0 && stretch->node != RP_NONE
                           ? fmax(RP_NODE(p->graph, stretch->node)->latency_ns, 0)
                           : 0;
-        /* The longest part with no mark names the pause. */
-        rp_host_gap pause = {0, 0, stretch->place, stretch->node};
-        rp_interval mark = {0, .end_ns = stretch->from_ns};
-        for (int64_t from_ns = mark.end_ns; from_ns < stretch->to_ns; from_ns = mark.end_ns) {
-            if (!rp_cover_first(&survey->marked, stretch->place, from_ns, stretch->to_ns, &mark))
-                mark = (rp_interval){0, stretch->to_ns, stretch->to_ns};
-            if (mark.start_ns - from_ns > pause.to_ns - pause.from_ns)
-                pause = (rp_host_gap){from_ns, mark.start_ns, stretch->place, stretch->node};
-        }
-        rp_blame_pause(p, pause, ns);
+        rp_blame_pause(p, longest_unmarked(survey, stretch), ns);
     }
     shorten_unlaunched(p, least_ns, INFINITY);
     rp_note_figure(p, "Pause_Idle", rp_per_step(survey, p->notes.ns + latency_ns));

@@ -193,13 +193,13 @@ static rp_error *infer_loader(rp_run_survey *survey)
     return NULL;
 }
 
-rp_error *rp_mark_host_time(rp_run_survey *survey, const bool *launches)
+rp_error *rp_mark_host_time(rp_run_survey *survey)
 {
     RP_AUTO(rp_free_at)
     bool *was_called = rp_array_new(rp_intern_count(&survey->capture->names), sizeof(bool));
     RP_NEED(was_called);
     for (uint32_t place = 0; place < rp_intern_count(&survey->capture->places); place++)
-        RP_TRY(launches[place] ? mark_by_name(survey, place, was_called) : NULL);
+        RP_TRY(survey->launches[place] ? mark_by_name(survey, place, was_called) : NULL);
     RP_TRY(cover_marks(survey, 0));
     size_t named = survey->marks.count;
     RP_TRY(mark_first_launches(survey));

@@ -10,6 +10,7 @@ void rp_run_survey_deinit(rp_run_survey *survey)
     free(survey->function_traits);
     free(survey->facts);
     free(survey->since_ns);
+    free(survey->launches);
     free(survey->marks.at);
     free(survey->long_stretches.at);
     rp_cover_deinit(&survey->marked);
@@ -26,6 +27,7 @@ static const trait_source host_traits[] = {{"data_loading", "names", RP_IS_LOADE
                                            {"compilation", "names", RP_IS_COMPILER},
                                            {"sync", "copy_operators", RP_IS_COPY_OPERATOR},
                                            {"starvation", "library_code", RP_IS_LIBRARY_CODE},
+                                           {"starvation", "jitted_calls", RP_IS_JITTED_CALL},
                                            {0}};
 
 static const trait_source kernel_traits[] = {{"fusion", "eager_kernels", RP_IS_EAGER},
@@ -79,6 +81,7 @@ static rp_error *learn_host_names(rp_run_survey *survey)
     for (size_t i = 0; i < rp_intern_count(&w->names); i++) {
         const char *name =
             survey->name_traits[i] & RP_IS_LOADER ? rp_intern_text(&w->names, i) : NULL;
+        survey->is_jax |= (survey->name_traits[i] & RP_IS_JITTED_CALL) != 0;
         survey->has_workers = rp_fits_patterns(with, name)      ? 1
                               : rp_fits_patterns(without, name) ? fmax(survey->has_workers, 0)
                                                                 : survey->has_workers;
@@ -111,7 +114,6 @@ typedef struct {
 typedef struct {
     rp_run_survey *survey;
     thread_state *threads;
-    bool *launches;
     uint8_t *kernel_traits;
     double long_ns, small_bytes;
 } sweep;
@@ -119,7 +121,6 @@ typedef struct {
 static void sweep_deinit(sweep *s)
 {
     free(s->threads);
-    free(s->launches);
     free(s->kernel_traits);
 }
 
@@ -206,7 +207,7 @@ static rp_error *sweep_nodes(const sweep *s)
             rp_clamp(is_work ? node->issue_ns : node->end_ns, thread->since_ns, INT64_MAX);
         RP_NEED(keep_if_long(s, rp_host_gap_before(survey, id)));
         if (is_work) {
-            s->launches[place] = true;
+            survey->launches[place] = true;
             thread->last_copy = node->kind == RP_NODE_COPY ? id + 1 : 0;
         } else {
             survey->facts[id].reason = (uint8_t)reason_of(s, id, thread->last_copy);
@@ -245,18 +246,17 @@ rp_error *rp_run_survey_init(rp_run_survey *survey, rp_timeline_analysis *analys
     *survey =
         (rp_run_survey){analysis, g, g->capture, settings, analysis->path.span, .has_workers = NAN};
     RP_AUTO(sweep_deinit)
-    sweep s = {survey,
-               rp_array_new(places, sizeof *s.threads),
-               rp_array_new(places, sizeof *s.launches),
+    sweep s = {survey, rp_array_new(places, sizeof *s.threads),
                traits_new(survey, &g->capture->kernels, kernel_traits),
                fmax(rp_remedy_number(settings, "starvation", "long_ns", RP_LIKELY), 1),
                rp_remedy_number(settings, "sync", "small_bytes", RP_LIKELY)};
-    RP_NEED(s.threads && s.launches && s.kernel_traits &&
+    RP_NEED(s.threads && s.kernel_traits &&
+            (survey->launches = rp_array_new(places, sizeof(bool))) &&
             (survey->facts = rp_array_new(g->nodes.count, sizeof *survey->facts)) &&
             (survey->since_ns = rp_array_new(g->nodes.count, sizeof *survey->since_ns)));
     RP_TRY(learn_host_names(survey));
     RP_TRY(find_unseen(survey));
     RP_TRY(sweep_nodes(&s));
     RP_TRY(find_peaks(survey));
-    return rp_mark_host_time(survey, s.launches);
+    return rp_mark_host_time(survey);
 }

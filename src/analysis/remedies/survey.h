@@ -34,6 +34,7 @@ enum {
     RP_IS_COPY_OPERATOR = 1 << 3,
     RP_IS_LIBRARY_CODE = 1 << 4,
     RP_IS_STARTUP = 1 << 5, /* A cause that no name tells: what a process does once. */
+    RP_IS_JITTED_CALL = 1 << 6,
 };
 
 /* What they say of a kernel's name. */
@@ -87,6 +88,7 @@ typedef struct {
     uint8_t *name_traits, *function_traits; /* By the window's names; by the functions. */
     rp_node_facts *facts;                   /* By node. */
     int64_t *since_ns;                      /* By node: the start of the stretch that it ends. */
+    bool *launches;                         /* By place: whether that thread launches work. */
     RP_VEC(rp_host_mark) marks;
     RP_VEC(rp_host_gap) long_stretches;
     rp_cover marked; /* By thread. */
@@ -94,7 +96,8 @@ typedef struct {
 
     double work_ns[RP_CATEGORIES][RP_PRECISIONS];
     double kernels, kernel_ns, copy_ns, waits, loader_ns;
-    bool is_framework;  /* PyTorch launches the work. */
+    bool is_framework; /* PyTorch launches the work. */
+    bool is_jax;
     double has_workers; /* Whether its loader has processes of its own: 1, 0 or NaN. */
     rp_peaks peaks;     /* Of the first GPU, if there is matrix work. */
     rp_arena arena;
@@ -105,8 +108,8 @@ rp_error *rp_run_survey_init(rp_run_survey *survey, rp_timeline_analysis *analys
                              rp_remedy_settings settings);
 void rp_run_survey_deinit(rp_run_survey *survey);
 
-/* marks.c: fills `marks`, `marked` and `loader_ns`. `launches` says which threads launch work. */
-rp_error *rp_mark_host_time(rp_run_survey *survey, const bool *launches);
+/* marks.c: fills `marks`, `marked` and `loader_ns`. */
+rp_error *rp_mark_host_time(rp_run_survey *survey);
 
 static inline rp_host_gap rp_host_gap_before(const rp_run_survey *survey, uint32_t id)
 {

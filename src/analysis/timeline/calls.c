@@ -9,6 +9,8 @@ static rp_call_kind kind_of(const char *name)
     if (rp_equal(name, "cudaMalloc") || rp_equal(name, "cuMemAlloc_v2") ||
         rp_equal(name, "hipMalloc"))
         return RP_CALL_DEVICE_ALLOCATION;
+    if (rp_starts_with(name, "jax."))
+        return RP_CALL_SYNC;
     size_t prefix = rp_starts_with(name, "cuda")  ? 4
                     : rp_starts_with(name, "hip") ? 3
                     : rp_starts_with(name, "cu")  ? 2

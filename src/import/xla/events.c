@@ -150,8 +150,30 @@ static uint32_t function_of(rp_xla_events *e, rp_str name)
     return rp_capture_function(e->capture, (rp_str){e->name.at, e->name.size});
 }
 
+/*
+ * JAX waits for the GPU with no call of the driver, so the outermost Python function that waits
+ * counts as such a call. This gives that call's name, or NULL.
+ */
+static const char *name_of_wait(rp_xla_events *e, int64_t line, rp_str function,
+                                const rp_new_span *span)
+{
+    rp_str tail = after(function, " ");
+    const char *name = rp_str_is(tail, "block_until_ready") ? "jax.block_until_ready"
+                       : rp_str_is(tail, "_value") && after(function, "array.py:").at
+                           ? "jax.Array._value"
+                           : NULL;
+    if (!name || (line == e->wait_line && span->start_ns >= e->wait_start_ns &&
+                  span->start_ns < e->wait_end_ns))
+        return NULL;
+    e->wait_line = line;
+    e->wait_start_ns = span->start_ns;
+    e->wait_end_ns = span->end_ns;
+    return name;
+}
+
 /* Sets `what` and `number`, and gives the track; RP_ALL_TRACKS for an event that is not kept. */
-static rp_track describe(rp_xla_events *e, rp_xla_plane plane, rp_str name, rp_new_span *span)
+static rp_track describe(rp_xla_events *e, rp_xla_plane plane, int64_t line, rp_str name,
+                         rp_new_span *span)
 {
     rp_capture *t = e->capture;
     rp_str details = {e->details.at, e->details.size};
@@ -167,12 +189,14 @@ static rp_track describe(rp_xla_events *e, rp_xla_plane plane, rp_str name, rp_n
     }
     e->unread_events +=
         (plane.kind == RP_XLA_GPU && !plane.is_derived) || plane.kind == RP_XLA_OTHER_DEVICE;
-    /* The runtime marks its own bookkeeping with events of no length. */
-    if (plane.kind != RP_XLA_HOST || (span->start_ns == span->end_ns && !e->has_correlation))
+    /* The runtime's own bookkeeping has no length, or also runs while the profiler starts. */
+    if (plane.kind != RP_XLA_HOST || (span->start_ns == span->end_ns && !e->has_correlation) ||
+        rp_str_is(name, "PythonRefManager::CollectGarbage"))
         return RP_ALL_TRACKS;
     if (name.size > 1 && *name.at == '$') {
-        span->what = function_of(e, name);
-        return RP_FUNCTIONS;
+        const char *wait = name_of_wait(e, line, name, span);
+        span->what = wait ? rp_capture_name(t, rp_str_of(wait)) : function_of(e, name);
+        return wait ? RP_CALLS : RP_FUNCTIONS;
     }
     span->what = rp_capture_name(t, name);
     span->number = e->has_correlation ? RP_UNKNOWN : rp_default_domain(t);
@@ -187,7 +211,7 @@ void rp_xla_add_event(rp_xla_events *e, rp_xla_plane plane, int64_t line, rp_str
                         .correlation = e->has_correlation ? e->correlation : RP_UNKNOWN};
     if (duration_ns < 0 || __builtin_add_overflow(start_ns, duration_ns, &span.end_ns))
         span.end_ns = RP_UNKNOWN;
-    rp_track track = describe(e, plane, name, &span);
+    rp_track track = describe(e, plane, line, name, &span);
     if (track == RP_ALL_TRACKS) {
         t->args.open.count = 0;
     } else {

@@ -23,10 +23,12 @@ rp_xla_plane rp_xla_plane_named(rp_str name);
 /* A GPU's other lines, such as "XLA Ops", are derived from its streams, and repeat them. */
 bool rp_xla_is_stream(rp_str line_name);
 
-/* It starts zeroed but for `capture`. The members after that hold the next event's stats. */
+/* It starts zeroed but for `capture`. The members from `has_correlation` on hold the next event's
+ * stats. */
 typedef struct {
     rp_capture *capture;
     size_t unread_events;
+    int64_t wait_line, wait_start_ns, wait_end_ns; /* Of the last function that waits. */
     bool has_correlation, is_kernel, is_copy, is_fill;
     int64_t correlation;
     rp_buf details, name;
