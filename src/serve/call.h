@@ -60,6 +60,9 @@ rp_question_route rp_route_report, rp_route_blocks, rp_route_info, rp_route_expl
 /* timeline.c */
 rp_question_route rp_route_timeline, rp_route_find, rp_route_slice, rp_route_flame;
 
+/* stretch.c, measures.c */
+rp_question_route rp_route_stretch, rp_route_measure;
+
 /* replays.c */
 rp_question_route rp_route_path, rp_route_whatif, rp_route_prediction, rp_route_remedies;
 

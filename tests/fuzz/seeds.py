@@ -26,6 +26,8 @@ ASKED = {
     "api/remedies": "id=2",
     "api/find": "id=2 search=ge limit=3",
     "api/slice": "id=2 slice=1 dispatch=1 way=next at=10 shape=0 window_from=1 window_to=90000",
+    "api/stretch": "id=2 slice=1 from=10 to=90000",
+    "api/measure": "id=3 metric=l1_load shape=0",
     "api/selection": "id=2 kernel=gemm only=dispatches order=-duration_ns search=1 offset=1",
     "api/ranking": "id=3 metric=l2.hit_rate order=label limit=2",
     "api/counterpart": "base=2 id=2 dispatch=1",
