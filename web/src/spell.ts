@@ -8,9 +8,9 @@ const twoDecimals = formatOf({ minimumFractionDigits: 2, maximumFractionDigits: 
 const threeDigits = formatOf({ maximumSignificantDigits: 3 });
 const compact = formatOf({ notation: "compact", maximumSignificantDigits: 3 });
 
-/** For a table. What would print as 0.00 but is not 0 keeps its digits. */
+/** For a table. What is under 0.01 but not 0 keeps its digits. */
 export function spellCell(value: number, hasFractions: boolean): string {
-  if (value !== 0 && Math.abs(value) < 0.005) return value.toExponential(2);
+  if (value !== 0 && Math.abs(value) < 0.01) return spellAmount(value);
   return (hasFractions ? twoDecimals : whole).format(value);
 }
 
@@ -37,6 +37,12 @@ export function spellTime(ns: number): string {
   return `${spellCell(ns / unit.ns, unit.ns > 1 || !Number.isInteger(ns))} ${unit.name}`;
 }
 
+/** For an estimate, which has no more than three digits. */
+export function spellRoughTime(ns: number): string {
+  const unit = timeUnitFor(ns);
+  return `${spellAmount(ns / unit.ns)} ${unit.name}`;
+}
+
 /** A moment, with the digits that tell it from one `step` away. */
 export function spellMoment(ns: number, step: number, largest = ns): string {
   const unit = timeUnitFor(largest);
@@ -60,13 +66,38 @@ export function spellMeasure(value: number, unit: string): string {
 
 export function spellChange(percent: number): string {
   const size = Math.abs(percent);
-  const sign = percent > 0 ? "+" : percent < 0 ? "−" : "";
+  const sign = size < 0.05 ? "" : percent > 0 ? "+" : "−";
   return `${sign}${size < 1e3 ? size.toFixed(1) : spellShort(size)}%`;
 }
 
 export const spellCount = (count: number, noun: string): string =>
   `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** "forward train.py:12" for PyTorch's "src/train.py(12): forward", so that a narrow box has the name. */
+/** "1,048,576 × 1 × 1" for "1048576 × 1 × 1". */
+export const spellSizes = (sizes: string): string =>
+  sizes.replace(/\d{5,}/g, (digits) => whole.format(BigInt(digits)));
+
+const DIRECTIONS = new Map([
+  ["h2d", "host to device"],
+  ["d2h", "device to host"],
+  ["d2d", "on the device"],
+  ["p2p", "between devices"],
+  ["h2h", "on the host"],
+]);
+
+export const spellDirection = (key: string): string => DIRECTIONS.get(key) ?? key;
+
+/** A copy is named by its direction. */
+export const spellCopy = (name: string): string =>
+  DIRECTIONS.has(name) ? `copy, ${spellDirection(name)}` : name;
+
+/** How PyTorch names a Python function: "src/train.py(12): forward". */
+const FRAME = /^((?:.*\/)?([^/]+))\((\d+)\): (.+)$/;
+
+/** "forward train.py:12", so that a narrow box has the name. A built-in loses its address. */
 export const shortFrame = (name: string): string =>
-  name.replace(/^(?:.*\/)?([^/]+)\((\d+)\): (.+)$/, "$3  $1:$2");
+  name.replace(FRAME, "$4  $2:$3").replace(/^<(built-in .*?)( at 0x[\da-f]+)?>$/, "$1");
+
+/** "src/train.py:12", if the name is a Python function's. */
+export const sourceOf = (name: string): string | undefined =>
+  FRAME.test(name) ? name.replace(FRAME, "$1:$3") : undefined;

@@ -4,6 +4,7 @@ import "./timelines";
 import "./instructions";
 import "./session";
 import "./selection";
+import "./proofs";
 import "./answers";
 import "./compare";
 import "./disk";

@@ -1,8 +1,5 @@
-/** From a finding to its proof, and the views of a run's answers. */
+/** The views of a run's answers, and the links between them. */
 import assert from "node:assert/strict";
-import { basename } from "node:path";
-import { test } from "node:test";
-import type { Page } from "playwright-core";
 import { rowsOf, textOf } from "../src/api/report";
 import { parseStretch } from "../src/canvas/stretch";
 import { spellTime } from "../src/spell";
@@ -12,12 +9,13 @@ import {
   commandLine,
   corpus,
   findRow,
+  follow,
   inkAt,
-  python,
+  operatorOf,
+  recordOf,
   selected,
   settled,
   showView,
-  tabsOf,
   testPage,
   textIn,
   timesIn,
@@ -28,44 +26,19 @@ const RESNET = corpus("operators/mi300x-resnet-ddp.json.gz");
 const LOADER = corpus("../pairs/runs/loader-workers");
 const RANKS = corpus("operators/two-of-128-ranks");
 const ATTENTION = corpus("thread-trace/gfx950-attention");
-const NCU = python("from ncu_reports import SAMPLES\nprint(*SAMPLES, sep='\\n')")
-  .split("\n")
-  .find((path) => basename(path) === "addConstDouble3.ncu-rep");
-
 const PATH_Y = 38;
 
-/** One click, on a link of the finding at `place`. */
-async function follow(page: Page, place: number, link: RegExp) {
-  await settled(page);
-  await page.locator(".finding").nth(place).locator(".proof > *").filter({ hasText: link }).click();
-  await settled(page);
-}
-
-const recordOf = (page: Page) => page.getByRole("complementary", { name: "Selected record" });
-const operatorOf = (page: Page) => page.getByRole("complementary", { name: "Selected operator" });
-
 testPage(
-  "one click leads from a finding to its function in the gap, or to its operator",
+  "one click leads from a finding about an operator to that operator",
   () => [TIMESFORMER],
   async (page) => {
     const report = commandLine("analyze", TIMESFORMER);
     const placeOf = (rule: string) => report.findings.findIndex((each) => each.rule === rule);
-    const [gap] = rowsOf(report, "gaps");
     await settled(page);
     assert.match(
       await textIn(page, ".finding .gain"),
       /^about [\d.]+ ms · \d+% \(\d+-\d+%\) of a step$/,
     );
-    assert.equal(placeOf("starvation"), 0);
-    await follow(page, 0, /^The gap/);
-    assert.match(
-      await recordOf(page).locator("h3").innerText(),
-      /image_processing_videomae.py\(235\): preprocess$/,
-    );
-    const mark = parseStretch(await selected(page, "mark"));
-    assert(mark && mark.from >= Number(gap?.start) && mark.to > 0.9 * Number(gap?.time));
-
-    await page.goBack();
     await follow(page, placeOf("attention"), /^The operator/);
     assert.match(await operatorOf(page).innerText(), /^aten::_softmax[^]*8x12x3137x3137/);
     await page.goBack();
@@ -74,47 +47,21 @@ testPage(
     assert.equal(await page.locator(".plot .dot.picked").count(), 1);
     await operatorOf(page).getByText("On the timeline").click();
     await recordOf(page).getByText("[96, 64, 3137] BFloat16").waitFor();
-    await recordOf(page).getByText("Against the roofline").click();
+    await recordOf(page).getByText("Show it in Operators").click();
     await operatorOf(page).getByText("M=3137 N=3137 K=64").waitFor();
   },
 );
 
 testPage(
-  "one click leads from a folder's first finding to the loader, in that case's gap",
+  "a folder of cases shows each one's window, and opens any",
   () => [LOADER],
   async (page) => {
-    await follow(page, 0, /^The gap/);
-    await recordOf(page)
-      .getByRole("heading", { name: /DataLoaderIter.__next__$/ })
-      .waitFor();
-    assert.deepEqual(await tabsOf(page), ["loader-workers", "before.json.gz"]);
-
-    await click(page, "loader-workers");
     await showView(page, "Cases");
     await assertColumn(page, "cases", "window", commandLine("analyze", LOADER));
     await click(page, "after");
     await selected(page, "capture", (path) => path.endsWith("after.json.gz"));
   },
 );
-
-if (NCU)
-  testPage(
-    "one click leads from Nsight Compute's first finding to its source line",
-    () => [NCU],
-    async (page) => {
-      await follow(page, 0, /^In the code/);
-      const current = (await page.locator(".lines [aria-current]").allInnerTexts()).join("\n");
-      assert.match(current, /55\s+double3 a = d_in\[index\];[^]*LDG.E.64 R4, \[R2.64\]/);
-      await showView(page, "Roofline");
-      assert.deepEqual(await page.getByLabel("Levels").locator("option").allInnerTexts(), [
-        "all",
-        "DRAM",
-        "L2",
-        "L1",
-      ]);
-    },
-  );
-else void test("Nsight Compute's first finding", { skip: "Nsight Compute is not installed" });
 
 testPage(
   "a finding of a thread trace leads to the instruction that it names",

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { rowsOf, textOf } from "../src/api/report";
 import {
+  assertColumn,
   assertShows,
   cellOf,
   commandLine,
@@ -15,6 +16,7 @@ import {
   settled,
   showView,
   testPage,
+  testSamples,
   textIn,
   writeDemo,
 } from "./support";
@@ -52,6 +54,7 @@ testPage(
     assert.equal(mean, Number(moved.new) / Number(moved.new_count));
     const [, total] = /of (\d+) rows/.exec(await textIn(page, "[data-table=changed] footer")) ?? [];
     assert(Number(total) > 10 * rowsOf(printed, "moved").length);
+    await assertColumn(page, "category_changes", "change", printed);
     const warnings = await page.locator(".warnings summary").allInnerTexts();
     assert.equal(warnings.length, 2);
     assert.match(warnings[0] ?? "", /^recommender-test.*rank 1 of 2/);
@@ -124,5 +127,28 @@ testPage(
     assert.match(await row.locator("[data-key=base]").innerText(), /^[\d.]+ ms$/);
     for (const key of ["new", "new_mean", "change"])
       assert.equal(await row.locator(`[data-key=${key}]`).innerText(), "n/a", key);
+    assert.equal(await page.locator("[data-table=operator_changes]").count(), 0);
+  },
+);
+
+testSamples(
+  "two of Nsight Compute's reports tell which limit moved, and have their instructions by name",
+  ["transposeNoBankConflicts", "transposeCoalesced"],
+  async (page) => {
+    await showView(page, "Compare");
+    await page.getByRole("link", { name: "Compare with transposeCoalesced.ncu-rep" }).click();
+    await page.getByText("Its limit moved from the L1 cache to device memory.").waitFor();
+    await settled(page);
+    assert.match(await textIn(page, '[data-table="moved.estimates"] tbody'), /LDS bank conflicts/);
+    await showPart(page, "Instructions compared");
+    assert.match(
+      await textIn(page, '[data-table="code_changes.stalls"]'),
+      /Change \(points\)\s+MIO throttle\s+53.00%\s+2.87%\s+−50.14\n/,
+    );
+    await page.getByRole("link", { name: "Instructions", exact: true }).click();
+    const samplesOf = (name: RegExp) =>
+      page.getByRole("region", { name }).locator("td[data-key=value]").first().innerText();
+    assert.equal(await samplesOf(/^Baseline: transposeCoalesced/), "81,376");
+    assert.equal(await samplesOf(/^This run: transposeNoBankConflicts/), "56,718");
   },
 );

@@ -106,6 +106,10 @@ testPage(
     await showView(page, "Report");
     assert.match(await textIn(page, "[data-table=idle] td[data-key=pct]"), /^[\d.]+%$/);
     assert.match(await textIn(page, "td[data-key=memory_bytes]"), /^[\d.]+ GB$/);
+    assert.match(await textIn(page, "[data-table=breakdown]"), /of the trace\s+[\d.]+%\n/);
+    await showView(page, "What if");
+    await page.getByRole("checkbox").first().check();
+    assert.doesNotMatch(await textIn(page, "[data-table=whatif_fixes] td"), /^[a-z_]+$/);
   },
 );
 

@@ -43,6 +43,10 @@ export function python(script: string, ...args: string[]): string {
   return execFileSync("python3", ["-B", "-c", script, ...args], options);
 }
 
+const NCU_SAMPLES = python("from ncu_reports import SAMPLES\nprint(*SAMPLES, sep='\\n')").split(
+  "\n",
+);
+
 export function commandLine(...args: string[]): Report {
   const options = { encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" } as const;
   return JSON.parse(execFileSync(PROGRAM, [...args, "--output-format", "json"], options)) as Report;
@@ -128,6 +132,24 @@ export function testPage(
   });
 }
 
+/** The same for reports among Nsight Compute's samples, which are named without their ending. */
+export function testSamples(
+  name: string,
+  samples: string[],
+  body: (page: Page, ...paths: string[]) => Promise<void>,
+): void {
+  const paths = samples.flatMap(
+    (sample) => NCU_SAMPLES.find((path) => path.endsWith(`/${sample}.ncu-rep`)) ?? [],
+  );
+  if (paths.length < samples.length) void test(name, { skip: "Nsight Compute is not installed" });
+  else
+    testPage(
+      name,
+      () => paths,
+      (page) => body(page, ...paths),
+    );
+}
+
 /** Waits until the page has every answer that it asked for. */
 export async function settled(page: Page): Promise<void> {
   // An answer can lead to another request, which starts a frame later.
@@ -149,6 +171,19 @@ export async function showView(page: Page, title: string): Promise<void> {
 export async function click(page: Page, name: string | RegExp): Promise<void> {
   await page.getByRole("button", { name, exact: true }).click();
 }
+
+/** One click, on a link of the finding at `place`. */
+export async function follow(page: Page, place: number, link: RegExp): Promise<void> {
+  await settled(page);
+  await page.locator(".finding").nth(place).locator(".proof > *").filter({ hasText: link }).click();
+  await settled(page);
+}
+
+export const recordOf = (page: Page): Locator =>
+  page.getByRole("complementary", { name: "Selected record" });
+
+export const operatorOf = (page: Page): Locator =>
+  page.getByRole("complementary", { name: "Selected operator" });
 
 export async function showTab(page: Page, place: number): Promise<void> {
   await page.locator(".tab button:first-child").nth(place).click();

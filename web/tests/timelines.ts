@@ -157,6 +157,9 @@ testPage(
     assert.equal(await cells.first().getAttribute("title"), textOf(longest?.duration_ns));
     await run("SELECT * FROM nowhere");
     assert.match(await page.getByRole("alert").innerText(), /nowhere/);
+    const tables = await page.getByLabel("Tables").getByRole("link").allInnerTexts();
+    const known = /The tables are (.*);/.exec(await page.getByRole("alert").innerText())?.[1];
+    assert.deepEqual(tables.sort(), known?.split(", ").sort());
   },
   1,
 );

@@ -1,5 +1,5 @@
 /** Finding things in a report. */
-import type { Cell, Column, Report, Row, Section, Table } from "./types";
+import type { Cell, Column, Finding, Report, Row, Section, Table } from "./types";
 
 /** How many rows of each table the page asks for at first. */
 export const FIRST_ROWS = 100;
@@ -49,3 +49,12 @@ export const kernelOf = (row: Row): string | undefined =>
 /** A label without "void" and its parameters, which seldom tell kernels apart. */
 export const shortLabel = (label: string): string =>
   label.replace(/^void |(?<=[\w>])\([^()]*\)$/g, "");
+
+/** The rows that name a rule get its title, from findings or remedies. */
+export const withTitlesOfRules = (table: Table, titled: (Finding | Row)[]): Table => ({
+  ...table,
+  rows: table.rows.map((row) => ({
+    ...row,
+    rule: titled.find(({ rule }) => rule === row.rule)?.title ?? row.rule,
+  })),
+});

@@ -30,6 +30,12 @@ function unbroken(readings: Reading[]): Reading[][] {
   return starts.map((start, i) => readings.slice(start, starts[i + 1]));
 }
 
+/** A counter's name that is too long for one line is broken in two, after a "_" or a ".". */
+function brokenToFit({ pen }: Frame, name: string, room: number): string[] {
+  const at = name.slice(0, name.length / 2).search(/[_.][^_.]*$/) + 1;
+  return at && pen.measureText(name).width > room ? [name.slice(0, at), name.slice(at)] : [name];
+}
+
 function paintCurve(frame: Frame, curve: Curve, row: number) {
   const { pen, inks, x, rowHeight, width } = frame;
   const [top, bottom] = [frame.y(row) + MARGIN, frame.y(row + 1) - 3];
@@ -72,7 +78,10 @@ function paintCurve(frame: Frame, curve: Curve, row: number) {
     pen.textAlign = "left";
     pen.fillStyle = inks.text;
     pen.font = `600 ${FONT}`;
-    fitText(frame, curve.title, 10, middle - 8, GUTTER - (rowHeight > 60 ? 16 : 56));
+    const isTall = rowHeight > 60;
+    const lines = isTall ? brokenToFit(frame, curve.title, GUTTER - 16) : [curve.title];
+    for (const [place, line] of lines.reverse().entries())
+      fitText(frame, line, 10, middle - 8 - 15 * place, GUTTER - (isTall && !place ? 16 : 56));
   });
 }
 

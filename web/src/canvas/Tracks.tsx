@@ -41,10 +41,11 @@ interface Props<S extends Span> extends StripProps {
 const MOST_ARROWS = 40;
 const DARK_TEXT = "#14191f";
 
-function paintLanes(frame: Frame, laneAt: (lane: number) => Lane | undefined) {
+/** With `isJoined`, the row before the first one is drawn just above it. */
+function paintLanes(frame: Frame, laneAt: (lane: number) => Lane | undefined, isJoined: boolean) {
   const { pen, inks, rowHeight, first, end, y } = frame;
   for (let row = first; row < end; row++) {
-    const [lane, above] = [laneAt(row), row > first ? laneAt(row - 1) : undefined];
+    const [lane, above] = [laneAt(row), row > first || isJoined ? laneAt(row - 1) : undefined];
     if (!lane || (lane.group === above?.group && lane.title === above.title)) continue;
     const [isFirst, middle] = [lane.group !== above?.group, y(row) + rowHeight / 2 + 1];
     pen.fillStyle = inks.rule;
@@ -160,7 +161,13 @@ export function Tracks<S extends Span>({
     const edge = RULER + pinnedRows * rowHeight;
     const paintRows = (first: number, end: number, top: number) => {
       const isOwn = ({ lane }: Extent) => first <= lane && lane < end;
-      clipped(frame, 0, width, () => paintLanes({ ...frame, first, end }, laneAt), top);
+      clipped(
+        frame,
+        0,
+        width,
+        () => paintLanes({ ...frame, first, end }, laneAt, !frame.first),
+        top,
+      );
       clipped(
         frame,
         GUTTER,

@@ -7,6 +7,7 @@ import { Await } from "../parts/Await";
 import { Search } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { spellAmount, spellBytes } from "../spell";
+import { findCapture } from "../state/session";
 import { Store, useStore } from "../state/store";
 
 /** Every dialog starts where the last one was. With no path it lists the roots. */
@@ -19,7 +20,7 @@ export function useListing(): Answer<Listing> {
   const answer = useAnswer<Listing>(get("browse", { path, search: words }));
   useEffect(() => () => search.set(""), []);
   const [only, ...others] = answer.data && !answer.data.path ? answer.data.entries : [];
-  const isOneRoot = only?.is_folder && !only.is_capture && !others.length;
+  const isOneRoot = only?.is_folder && !others.length && !findCapture(only.path);
   useEffect(() => {
     if (isOneRoot && !path && !words) folder.set(only.path);
   }, [isOneRoot]);

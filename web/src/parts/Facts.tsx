@@ -1,5 +1,6 @@
 import { Fragment } from "preact";
 
+/** A path breaks after a slash. */
 export function Facts({ title, facts }: { title?: string; facts: [string, string][] }) {
   return (
     <>
@@ -8,7 +9,7 @@ export function Facts({ title, facts }: { title?: string; facts: [string, string
         {facts.map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>
-            <dd>{value}</dd>
+            <dd>{value.split(/(?<=\/)/).flatMap((part, i) => [part, <wbr key={i} />])}</dd>
           </Fragment>
         ))}
       </dl>

@@ -11,6 +11,18 @@ const REWORDINGS: [RegExp, string][] = [
   [/; `ridgepoint analyze` lists them.*/, ""],
   [/as --average mean asks/, "as chosen under Average"],
   [/`ridgepoint att-setup`/, "“Set up raw traces”"],
+  [/(?<=\d) us\b/g, " µs"],
+  [/^Peak % is\b/, "The peak is that"],
+  [/^In percent of a launch\./, "Shares are of a launch."],
+  [/^Pct is\b/, "Share is"],
+  [
+    /^All but cold and hot is of the window of a profiled run\./,
+    "All but cold and hot times are of a profiled run's window.",
+  ],
+  [
+    /^The base is .* The tables below are in percent of each capture\./,
+    "The tables below give shares of each capture.",
+  ],
   [/--time-range/g, "the chosen stretch"],
   [/the parameter (kernel|shape|dispatch|type|level|metric)\b/g, "the $1"],
 ];

@@ -1,5 +1,6 @@
 import type { Warning } from "../api/types";
 import { spellCount } from "../spell";
+import { findCapture } from "../state/session";
 import { Prose } from "./Prose";
 
 /** Those of `warnings` that are not among the `known`, even after the name of a run. */
@@ -12,6 +13,10 @@ interface Props {
   warnings: Warning[];
 }
 
+/** The line names the capture, so a message that starts with its path loses that. */
+const sentenceOf = ({ message }: Warning) =>
+  message.replace(/^\/[^:]*: /, (path) => (findCapture(path.slice(0, -2)) ? "" : path));
+
 /** One line, which opens to all of them. */
 export function Warnings({ of, warnings }: Props) {
   const [first] = warnings;
@@ -23,12 +28,12 @@ export function Warnings({ of, warnings }: Props) {
           {of}: {spellCount(warnings.length, "warning")}
         </b>{" "}
         <span>
-          <Prose text={first.message} />
+          <Prose text={sentenceOf(first)} />
         </span>
       </summary>
-      {warnings.map(({ message }, place) => (
+      {warnings.map((warning, place) => (
         <p key={place}>
-          <Prose text={message} />
+          <Prose text={sentenceOf(warning)} />
         </p>
       ))}
     </details>

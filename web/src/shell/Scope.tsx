@@ -19,7 +19,9 @@ export function Scope({ view, ...props }: ViewProps & { view: View }) {
   const widest = (["kernel", "shape", "dispatch"] as const).find(isIgnored);
   const words = [widest && WORDS[widest], isIgnored("window") && WORDS.window].filter(Boolean);
   const usual =
-    isNarrowed(now) || now.window ? `${view.title} follows the selection.` : "Nothing is selected.";
+    isNarrowed(now) || now.window
+      ? "This view follows the selection."
+      : "All kernels, over the whole run.";
   return (
     <footer class={words.length ? "scope all" : "scope"} aria-label="Scope">
       {words.length

@@ -3,6 +3,7 @@ import { lengthOf, type Stretch } from "../canvas/stretch";
 import { IconButton } from "../parts/Icon";
 import { spellMoment, spellTime } from "../spell";
 import { select, toKernel, toWindow, windowOf, type Selection } from "../state/selection";
+import { isFolderOfRuns } from "../views/members";
 import type { ViewProps } from "../views/view";
 
 function Chip({ name, text, clear }: { name: string; text: string; clear: Selection }) {
@@ -25,8 +26,8 @@ const spellFilter = (filter: string) =>
     .join(", ");
 
 /** Says what all views are about, and changes it. It offers the top kernels; Kernels has all. */
-export function SelectionBar({ overview, now, selected }: ViewProps) {
-  const rows = kernelTable(overview)?.rows ?? [];
+export function SelectionBar({ capture, overview, now, selected }: ViewProps) {
+  const rows = isFolderOfRuns(capture) ? [] : (kernelTable(overview)?.rows ?? []);
   const window = windowOf(now);
   const { kernel, filter, shape, dispatch } = now;
   return (

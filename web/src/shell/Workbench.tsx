@@ -20,7 +20,8 @@ import {
 import { checkDisk, nameOf } from "../state/session";
 import { viewsOf } from "../views/all";
 import { Explanation } from "../views/Explanation";
-import type { View, ViewProps } from "../views/view";
+import { useMembers, withCases } from "../views/members";
+import { toTable, type View, type ViewProps } from "../views/view";
 import { focusView, useKeys } from "./keys";
 import { NothingSelected, obeyedBy, Scope } from "./Scope";
 import { useKeptScrolling } from "./scrolling";
@@ -30,15 +31,31 @@ const toView = (view: string): Selection => ({ view, table: undefined, metric: u
 
 /** Escape undoes the narrowest choice. */
 function widen(now: Selection) {
-  const parts = ["metric", "instruction", "operator", "slice", "dispatch", "shape"] as const;
+  const parts = [
+    "metric",
+    "instruction",
+    "operator",
+    "mark",
+    "slice",
+    "dispatch",
+    "shape",
+  ] as const;
   const key = parts.find((each) => now[each]);
   select(key ? { [key]: undefined } : toKernel());
 }
 
-/** A warning about source files or instructions concerns few views. Any other concerns all. */
-const concerns = ({ code }: Warning, view: View) =>
-  !/^(source_withheld|source_edited|path_map_unused|no_disassembly)$/.test(code) ||
-  !/^(kernels|timeline|limits|panels|roofline|memory|series)$/.test(view.id);
+/** Warnings, by their codes, and the views that they say nothing about. Any other concerns all. */
+const UNCONCERNED: [RegExp, RegExp][] = [
+  [
+    /^(source_withheld|source_edited|path_map_unused|no_disassembly)$/,
+    /^(kernels|timeline|limits|panels|roofline|memory|series)$/,
+  ],
+  [/^dispatches_only$/, /^(limits|panels|roofline|memory|code)$/],
+  [/^counter_timing$/, /^(memory|code)$/],
+];
+
+const concerns = ({ code }: Warning, { id }: View) =>
+  !UNCONCERNED.some(([codes, views]) => codes.test(code) && views.test(id));
 
 /** A name that the window lacks would be taken for a pattern, and so select other kernels. */
 const holdsNothing = (selected: Row | undefined, { kernel }: Selection) =>
@@ -47,8 +64,13 @@ const holdsNothing = (selected: Row | undefined, { kernel }: Selection) =>
 function Views(props: ViewProps & { isStale: boolean }) {
   const { capture, overview, now, selected, isResolving, views } = props;
   const view = views.find(({ id }) => id === now.view) ?? views[0];
+  // A link from a folder names just a table, since it cannot know which views the case has.
+  useLayoutEffect(() => {
+    if (now.table && !now.view) adjust(toTable(now.table, props) ?? { table: undefined });
+  }, [now.table, now.view]);
   const owner = `${now.capture ?? ""}\n${view?.id ?? ""}`;
   const place = [owner, now.block, now.section, now.part].join();
+  const { runs } = useMembers(capture);
   const main = useRef<HTMLElement>(null);
   useKeptScrolling(main, place, [now.table, now.instruction, now.dispatch, now.slice].join());
   useLayoutEffect(focusView, [owner]);
@@ -60,7 +82,9 @@ function Views(props: ViewProps & { isStale: boolean }) {
   if (!view) return null;
   const isEmpty = !isResolving && holdsNothing(selected, now);
   const needsDispatches = !view.marks && obeyedBy(view, props).includes("kernel");
-  const warnings = overview.warnings.filter((warning) => concerns(warning, view));
+  const warnings = overview.warnings
+    .filter((warning) => concerns(warning, view))
+    .map((warning) => ({ ...warning, message: withCases(warning.message, runs) }));
   return (
     <Owner.Provider value={owner}>
       <div class="viewbar">

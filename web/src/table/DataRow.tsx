@@ -15,9 +15,11 @@ function DataCell({ column, row }: { column: ShownColumn; row: Row }) {
   const text = spellIn(column, row);
   const change = column.changeKey ? numberOf(row[column.changeKey]) : null;
   const isName = column.key === "label";
+  const isPlace = /(^|_)place$/.test(column.key) && /^\S+:\d+$/.test(text);
   const classes = [
-    column.isNumeric ? "number" : text.length > LONG_TEXT && "long",
+    column.isAmount ? "number" : isPlace ? "place" : text.length > LONG_TEXT && "long",
     isName && "name",
+    column.key === "unit" && "unit",
     (cell == null || column.key === "unit") && "faint",
     (column.key === "note" || (row._doubtful && typeof cell === "number")) && "alert",
   ];
@@ -32,7 +34,9 @@ function DataCell({ column, row }: { column: ShownColumn; row: Row }) {
     >
       <span>{column.key === "note" ? <Prose text={text} /> : text}</span>
       {column.changeKey && (
-        <small class={change ? (change > 0 ? "change up" : "change down") : "change"}>
+        <small
+          class={`change ${Math.abs(change ?? 0) < 0.05 ? "" : Number(change) > 0 ? "up" : "down"}`}
+        >
           {change === null ? "" : spellChange(change)}
         </small>
       )}

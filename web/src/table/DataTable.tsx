@@ -68,8 +68,11 @@ export function DataTable(props: Props) {
     [table, rows],
   );
   const hasBars = table.rows.some((row) => row._bar != null);
-  const shown = rows.slice(0, limit).map((row) => ({ row, link: links?.(row, table) }));
-  const tabStop = shown.find(({ link }) => link?.isSelected) ?? shown.find(({ link }) => link);
+  const linked = rows.map((row) => ({ row, link: links?.(row, table) }));
+  // The selected row shows even if it is not among the first.
+  const picked = linked.find(({ link }) => link?.isSelected);
+  const shown = linked.filter((each, place) => place < limit || each === picked);
+  const tabStop = picked ?? shown.find(({ link }) => link);
   const sortOf = ({ key }: ShownColumn) =>
     order?.key === key ? (order.isFalling ? "descending" : "ascending") : undefined;
   return (
@@ -82,7 +85,15 @@ export function DataTable(props: Props) {
               {columns.map((column) => (
                 <th
                   key={column.key}
-                  class={column.changeKey ? "number changing" : column.isNumeric ? "number" : ""}
+                  class={
+                    column.changeKey
+                      ? "number changing"
+                      : column.isAmount
+                        ? "number"
+                        : column.key === "unit"
+                          ? "unit"
+                          : ""
+                  }
                   aria-sort={sortOf(column)}
                 >
                   <button onClick={() => setOrder(nextOrder(order, column))}>{column.title}</button>
@@ -112,7 +123,7 @@ export function DataTable(props: Props) {
       {shown.length < total && (
         <footer>
           {spellAmount(shown.length)} of {spellAmount(total)} rows
-          {(shown.length < rows.length || (table.source && shown.length === limit)) && (
+          {(shown.length < rows.length || (table.source && shown.length >= limit)) && (
             <button class="link" onClick={() => setLimit(limit + MORE_ROWS)}>
               Show more
             </button>

@@ -1,30 +1,57 @@
 /** Which columns of a table show, and how their cells read. It follows src/report/render/page.c. */
 import { hasFlag } from "../api/report";
 import type { Cell, Column, Row, Table } from "../api/types";
-import { MISSING, spellBytes, spellCell, spellChange, spellTime, spellUnit } from "../spell";
+import {
+  MISSING,
+  spellAmount,
+  spellBytes,
+  spellCell,
+  spellChange,
+  spellDirection,
+  spellSizes,
+  spellTime,
+  spellUnit,
+} from "../spell";
 import { titleOf, unitOf, type Unit } from "./units";
 
 export interface ShownColumn extends Column {
   isNumeric: boolean;
+  /** Its cells are amounts, which stand to the right. Numbers that only name a thing are not. */
+  isAmount: boolean;
+  /** Its cells are written with their rows' units, which then have no column. */
+  hasRowUnits: boolean;
   hasFractions: boolean;
+  /** Its text is the reader's own, and is shown as it is. */
+  isOfQuery: boolean;
   unit?: Unit;
   /** The column of percentages that go beside its values. */
   changeKey?: string;
 }
 
 const UNSHOWN = ["data_only", "on_request", "stand_in", "change"];
-const IDENTIFIER = /(^|_)(id|process|thread|stream|address|line)(_\d+)?$/;
+const IDENTIFIER = /(^|_)(id|process|thread|stream|address|line|device|rank|index|step)(_\d+)?$/;
+
+const LIMITERS = new Map([
+  ["hw_limit", "hardware limit"],
+  ["shared_mem", "shared memory"],
+]);
 
 const isNumber = (cell: Cell | undefined) => typeof cell !== "string" || /^-?\d{16,}$/.test(cell);
 
+const isIdentifier = (column: Column, { id }: Table) =>
+  id !== "query" && IDENTIFIER.test(column.key) && !hasFlag(column, "nanoseconds");
+
 export function shownColumns(table: Table): ShownColumn[] {
   const { columns, rows } = table;
+  // A table of figures mixes times, which carry their units, with other values. A panel does not.
+  const isOfFigures =
+    columns.some((column) => hasFlag(column, "measure")) && !/(^|\.)(\d|roofline)/.test(table.id);
   return columns.flatMap((column, place) => {
     const cells = rows.map((row) => row[column.key]);
     if (UNSHOWN.some((flag) => hasFlag(column, flag))) return [];
     if (
       column.key === "unit" &&
-      cells.every((cell) => cell == null || /^(ns|B)$/.test(String(cell)))
+      (isOfFigures || cells.every((cell) => cell == null || /^(ns|B)$/.test(String(cell))))
     )
       return [];
     if (hasFlag(column, "if_any") && cells.every((cell) => cell == null || cell === false))
@@ -35,6 +62,9 @@ export function shownColumns(table: Table): ShownColumn[] {
       title: titleOf(column, table),
       unit: unitOf(column, table),
       isNumeric: cells.every(isNumber),
+      isAmount: cells.every(isNumber) && !isIdentifier(column, table),
+      isOfQuery: table.id === "query",
+      hasRowUnits: isOfFigures && hasFlag(column, "measure"),
       hasFractions: cells.some((cell) => typeof cell === "number" && !Number.isInteger(cell)),
       changeKey: hasFlag(next, "change") ? next?.key : undefined,
     };
@@ -44,18 +74,22 @@ export function shownColumns(table: Table): ShownColumn[] {
 function spellNumber(column: ShownColumn, row: Row, value: number): string {
   const unit = hasFlag(column, "measure") && !column.key.endsWith("pop") ? row.unit : undefined;
   if (column.key === "change_pct" && column.unit) return spellChange(value);
-  if (column.key === "change" && value > 0 && hasFlag(column, "nanoseconds"))
-    return `+${spellTime(value)}`;
+  if (/(^|_)change$/.test(column.key) && value && !column.isOfQuery)
+    return (value > 0 ? "+" : "−") + spellNumber({ ...column, key: "" }, row, Math.abs(value));
   if (hasFlag(column, "nanoseconds") || unit === "ns") return spellTime(value);
-  if (unit === "Bytes/s") return spellCell(value / 1e9, true);
+  if (unit === "Bytes/s") return spellCell(value / 1e9, true) + (column.hasRowUnits ? " GB/s" : "");
   if (column.unit === "B" || unit === "B") return spellBytes(value);
-  if (column.unit === "%")
-    return value > 0 && value < 0.005 ? "<0.01%" : `${spellCell(value, true)}%`;
+  if (column.unit === "%" || (column.hasRowUnits && unit === "pct"))
+    return value && Math.abs(value) < 0.01 ? "<0.01%" : `${spellCell(value, true)}%`;
   if (IDENTIFIER.test(column.key)) return String(value);
-  return spellCell(
+  if (column.key === "times" && !column.isOfQuery) return `${spellAmount(value)}×`;
+  const digits = spellCell(
     value,
-    hasFlag(column, "measure") && !row.key ? !Number.isInteger(value) : column.hasFractions,
+    (hasFlag(column, "measure") && !row.key) || /^(counters|code_changes\.summary)\./.test(row.id)
+      ? !Number.isInteger(value)
+      : column.hasFractions,
   );
+  return column.hasRowUnits && unit ? `${digits} ${String(unit)}` : digits;
 }
 
 export function spellIn(column: ShownColumn, row: Row): string {
@@ -63,6 +97,11 @@ export function spellIn(column: ShownColumn, row: Row): string {
   if (cell == null) return hasFlag(column, "if_any") || column.key === "unit" ? "" : MISSING;
   if (typeof cell === "boolean") return cell ? "✓" : "";
   if (typeof cell === "number") return spellNumber(column, row, cell);
+  if (column.isOfQuery) return cell;
+  if (/^(grid|workgroup)$/.test(column.key)) return spellSizes(cell);
+  if (column.key === "limiter") return LIMITERS.get(cell) ?? cell.replaceAll("_", " ");
+  if (column.key === "counts") return cell.replace(" -> ", " → ");
+  if (column.key === "direction") return spellDirection(cell);
   if (column.key !== "unit") return cell;
   return cell === "ns" || cell === "B" ? "" : cell === "Bytes/s" ? "GB/s" : spellUnit(cell);
 }

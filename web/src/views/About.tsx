@@ -10,6 +10,7 @@ import type { ViewProps } from "./view";
 /** What `ridgepoint info` says. */
 export function About({ capture, overview }: ViewProps) {
   const answer = useAnswer(get("info", { id: capture.id }));
+  const hardware = tablesOf(overview).filter(({ id, rows }) => id === "hardware" && rows.length);
   return (
     <div class="sheet">
       <div class="toolbar">
@@ -21,7 +22,7 @@ export function About({ capture, overview }: ViewProps) {
           <>
             <Warnings of={nameOf(capture)} warnings={besides(report.warnings, overview.warnings)} />
             <div class="paired">
-              <Tables tables={tablesOf(report)} />
+              <Tables tables={[...tablesOf(report), ...hardware]} />
             </div>
           </>
         )}

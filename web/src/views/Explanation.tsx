@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { get, type Parameters } from "../api/client";
-import { isShown, textOf } from "../api/report";
+import { isShown, shortLabel, textOf } from "../api/report";
 import type { Report, Table } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
 import { Await } from "../parts/Await";
@@ -8,6 +8,7 @@ import { Facts } from "../parts/Facts";
 import { IconButton } from "../parts/Icon";
 import { Note, Prose } from "../parts/Prose";
 import { focusView } from "../shell/keys";
+import { spellUnit } from "../spell";
 import { filtersOf, select, windowOf } from "../state/selection";
 import { nameOf } from "../state/session";
 import { shownColumns, spellIn } from "../table/columns";
@@ -20,7 +21,9 @@ function Steps({ table }: { table: Table }) {
   const [name, ...rest] = shownColumns(table);
   if (!name) return null;
   if (table.id.endsWith(".about"))
-    return <Facts facts={table.rows.map((row) => [textOf(row.metric), textOf(row.value)])} />;
+    return (
+      <Facts facts={table.rows.map((row) => [textOf(row.metric), spellUnit(textOf(row.value))])} />
+    );
   const value = rest.find(({ key }) => key === "value");
   const others = rest.filter((column) => column !== value && column.key !== "formula");
   return (
@@ -51,11 +54,13 @@ function Steps({ table }: { table: Table }) {
 }
 
 function Run({ title, report, withAbout }: { title?: string; report: Report; withAbout: boolean }) {
-  const tables = report.sections.flatMap((section) => section.tables).filter(isShown);
+  const tables = report.sections
+    .flatMap((section) => section.tables)
+    .filter((table) => isShown(table) && table.rows.length);
   return (
     <section aria-label={title}>
       {title && <h2 class="run">{title}</h2>}
-      <p class="faint">{report.headlines?.at(-1)}</p>
+      <Note text={report.headlines?.at(-1)} />
       {tables.map(
         (table) =>
           (withAbout || !table.id.endsWith(".about")) && <Steps key={table.id} table={table} />,
@@ -64,13 +69,18 @@ function Run({ title, report, withAbout }: { title?: string; report: Report; wit
   );
 }
 
-/** How the selected metric came about, for the selected dispatches. In Compare, for both runs. */
+/**
+ * How the selected metric came about, for the selected dispatches. In Compare, for both runs. A
+ * name that starts with "$" is a measure of the findings.
+ */
 export function Explanation(props: ViewProps) {
-  const { capture, now, isResolving } = props;
+  const { capture, now, selected, isResolving } = props;
   const { base, filters } = useBaseline(props, now.view === "compare");
   const { metric, unit, average } = now;
   const explain = (parameters: Parameters) =>
-    get("explain", { metric, unit, average, ...windowOf(now), ...parameters });
+    metric?.startsWith("$")
+      ? get("measure", { metric: metric.slice(1), ...windowOf(now), ...parameters })
+      : get("explain", { metric, unit, average, ...windowOf(now), ...parameters });
   const own = useAnswer(explain({ id: capture.id, ...filtersOf(now) }), isResolving);
   const other = useAnswer(
     base && filters ? explain({ id: base.id, revision: base.revision, ...filters }) : null,
@@ -94,6 +104,13 @@ export function Explanation(props: ViewProps) {
           onClick={() => select({ metric: undefined })}
         />
       </div>
+      {metric?.startsWith("$") && (
+        <p class="faint">
+          For {selected?.label == null ? "all kernels" : shortLabel(textOf(selected.label))}
+          {now.shape && `, shape ${now.shape}`}. Counters are the means of a launch, and FIRST takes
+          the first value that the capture has.
+        </p>
+      )}
       <Await answer={own}>
         {(report) => <Run title={base && `${OWN}: ${nameOf(capture)}`} report={report} withAbout />}
       </Await>

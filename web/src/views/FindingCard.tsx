@@ -1,11 +1,12 @@
-import { kernelOf, kernelTable } from "../api/report";
-import type { Evidence, Finding, Report, Row } from "../api/types";
+import { kernelOf, kernelTable, rowsOf, textOf } from "../api/report";
+import type { Finding, Report, Row } from "../api/types";
 import { Prose } from "../parts/Prose";
 import { To } from "../parts/To";
-import { spellAmount, spellMeasure, spellTime } from "../spell";
+import { spellAmount, spellRoughTime } from "../spell";
 import { toKernel, type Selection } from "../state/selection";
+import { EvidenceList } from "./Evidence";
 import { Proof } from "./Proof";
-import { homeOf, type ViewProps } from "./view";
+import type { ViewProps } from "./view";
 
 /** A timeline ranks kernels by a shorter name than the recorded one, which is then the label. */
 export function kernelOfFinding(finding: Finding, overview: Report): string | undefined {
@@ -16,26 +17,6 @@ export function kernelOfFinding(finding: Finding, overview: Report): string | un
   return row && kernelOf(row);
 }
 
-/** Where a piece of evidence can be seen: a metric in its panel, or a table of the report. */
-function placeOf(
-  { id, key, explain }: Evidence,
-  { overview, views }: ViewProps,
-): Selection | undefined {
-  if (explain)
-    return {
-      view: "panels",
-      block: id?.split(".")[0],
-      metric: key,
-      unit: undefined,
-      average: undefined,
-    };
-  const section = overview.sections.find(({ tables }) => tables.some((table) => table.id === id));
-  if (!id || !section) return undefined;
-  if (/^\d/.test(id)) return { view: "panels", block: section.id, table: id };
-  const home = homeOf(views, section.id, id);
-  return home ? { view: home.id, table: id } : { view: "report", section: section.id, table: id };
-}
-
 /** "23% (12-35%)", with no more digits than an estimate has. */
 function spellEstimate({ estimate_pct, low_pct, high_pct }: Finding): string | undefined {
   if (estimate_pct === null || low_pct === null || high_pct === null) return undefined;
@@ -44,7 +25,14 @@ function spellEstimate({ estimate_pct, low_pct, high_pct }: Finding): string | u
   return `${rounded(estimate_pct)}% (${rounded(low_pct)}-${rounded(high_pct)}%)`;
 }
 
-const shapeOf = ({ explain }: Evidence) => / --shape (\d+)$/.exec(explain ?? "")?.[1];
+/** The number of the finding's launch shape: from a metric's command, or else by its launches. */
+function shapeOf({ evidence, subject, launches, kernel_launches }: Finding, overview?: Report) {
+  const named = evidence.map(({ explain }) => / --shape (\d+)$/.exec(explain ?? "")?.[1]);
+  const [only, other] = rowsOf(overview, "shapes").filter(
+    (row) => kernelOf(row) === subject && row.count === launches && launches !== kernel_launches,
+  );
+  return named.find(Boolean) ?? (only && !other ? textOf(only.index) : undefined);
+}
 
 /** Rules judge each launch shape apart, so a finding says which of a kernel's it counts. */
 function Coverage({ finding, toShape }: { finding: Finding; toShape: Selection | undefined }) {
@@ -62,30 +50,35 @@ function Coverage({ finding, toShape }: { finding: Finding; toShape: Selection |
 export function FindingCard(
   props: ViewProps & { finding: Finding; rank: number; remedies?: Row[]; casePath?: string },
 ) {
-  const { finding, rank, overview, now, remedies = [] } = props;
-  const kernel = kernelOfFinding(finding, overview);
+  const { finding, rank, overview, now, remedies = [], casePath } = props;
+  const kernel = props.capture.format === "cases" ? undefined : kernelOfFinding(finding, overview);
   // Under a dispatch or a project's filter, shapes are numbered among what that leaves.
   const keepsSelection = !!(now.dispatch ?? now.filter) && now.view !== "kernels";
-  const shape = keepsSelection ? undefined : finding.evidence.map(shapeOf).find(Boolean);
-  const toSubject = kernel && !keepsSelection && { ...toKernel(kernel), shape: shape ?? now.shape };
+  const shape = keepsSelection ? undefined : shapeOf(finding, kernel ? overview : undefined);
+  const isOfRun = finding.subject === "run";
+  const subject = casePath && !isOfRun ? finding.subject : kernel;
+  const toSubject =
+    subject && !keepsSelection ? { ...toKernel(subject), shape: shape ?? now.shape } : undefined;
   const { step_ns: stepNs, estimate_pct: percent } = finding;
   const savedNs = stepNs && percent !== null ? (stepNs * percent) / 100 : finding.estimate_ns;
-  const [gain, share] = [savedNs !== null && spellTime(savedNs), spellEstimate(finding)].filter(
-    Boolean,
-  );
+  const [gain, share] = [
+    savedNs !== null && spellRoughTime(savedNs),
+    spellEstimate(finding),
+  ].filter(Boolean);
   return (
     <article class="card finding">
       <header>
         <span class="rank">{rank}</span>
         <h3>{finding.title}</h3>
         <span class="where">
-          {finding.case && `${finding.case}: `}
+          {finding.case}
+          {finding.case && !isOfRun && ": "}
           {kernel ? (
             <To change={{ ...toKernel(kernel), view: "kernels" }} title={finding.subject}>
               {finding.label}
             </To>
           ) : (
-            finding.label
+            !isOfRun && finding.label
           )}
         </span>
         {gain && (
@@ -103,21 +96,7 @@ export function FindingCard(
         finding={finding}
         toShape={kernel && shape ? { ...toKernel(kernel), shape, view: "kernels" } : undefined}
       />
-      <ul class="evidence" aria-label="Evidence">
-        {finding.evidence.map((evidence) => {
-          const place = placeOf(evidence, props);
-          const text = (
-            <>
-              {evidence.name} <b>{spellMeasure(evidence.value, evidence.unit)}</b>
-            </>
-          );
-          return (
-            <li key={evidence.key}>
-              {place ? <To change={{ ...toSubject, ...place }}>{text}</To> : <span>{text}</span>}
-            </li>
-          );
-        })}
-      </ul>
+      <EvidenceList {...props} toSubject={toSubject} casePath={casePath} />
       {finding.advice && (
         <p class="advice">
           <b>Advice</b> <Prose text={finding.advice} />
@@ -126,7 +105,7 @@ export function FindingCard(
       <Proof
         {...props}
         kernel={kernel}
-        casePath={props.casePath}
+        casePath={casePath}
         canReplay={!kernel && remedies.some(({ rule }) => rule === finding.rule)}
       />
     </article>

@@ -1,4 +1,5 @@
 import { kernelOf, kernelTable, numberOf, shortLabel, textOf } from "../api/report";
+import type { Capture, Finding, Report } from "../api/types";
 import { Await } from "../parts/Await";
 import { Bar } from "../parts/Bar";
 import { Prose } from "../parts/Prose";
@@ -6,7 +7,8 @@ import { To } from "../parts/To";
 import { MISSING, spellMeasure, spellTime } from "../spell";
 import { isNarrowed, toKernel } from "../state/selection";
 import { FindingCard } from "./FindingCard";
-import { useMembers } from "./members";
+import { TopLimits } from "./Limits";
+import { isFolderOfRuns, useMembers, withCases } from "./members";
 import { Plan } from "./Plan";
 import { useSelectedReport, type ViewProps } from "./view";
 import { useRemedies } from "./whatif/edits";
@@ -40,18 +42,34 @@ function TopKernels({ overview, now }: ViewProps) {
   );
 }
 
+/** The tab names the capture, so its path is left out. So is the tally of a job, which is one case. */
+const headlineOf = (report: Report | undefined, { path, rank }: Capture) =>
+  (report?.headlines ?? [])
+    .filter((line) => line !== path && !(rank !== null && line.startsWith("1 case:")))
+    .map((line) => line.replace(`${path}: `, ""))
+    .join(" · ");
+
 export function Findings(props: ViewProps) {
   const { overview, now } = props;
   const answer = useSelectedReport(props, { block: "findings", unit: null, average: null });
   const { remedies, isLoading } = useRemedies(props);
   const members = useMembers(props.capture);
+  const isOfRuns = isFolderOfRuns(props.capture);
+  const named = (finding: Finding): Finding =>
+    members.runs.length
+      ? { ...finding, case: withCases(finding.case ?? "Run 1", members.runs) }
+      : finding;
   const subject = isNarrowed(now) ? "The selection" : now.window ? "This window" : "This capture";
   return (
     <div class="sheet">
       <div class="toolbar">
         <h2>Findings</h2>
-        <span class="faint">
-          <Prose text={answer.data?.headlines?.join(" · ") ?? ""} />
+        <span class="faint wrapping">
+          {isOfRuns ? (
+            `These are of the last case, ${members.runs.at(-1) ?? ""}. Cases opens and compares the others.`
+          ) : (
+            <Prose text={headlineOf(answer.data, props.capture)} />
+          )}
         </span>
       </div>
       {now.window && !kernelTable(overview) && (
@@ -61,7 +79,7 @@ export function Findings(props: ViewProps) {
         <Await answer={answer}>
           {({ findings }) => (
             <>
-              {findings.map((finding, place) => (
+              {findings.map(named).map((finding, place) => (
                 <FindingCard
                   key={place}
                   {...props}
@@ -85,7 +103,8 @@ export function Findings(props: ViewProps) {
         </Await>
         <div class="asides">
           <Plan report={overview} isOfAll={isNarrowed(now)} />
-          <TopKernels {...props} />
+          {!isOfRuns && <TopKernels {...props} />}
+          <TopLimits report={answer.data} />
         </div>
       </div>
     </div>

@@ -1,11 +1,13 @@
 /** The views of a folder: a job's ranks, or a suite's cases. Each of those opens in a tab of its own. */
-import { findTable, numberOf, rowsOf, textOf } from "../api/report";
-import type { Capture, Row } from "../api/types";
+import type { FunctionComponent } from "preact";
+import { findTable, numberOf, rowsOf, tablesOf, textOf } from "../api/report";
+import type { Capture, Row, Table } from "../api/types";
 import { colourIn, PARTS, type Palette } from "../charts/colours";
 import { partsOfRow, Stacks } from "../charts/Stacks";
 import { Tiles } from "../charts/Tiles";
 import { spellTime } from "../spell";
-import { openMember, useMembers } from "./members";
+import { Tables } from "../table/Tables";
+import { compareMembers, isFolderOfRuns, openMember, useMembers } from "./members";
 import { OwnTables } from "./OwnTables";
 import type { ViewProps } from "./view";
 
@@ -23,9 +25,9 @@ const CASE_PARTS: Palette = {
 
 /** Gives the label of a rank or a case: a button that opens it, if it is one capture. */
 function useOpener(capture: Capture, key: "rank" | "case") {
-  const { pathOf, isLoading } = useMembers(capture);
+  const members = useMembers(capture);
   const labelOf = (row: Row, text: string) => {
-    const path = pathOf(key, row[key]);
+    const path = members.pathOf(key, row[key]);
     return path ? (
       <button class="link" title={`Open ${path}`} onClick={() => openMember(path)}>
         {text}
@@ -34,7 +36,7 @@ function useOpener(capture: Capture, key: "rank" | "case") {
       text
     );
   };
-  return { labelOf, isLoading };
+  return { ...members, labelOf };
 }
 
 export function Ranks(props: ViewProps) {
@@ -60,7 +62,7 @@ export function Ranks(props: ViewProps) {
           ["Skipped", figure("skipped") || null],
           ["The typical one", typical == null ? null : `Rank ${textOf(typical)}`],
           ["The late one", late == null ? "None" : `Rank ${textOf(late)}`],
-          ["What it costs", figure("late_cost"), "ns"],
+          ["What its delay costs", figure("late_cost"), "ns"],
         ]}
       />
       <Stacks
@@ -79,7 +81,58 @@ export function Ranks(props: ViewProps) {
   );
 }
 
-export function Cases(props: ViewProps) {
+/** A folder of counter runs has no table of cases, but the kernel time of each run. */
+function Runs({ capture, overview }: ViewProps) {
+  const { labelOf, pathOf, runs, isLoading } = useOpener(capture, "case");
+  const [first = ""] = runs;
+  const stackOf = (row: Row, place: number) => {
+    const name = runs[place] ?? "";
+    const [path, base] = [pathOf("case", name), pathOf("case", first)];
+    return {
+      label: labelOf({ ...row, case: name }, name),
+      parts: partsOfRow({ id: row.id, busy: row.sum }, CASE_PARTS),
+      remark:
+        place > 0 && path && base ? (
+          <button class="link" onClick={() => compareMembers(path, base)}>
+            Compare with {first}
+          </button>
+        ) : (
+          ""
+        ),
+    };
+  };
+  return (
+    <div class="sheet" aria-busy={isLoading}>
+      <div class="toolbar">
+        <h2>Cases</h2>
+        <span class="faint">
+          A click on a case opens it in a tab of its own, with its counters.
+        </span>
+      </div>
+      <Stacks
+        title="Each case"
+        about="The time of its kernels, under the profiler"
+        palette={CASE_PARTS}
+        stacks={rowsOf(overview, "baseline.runs").map(stackOf)}
+      />
+      <Tables
+        tables={tablesOf(overview)
+          .filter(({ id }) => id === "baseline.runs")
+          .map((table) => named(table, runs))}
+      />
+    </div>
+  );
+}
+
+const named = (table: Table, runs: string[]): Table => ({
+  ...table,
+  rows: table.rows.map((row, place) => ({ ...row, run: runs[place] })),
+});
+
+export const Cases: FunctionComponent<ViewProps> = (props) =>
+  isFolderOfRuns(props.capture) ? <Runs {...props} /> : <Traces {...props} />;
+
+function Traces(props: ViewProps) {
   const { capture, overview } = props;
   const { labelOf, isLoading } = useOpener(capture, "case");
   // The last row may be the total of all cases.

@@ -1,9 +1,17 @@
-import { findTable, kernelOf, kernelTable, rowsOf, textOf, withoutColumns } from "../api/report";
+import {
+  findTable,
+  kernelOf,
+  kernelTable,
+  rowsOf,
+  shortLabel,
+  textOf,
+  withoutColumns,
+} from "../api/report";
 import type { Report, Table } from "../api/types";
 import { Await } from "../parts/Await";
 import { Search } from "../parts/controls";
 import { To } from "../parts/To";
-import { spellCount, spellTime } from "../spell";
+import { spellAmount, spellCount, spellTime } from "../spell";
 import { useKept } from "../state/kept";
 import { DataTable } from "../table/DataTable";
 import { kernelLinks } from "../table/links";
@@ -62,12 +70,13 @@ function Kernel(props: ViewProps & { kernel: string }) {
       "Its code",
     ],
   ].filter((place) => place !== false);
+  const label = selected?.kernel === kernel ? shortLabel(textOf(selected.label)) : kernel;
   const isAbsent = capture.has.dispatches && !selected && !isResolving;
   return (
     <section class="kernel" aria-label="Selected kernel">
       <div class="toolbar">
         <h2>
-          <code>{kernel}</code>
+          <code>{label}</code>
         </h2>
         {places.map(([view, title]) => (
           <To key={view} change={{ view }} class="button">
@@ -75,11 +84,13 @@ function Kernel(props: ViewProps & { kernel: string }) {
           </To>
         ))}
       </div>
+      {label !== kernel && <code class="recorded faint">{kernel}</code>}
       {selected?.sum != null && !now.dispatch && (
         <p class="faint" aria-label="Selected launches">
           {now.shape && `Shape ${now.shape}: `}
-          {textOf(selected.count)} launch{selected.count !== 1 && "es"}, {spellTime(+selected.sum)}{" "}
-          in all, and {spellTime(Number(selected.mean))} each.
+          {selected.count === 1
+            ? `1 launch, of ${spellTime(+selected.sum)}.`
+            : `${spellAmount(Number(selected.count))} launches, ${spellTime(+selected.sum)} in all, and ${spellTime(Number(selected.mean))} each.`}
         </p>
       )}
       {isAbsent ? (

@@ -1,7 +1,7 @@
 /** What limits each kernel: the time that each resource needs, as a share of a launch. */
 import { get } from "../api/client";
 import { findTable, kernelOf, shortLabel, textOf } from "../api/report";
-import type { Row, Table } from "../api/types";
+import type { Report, Row, Table } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
 import { Await } from "../parts/Await";
 import { Bar } from "../parts/Bar";
@@ -9,6 +9,7 @@ import { Note } from "../parts/Prose";
 import { To } from "../parts/To";
 import { spellAmount, spellMeasure, spellTime } from "../spell";
 import { dispatchFiltersOf, toKernel, windowOf } from "../state/selection";
+import { FindingCard } from "./FindingCard";
 import type { ViewProps } from "./view";
 
 export const LIMITS = "limits.kernels";
@@ -20,6 +21,8 @@ function shapesOf({ rows }: Table): Row[][] {
   const starts = rows.flatMap(({ heading }, i) => (heading ? i : []));
   return starts.map((start, i) => rows.slice(start, starts[i + 1]));
 }
+
+const nameOf = ({ limit }: Row) => textOf(limit).replace(/^the /, "");
 
 function Shape({ limits }: { limits: Row[] }) {
   const [first] = limits;
@@ -44,7 +47,7 @@ function Shape({ limits }: { limits: Row[] }) {
       <p class="faint">{about.filter(Boolean).join(" · ")}</p>
       {limits.map((row) => (
         <div key={row.id} class={row === first ? "first" : undefined}>
-          <span>{textOf(row.limit).replace(/^the /, "")}</span>
+          <span>{nameOf(row)}</span>
           <Bar percent={Number(row.pct)} />
           <span class="number" data-ns={row.time}>
             {row.time != null && spellTime(Number(row.time))}
@@ -56,9 +59,36 @@ function Shape({ limits }: { limits: Row[] }) {
   );
 }
 
+/** The limits of the launch shape with most time, for a narrow column. */
+export function TopLimits({ report }: { report: Report | undefined }) {
+  const table = findTable(report, LIMITS);
+  const [limits = []] = table ? shapesOf(table) : [];
+  const [first] = limits;
+  if (!first || first.case != null) return null;
+  return (
+    <aside class="card ranking" aria-label="Limits">
+      <h3 class="clipped" title={kernelOf(first)}>
+        What limits <code>{shortLabel(textOf(first.label))}</code>
+      </h3>
+      {limits.map((row) => (
+        <To key={row.id} change={{ view: "limits" }}>
+          <span>{nameOf(row)}</span>
+          <span>{spellMeasure(Number(row.pct), "%")}</span>
+          <Bar percent={Number(row.pct)} />
+        </To>
+      ))}
+    </aside>
+  );
+}
+
 export function Limits(props: ViewProps) {
   const { capture, now, isResolving } = props;
-  const parameters = { id: capture.id, block: "findings", only: LIMITS, rows: MOST_SHAPES };
+  const parameters = {
+    id: capture.id,
+    block: "findings",
+    only: [LIMITS, "findings"],
+    rows: MOST_SHAPES,
+  };
   const answer = useAnswer(
     get("report", { ...parameters, ...windowOf(now), ...dispatchFiltersOf(now) }),
     isResolving,
@@ -74,6 +104,7 @@ export function Limits(props: ViewProps) {
           const table = findTable(report, LIMITS);
           if (!table?.rows.length)
             return <p class="card empty">The selection has too few counters for its limits.</p>;
+          const findings = report.findings.filter(({ estimate_pct }) => estimate_pct !== null);
           return (
             <>
               <div class="cards">
@@ -82,6 +113,10 @@ export function Limits(props: ViewProps) {
                 ))}
               </div>
               <Note text={table.note} />
+              {findings.length > 0 && <h3>What would relieve them</h3>}
+              {findings.map((finding, place) => (
+                <FindingCard key={place} {...props} finding={finding} rank={place + 1} />
+              ))}
             </>
           );
         }}

@@ -35,10 +35,7 @@ export function Memory(props: ViewProps) {
                 picked={[now.metric]}
                 onPick={(metric) => select({ metric })}
               />
-              <details>
-                <summary>As a table</summary>
-                <Tables tables={tables} links={metricLinks(now)} />
-              </details>
+              <Tables tables={tables} links={metricLinks(now)} />
             </>
           );
         }}

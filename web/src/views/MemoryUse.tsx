@@ -83,7 +83,7 @@ function Chart({ peak, samples }: { peak: Row; samples: Row[] }) {
             capacity > 0 && `${spellMib(capacity)} in all`,
           ]
             .filter(Boolean)
-            .join(", ")}
+            .join(" · ")}
         </span>
         <Legend palette={LEVELS} keys={levels} />
       </figcaption>

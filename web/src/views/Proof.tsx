@@ -8,6 +8,7 @@ import { shortFrame } from "../spell";
 import { toKernel, toSlice, toStretch, type Selection } from "../state/selection";
 import { openMember } from "./members";
 import { toOperatorOf } from "./timeline/Card";
+import { isGpuWork } from "./timeline/Stretch";
 import type { ViewProps } from "./view";
 import { toEdits } from "./whatif/edits";
 
@@ -26,7 +27,7 @@ function placesOf(
 ): Place[] {
   const { table, slice_id: slice, from_ns: from, to_ns: to, instruction_id: instruction } = proof;
   const [record, ...relatives] = rowsOf(card, "slices");
-  const isOfGpu = /^(kernel|copy|fill)$/.test(textOf(record?.kind));
+  const isOfGpu = isGpuWork(record);
   const launches = record?.kind === "operator" && relatives.some(({ role }) => role === "work");
   const toOperator = card && (isOfGpu || launches) && toOperatorOf(card);
   const toTimeline =
@@ -67,7 +68,7 @@ function InCase({ finding, path }: { finding: Finding; path: string }) {
   );
 }
 
-export function Proof({ capture, views, finding, kernel, canReplay, casePath }: Props) {
+export function Proof({ capture, views, now, finding, kernel, canReplay, casePath }: Props) {
   const slice = capture.has.timeline ? finding.proof.slice_id : null;
   const card = useAnswer(slice === null ? null : get("slice", { id: capture.id, slice }));
   if (casePath) return <InCase finding={finding} path={casePath} />;
@@ -76,7 +77,7 @@ export function Proof({ capture, views, finding, kernel, canReplay, casePath }: 
     ...(canReplay
       ? [{ title: "What if it is fixed", change: toEdits([["fix", finding.rule]]) }]
       : []),
-  ].filter(({ change }) => views.some(({ id }) => id === change.view));
+  ].filter(({ change }) => change.view !== now.view && views.some(({ id }) => id === change.view));
   if (!places.length) return null;
   return (
     <nav class="proof" aria-label="Where it shows" aria-busy={card.isLoading}>

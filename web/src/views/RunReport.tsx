@@ -9,9 +9,13 @@ import { usualLinks } from "../table/links";
 import { Tables } from "../table/Tables";
 import { homeOf, useSelectedReport, type View, type ViewProps } from "./view";
 
-/** A capture with no clock has none of the times of the breakdown. */
+/** A capture with no clock has none of the figures of these tables. */
 const isBlank = ({ id, rows }: Table) =>
-  id === "breakdown" && rows.every(({ value }) => value === null);
+  /^(breakdown|device_allocation|model_flops|overview)$/.test(id) &&
+  rows.every(({ value, window }) => (value ?? window) == null);
+
+/** Without a timeline, these are what a capture is about, and so they come first. */
+const isOfKernels = ({ id }: Section) => Number(/^(code|counters)$/.test(id));
 
 /** The report's sections, without the tables that other views show. */
 export const otherSections = (report: Report, views: View[]): Section[] =>
@@ -31,16 +35,23 @@ function narrowed(table: Table, report: Report): Table {
   return isOfAll ? { ...table, scope: "all kernels" } : own;
 }
 
+/** In a folder, a section's title starts with the name of its case. */
+function ofCase(title: string) {
+  const at = title.lastIndexOf(": ");
+  return at < 0 ? { title } : { group: title.slice(0, at), title: title.slice(at + 2) };
+}
+
 export function RunReport(props: ViewProps) {
   const { overview, now, views } = props;
   const [search, setSearch] = useKept("search", "");
   const sections = otherSections(overview, views);
+  if (!props.capture.has.timeline) sections.sort((a, b) => isOfKernels(b) - isOfKernels(a));
   const section = sections.find(({ id }) => id === now.section) ?? sections[0];
   const answer = useSelectedReport(props);
   const tables = section?.tables.filter(({ id }) => id !== "code.listing") ?? [];
   const items = sections.map(({ id, title }) => ({
     id,
-    title,
+    ...(/^case\d+\./.test(id) ? ofCase(title) : { title }),
     change: { section: id, table: undefined },
   }));
   return (

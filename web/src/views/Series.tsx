@@ -1,8 +1,8 @@
 /** Sampled counters. SQL thins each to what the pixels in view need. */
 import { useState } from "preact/hooks";
 import { get, query, sqlText } from "../api/client";
-import { findTable, rowsOf, textOf } from "../api/report";
-import type { Row } from "../api/types";
+import { findTable, rowsOf, textOf, withoutColumns } from "../api/report";
+import type { Column, Row } from "../api/types";
 import { useAnswer, usePacedAnswer } from "../api/useAnswer";
 import { axisOf } from "../canvas/axis";
 import { Curves, type Curve } from "../canvas/Curves";
@@ -71,6 +71,9 @@ function curveOf(counter: Row, rows: Row[]): Curve {
   };
 }
 
+/** The means of the four quarters stand for the curve in a terminal. */
+const isQuarter = ({ title }: Column) => /\b\d(st|nd|rd|th)\b/.test(title);
+
 function Charts({ capture, whole, extent }: ViewProps & { extent: Row }) {
   const [search, setSearch] = useKept("search", "");
   const [view, setView] = useState<InView>();
@@ -102,7 +105,7 @@ function Charts({ capture, whole, extent }: ViewProps & { extent: Row }) {
           curveAt={(row) => counters[row] && curveOf(counters[row], rowsOf(answer.data))}
         />
       </div>
-      {table && <Tables tables={[table]} search={search} />}
+      {table && <Tables tables={[withoutColumns(table, isQuarter)]} search={search} />}
     </>
   );
 }

@@ -15,7 +15,7 @@ import type { ViewProps } from "./view";
 const PAGE_ROWS = 100;
 
 const TABLES =
-  "devices kernels dispatches counters copies calls ranges slices tracks args edges memory samples instructions waves occupancy waits sources series compile_facts";
+  "devices kernels dispatches counters instances copies collectives calls ranges operators slices tracks args edges memory samples instructions waves occupancy waits sources series compile_facts";
 
 /** The selection as conditions on `dispatches`. Metrics are of all launches, unless in a window. */
 function conditionsOf({ capture, now, selected }: ViewProps): string[] {

@@ -10,6 +10,7 @@ import { Kernels } from "./Kernels";
 import { Limits, LIMITS } from "./Limits";
 import { Cases, Ranks } from "./Folders";
 import { chartOf, Memory } from "./Memory";
+import { isFolderOfRuns } from "./members";
 import { MemoryUse } from "./MemoryUse";
 import { OPERATOR_TABLES, Operators } from "./operators/Operators";
 import { Panels } from "./Panels";
@@ -178,6 +179,9 @@ const VIEWS: View[] = [
 
 /** Report has the tables that no other view has, so a new analysis needs no view to be seen. */
 export function viewsOf(contents: Contents): View[] {
+  // The other views would show the first run alone. Each run has them in its own tab.
+  if (isFolderOfRuns(contents.capture))
+    return VIEWS.filter(({ id }) => /^(findings|cases|about)$/.test(id));
   const views = VIEWS.filter(({ applies }) => !applies || applies(contents));
   return views.filter(({ id }) => id !== "report" || otherSections(contents.whole, views).length);
 }

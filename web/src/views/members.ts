@@ -3,26 +3,46 @@ import { get } from "../api/client";
 import { rowsOf, textOf } from "../api/report";
 import type { Capture, Cell } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
-import { adjust, type Selection } from "../state/selection";
+import { adjust, toKernel, toWindow, type Selection } from "../state/selection";
 import { complain, open } from "../state/session";
 
 export interface Members {
   /** The path of a rank or a case, if that is one capture. */
   pathOf: (key: "rank" | "case", name: Cell | undefined) => string | undefined;
+  /** Captures of counters are set against the first, and a report calls them "Run 1" and so on. */
+  runs: string[];
   isLoading: boolean;
 }
 
-export function useMembers({ id, format, rank }: Capture): Members {
+/** A folder whose captures have counters. Its report sets the others against the first. */
+export const isFolderOfRuns = ({ format, has }: Capture): boolean =>
+  format === "cases" && has.panels;
+
+export function useMembers(capture: Capture): Members {
+  const { id, format, rank } = capture;
   const isFolder = format === "cases" || rank !== null;
   const { data, isLoading } = useAnswer(isFolder ? get("info", { id, only: "captures" }) : null);
   const pathOf: Members["pathOf"] = (key, name) => {
     const own = rowsOf(data, "captures").filter((row) => row[key] === name);
     return own.length === 1 ? textOf(own[0]?.path) : undefined;
   };
-  return { pathOf, isLoading };
+  const runs = isFolderOfRuns(capture)
+    ? rowsOf(data, "captures").map((row) => textOf(row.case))
+    : [];
+  return { pathOf, runs, isLoading };
 }
 
-/** Opens one in a tab of its own, and shows that place in it. */
-export function openMember(path: string, place: Selection = {}): void {
-  void open({ path }).then(() => adjust(place), complain);
+/** The text with each "Run 2" replaced by the name of that case. */
+export const withCases = (text: string, runs: string[]): string =>
+  text.replace(/\bRun (\d+)\b/g, (run, number: string) => runs[Number(number) - 1] ?? run);
+
+/** Opens one in a tab of its own. A `place` in it is shown without the selection that the tab had. */
+export function openMember(path: string, place?: Selection): void {
+  const whole = { ...toKernel(), ...toWindow(), view: undefined, metric: undefined };
+  void open({ path }).then(() => place && adjust({ ...whole, ...place }), complain);
+}
+
+/** Opens both, and sets the first against the second. */
+export function compareMembers(path: string, base: string): void {
+  void open({ path: base }).then(() => openMember(path, { view: "compare", base }), complain);
 }

@@ -49,6 +49,15 @@ export interface View {
 export const homeOf = (views: View[], section: string, table: string): View | undefined =>
   views.find(({ sections, tables }) => !!sections?.test(section) || tables?.test(table));
 
+/** The change that shows a table of the report, if that has one with this id. */
+export function toTable(table: string, { overview, views }: ViewProps): Selection | undefined {
+  const section = overview.sections.find(({ tables }) => tables.some(({ id }) => id === table))?.id;
+  if (!section) return undefined;
+  if (/^\d/.test(table)) return { view: "panels", block: section, table };
+  const home = homeOf(views, section, table);
+  return home ? { view: home.id, table } : { view: "report", section, table };
+}
+
 /** The report on the selection. `parameters` can narrow it further, as `only` and `block` do. */
 export function useSelectedReport(props: ViewProps, parameters: Parameters = {}): Answer {
   const { capture, overview, now, isResolving } = props;

@@ -18,7 +18,7 @@ import { Listing } from "./Listing";
 import { Source } from "./Source";
 
 const MOST_ROWS = 50_000;
-const TABLES = ["code.listing", "code.lines", "code.waits"];
+const TABLES = ["code.listing", "code.lines", "code.waits", "code.uncoalesced", "code.conflicts"];
 
 function pick(row: Row | undefined) {
   if (row) adjust({ instruction: textOf(row.instruction_id) });
@@ -38,6 +38,16 @@ function Cause({ report, current }: { report: Report; current: Row }) {
       </To>
       {wait.access_place != null && ` at ${textOf(wait.access_place)}`}
     </>
+  );
+}
+
+/** What the selected instruction wastes, if it is a scattered access or one with bank conflicts. */
+function wasteOf(report: Report, current: Row): string[] {
+  const units = { "code.uncoalesced": "sectors", "code.conflicts": "turns of the banks" };
+  return Object.entries(units).flatMap(([id, unit]) =>
+    rowsOf(report, id)
+      .filter((row) => row.instruction_id === current.instruction_id)
+      .map(({ times }) => ` takes ${spellAmount(Number(times))} times the ${unit} that it needs`),
   );
 }
 
@@ -69,6 +79,7 @@ function Panes({ capture, now, report, listing }: ViewProps & { report: Report; 
           {current && (
             <>
               No. {spellAmount(rank + 1)} by cost: <code>{textOf(current.instruction)}</code>
+              {wasteOf(report, current)}
               <Cause report={report} current={current} />
             </>
           )}

@@ -10,6 +10,7 @@ import {
   shortLabel,
   tablesOf,
   textOf,
+  withTitlesOfRules,
 } from "../../api/report";
 import type { Capture, Report, Section } from "../../api/types";
 import { useAnswer } from "../../api/useAnswer";
@@ -37,38 +38,51 @@ const THRESHOLDS: [string, string][] = [
 ];
 
 /** The tables that follow the verdict. Sets of cases have `moved` in place of `changed`. */
-const REASONS = ["baseline.why", "new_allocations", "changed", "totals", "differences"];
-const LEFT_OUT = /^(verdicts|changes|baseline|0|run\d+\..*)$/;
+const REASONS = [
+  "baseline.why",
+  "moved.limits",
+  "moved.estimates",
+  "new_allocations",
+  "changed",
+  "category_changes",
+  "operator_changes",
+  "shape_changes",
+  "totals",
+  "differences",
+];
+const LEFT_OUT = /^(verdicts|changes|moved|limits|baseline|0|run\d+\..*)$/;
 
 interface Names {
   base: string;
   own: string;
 }
 
-function Rooflines({ report, section, names }: { report: Report; section: Section; names: Names }) {
+/** A section that each run has for itself. */
+function Sides({ report, section, names }: { report: Report; section: Section; names: Names }) {
+  const tables = section.tables.filter(({ id }) => id !== "code.listing");
   const sides = [
-    { title: `${BASE}: ${names.base}`, tables: section.tables },
-    {
-      title: `${OWN}: ${names.own}`,
-      tables: section.tables.flatMap(({ id }) => ownTable(report, id) ?? []),
-    },
+    { title: `${BASE}: ${names.base}`, own: tables },
+    { title: `${OWN}: ${names.own}`, own: tables.flatMap(({ id }) => ownTable(report, id) ?? []) },
   ];
   return (
     <div class="sides">
-      {sides.map(({ title, tables }) => (
+      {sides.map(({ title, own }) => (
         <section key={title} aria-label={title}>
           <h2>{title}</h2>
           <Tables
-            tables={tables.map((t) => ({
+            tables={own.map((t) => ({
               ...labelled(t, false),
               title: t.title.replace(/^Run 2: /, ""),
             }))}
+            pageRows={15}
           />
         </section>
       ))}
     </div>
   );
 }
+
+const isPanel = (id: string) => /^\d/.test(id);
 
 function tablesIn(report: Report, { id, tables }: Section, isWide: boolean) {
   return tables.map((table) => {
@@ -122,6 +136,10 @@ function Choices({ capture, now, ofBase }: ViewProps & { ofBase: Report | undefi
   );
 }
 
+/** For each kernel whose counters tell it: how its launch changed, and which limit moved. */
+const movedIn = (report: Report | undefined) =>
+  report?.headlines?.flatMap((line) => /^.*\bIts limit .*?\.(?= |$)/.exec(line)?.[0] ?? []) ?? [];
+
 const ofBaseline = (filters: Parameters): Parameters =>
   Object.fromEntries(Object.entries(filters).map(([name, value]) => [`base_${name}`, value]));
 
@@ -130,7 +148,7 @@ export function Compare(props: ViewProps) {
   const [isWide, setWide] = useKept("all columns", false);
   const { base, filters, isLoading, error } = useBaseline(props);
   const revision = base?.revision;
-  const only = ["0.1", "top_kernels", "code.kernels"];
+  const only = ["0.1", "top_kernels", "code.kernels", "findings"];
   const { data: ofBase } = useAnswer(base ? get("report", { id: base.id, revision, only }) : null);
   const parameters = base &&
     (filters ?? isLoading) && {
@@ -149,22 +167,28 @@ export function Compare(props: ViewProps) {
   const panels = useAnswer(parameters && hasPanels ? get("compare", parameters) : null, isPaused);
 
   const sections = panels.data?.sections.filter((s) => hasShown(s) && !LEFT_OUT.test(s.id)) ?? [];
+  sections.sort((a, b) => Number(isPanel(a.id)) - Number(isPanel(b.id)));
   const section = sections.find(({ id }) => id === now.part);
   const items = [{ id: "", title: "Verdict" }, ...sections].map(({ id, title }) => ({
     id,
+    group: isPanel(id) ? "Panels" : undefined,
     title,
     change: { part: id },
   }));
   const names = { base: base ? nameOf(base) : "", own: nameOf(capture) };
+  const others = (session.value?.captures ?? []).filter(
+    ({ id, state }) => state === "ready" && id !== capture.id,
+  );
   const known = [...overview.warnings, ...(ofBase?.warnings ?? [])];
   const reasonsIn = (report: Report) =>
     [
       ...REASONS.flatMap((id) => findTable(report, id) ?? findTable(panels.data, id) ?? []),
       ...(findTable(report, "changed") ? [] : [findTable(report, "moved") ?? []].flat()),
-      ...tablesOf(report).filter(({ id }) => id.startsWith("code")),
+      ...(hasPanels ? [] : tablesOf(report).filter(({ id }) => id.startsWith("code"))),
     ]
       .filter((table) => isShown(table) && !(table.id === "totals" && isNarrowed(now)))
-      .map((table) => labelled(table));
+      .filter(({ id }) => id !== "category_changes" || !hasPanels)
+      .map((table) => labelled(withTitlesOfRules(table, ofBase?.findings ?? [])));
   return (
     <>
       <SideList label="Sections" items={items} current={section?.id ?? ""} />
@@ -173,7 +197,7 @@ export function Compare(props: ViewProps) {
           <h2>Compare</h2>
           <span />
           <Choices {...props} ofBase={ofBase} />
-          {section && (
+          {section && isPanel(section.id) && (
             <label class="choice">
               <input type="checkbox" checked={isWide} onChange={() => setWide(!isWide)} /> All
               columns
@@ -186,7 +210,14 @@ export function Compare(props: ViewProps) {
               {now.base && "The baseline is not open. "}Choose a baseline to set this capture
               against. It can be any open capture.
             </p>
-            <button onClick={() => dialog.set("open")}>Open another capture…</button>
+            <div class="buttons">
+              {others.map((other) => (
+                <To key={other.id} class="button" change={{ base: keyOf(other) }}>
+                  Compare with {nameOf(other)}
+                </To>
+              ))}
+              <button onClick={() => dialog.set("open")}>Open another capture…</button>
+            </div>
           </div>
         )}
         {base && base.id !== capture.id && (
@@ -204,6 +235,7 @@ export function Compare(props: ViewProps) {
                   key={row.id}
                   row={row}
                   names={names}
+                  moved={movedIn(panels.data)}
                   thresholdPct={now.threshold ?? USUAL_THRESHOLD}
                 />
               ))}
@@ -216,8 +248,8 @@ export function Compare(props: ViewProps) {
         {!verdict.error && <Problem text={panels.error} />}
         {section && panels.data && (
           <div class="await" aria-busy={panels.isLoading}>
-            {section.id === "roofline" ? (
-              <Rooflines report={panels.data} section={section} names={names} />
+            {/^(roofline|code)$/.test(section.id) ? (
+              <Sides report={panels.data} section={section} names={names} />
             ) : (
               <Tables tables={tablesIn(panels.data, section, isWide)} links={metricLinks(now)} />
             )}

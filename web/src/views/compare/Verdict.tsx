@@ -27,11 +27,13 @@ interface Props {
   row: Row;
   names: { base: string; own: string };
   thresholdPct: string;
+  /** Sentences on the limits that moved, where counters tell them. */
+  moved: string[];
   /** Sets of cases get a verdict for each. */
   isOfSeveral: boolean;
 }
 
-export function Verdict({ row, names, thresholdPct, isOfSeveral }: Props) {
+export function Verdict({ row, names, thresholdPct, moved, isOfSeveral }: Props) {
   const [tone, words] = VERDICTS[textOf(row.verdict)] ?? ["same", "Unchanged"];
   const [base, own, change] = [numberOf(row.base), numberOf(row.new), numberOf(row.change_pct)];
   const timing = TIMINGS[textOf(row.timing)] ?? `The time (${textOf(row.timing)})`;
@@ -47,6 +49,9 @@ export function Verdict({ row, names, thresholdPct, isOfSeveral }: Props) {
           baseline, {names.base}. A change counts if it is over {thresholdPct}%.
         </p>
       )}
+      {moved.map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
       <Note text={textOf(row.note).replace(/^./, (letter) => letter.toUpperCase())} />
     </section>
   );

@@ -1,6 +1,7 @@
 /** The tables of api/compare, with both runs in each and both named. */
 import { findTable, hasFlag, textOf, withoutColumns } from "../../api/report";
-import type { Column, Report, Table } from "../../api/types";
+import type { Column, Report, Row, Table } from "../../api/types";
+import { isOfShares } from "../../table/units";
 
 export const BASE = "Baseline";
 export const OWN = "This run";
@@ -23,12 +24,26 @@ function retitled(column: Column, table: Table): Column {
     : { ...column, title: side };
 }
 
+const TITLES: Partial<Record<string, string>> = {
+  totals: "Totals",
+  "moved.estimates": "The baseline's findings, against the measured change",
+};
+
+/** A figure of instructions has its unit in its name, as in "Stalled, pct". */
+const withUnit = (row: Row): Row => ({
+  ...row,
+  metric: textOf(row.metric).replace(/, pct$/, " (%)"),
+});
+
 export const labelled = (table: Table, isWide = true): Table =>
   withoutColumns(
     {
       ...table,
-      title: table.id === "totals" ? "Totals" : table.title,
-      columns: table.columns.map((column) => retitled(column, table)),
+      title: TITLES[table.id] ?? table.title,
+      rows: table.id === "code_changes.summary" ? table.rows.map(withUnit) : table.rows,
+      columns: table.columns
+        .filter((column) => !(isOfShares(table.id) && hasFlag(column, "change")))
+        .map((column) => retitled(column, table)),
     },
     (column) => !isWide && column.key !== "unit" && hasFlag(column, "wide"),
   );

@@ -42,7 +42,8 @@ function Details({ row, whole, isOfHost }: { row: Row; whole: number; isOfHost: 
   const [ns, own] = [Number(row.time), Number(row.own)];
   const noun = row.count === 1 ? (isOfHost ? "call" : "launch") : isOfHost ? "calls" : "launches";
   const figures = [
-    `${spellTime(ns)}, ${spellMeasure((100 * ns) / whole, "%")} of all`,
+    spellTime(ns),
+    ns < whole && `${spellMeasure((100 * ns) / whole, "%")} of all`,
     own > 0 && own < ns && `${spellTime(own)} its own`,
     row.count != null && `${spellAmount(Number(row.count))} ${noun}`,
   ];
@@ -91,7 +92,7 @@ function Graph({ rows, focus, search, isOfHost, onFocus }: GraphProps) {
           onPointerEnter={() => setHovered(row)}
           onFocus={() => setHovered(row)}
         >
-          {width > 0.025 && shortFrame(textOf(row.name))}
+          {width > 0.025 && shortFrame(textOf(row.name)).replace(width < 0.1 ? /^aten::/ : /^/, "")}
         </button>
       )),
     [boxes, search],

@@ -10,17 +10,22 @@ import { spellAmount, spellMeasure, spellShort } from "../../spell";
 import { toSlice, windowOf } from "../../state/selection";
 import type { ViewProps } from "../view";
 import { literally, toEdits } from "../whatif/edits";
+import { hasPlace } from "./ShapePlot";
 
-const longestKernelOf = ({ operator, shapes }: Row) =>
-  `SELECT slice_id FROM dispatches WHERE in_window AND operator_id IN (SELECT id FROM operators
-    WHERE name = ${sqlText(textOf(operator))} AND shapes = ${sqlText(textOf(shapes))})
-    ORDER BY duration_ns DESC`;
+/** The shape's longest kernel; or, where it only copies, its call with most GPU time. */
+const longestWorkOf = ({ operator, shapes }: Row) =>
+  `WITH own AS (SELECT id, gpu_ns FROM operators
+      WHERE name = ${sqlText(textOf(operator))} AND shapes = ${sqlText(textOf(shapes))})
+    SELECT coalesce(
+      (SELECT slice_id FROM dispatches WHERE in_window AND operator_id IN (SELECT id FROM own)
+        ORDER BY duration_ns DESC),
+      (SELECT id FROM own ORDER BY gpu_ns DESC)) AS slice_id`;
 
 function factsOf(shape: Row): [string, string][] {
   const measures = [
     ["Calls", shape.count, ""],
     ["GPU time", shape.sum, "ns"],
-    ["Realistic", shape.realistic, "ns"],
+    ["If well tuned", shape.realistic, "ns"],
     ["Compute", shape.tflops, "TFLOP/s"],
     ["Memory", shape.tb_per_s, "TB/s"],
     ["Bytes a call", shape.partial ? null : shape.bytes, "B"],
@@ -31,13 +36,16 @@ function factsOf(shape: Row): [string, string][] {
       name,
       typeof value === "number" ? spellMeasure(value, unit) : "",
     ]),
-    ["FLOPs a call", shape.flops == null ? "" : spellShort(Number(shape.flops))],
+    [
+      "Work a call",
+      shape.flops == null ? "" : `${spellShort(Number(shape.flops)).replace(/[A-Z]?$/, " $&")}FLOP`,
+    ],
   ];
   return facts.filter(([, value]) => value);
 }
 
 export function ShapeCard({ capture, now, views, shape }: ViewProps & { shape: Row }) {
-  const longest = useAnswer(query(capture.id, longestKernelOf(shape), 1, { ...windowOf(now) }));
+  const longest = useAnswer(query(capture.id, longestWorkOf(shape), 1, { ...windowOf(now) }));
   const slice = longest.isLoading ? null : rowsOf(longest.data)[0]?.slice_id;
   const percent = numberOf(shape.peak_pct);
   const operator = textOf(shape.operator);
@@ -54,10 +62,11 @@ export function ShapeCard({ capture, now, views, shape }: ViewProps & { shape: R
           <Bar percent={percent} />
         </>
       )}
+      {!hasPlace(shape) && <p class="faint">It has no dot, which needs both FLOPs and bytes.</p>}
       <Facts facts={factsOf(shape)} />
       {shape.kernel != null && (
         <code class="faint clipped" title={textOf(shape.kernel)}>
-          {shape.kernel}
+          Kernel: {shape.kernel}
         </code>
       )}
       <div class="buttons">

@@ -5,7 +5,7 @@ import type { Row } from "../../api/types";
 import { useAnswer } from "../../api/useAnswer";
 import { spellAmount, spellTime } from "../../spell";
 import { useKept } from "../../state/kept";
-import { spellKind } from "./records";
+import { shortName, spellKind } from "./records";
 
 const MOST_NAMES = 12;
 const LABEL = "Find a kernel, range or call";
@@ -70,7 +70,7 @@ export function Finder({ id, onPick }: Props) {
               onClick={() => pick(row)}
             >
               <small class="faint">{spellKind(row)}</small>
-              <code title={textOf(row.name)}>{row.name}</code>
+              <code title={textOf(row.name)}>{shortName(row)}</code>
               <small class="faint">
                 {spellAmount(Number(row.count))} × · {spellTime(Number(row.sum))}
               </small>

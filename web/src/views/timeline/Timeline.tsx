@@ -4,14 +4,7 @@ import { findTable, rowsOf, textOf } from "../../api/report";
 import type { Report, Row } from "../../api/types";
 import { useAnswer } from "../../api/useAnswer";
 import { axisOf, type Axis } from "../../canvas/axis";
-import {
-  lengthOf,
-  parseStretch,
-  spellStretch,
-  within,
-  zoomed,
-  type Stretch,
-} from "../../canvas/stretch";
+import { lengthOf, parseStretch, spellStretch, within, zoomed } from "../../canvas/stretch";
 import { ZoomControls } from "../../canvas/ZoomControls";
 import { PARTS } from "../../charts/colours";
 import { Legend } from "../../charts/Legend";
@@ -37,8 +30,7 @@ import { Card } from "./Card";
 import { Finder } from "./Finder";
 import { spanOfSlice } from "./records";
 import { extentOf, lengthOfRun, outlineOf, RunTracks } from "./RunTracks";
-
-const stretchOf = ({ start, end }: Row): Stretch => ({ from: Number(start), to: Number(end) });
+import { isGpuWork, stretchCall, stretchOf } from "./Stretch";
 
 /** The stretch in view, if the record can be seen well in that; else one around the record. */
 function showing(record: Row, { stretch, whole }: Axis): string {
@@ -60,9 +52,11 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
   const { slice, dispatch } = now;
   const card = useAnswer(slice || dispatch ? get("slice", { id, slice, dispatch }) : null);
   const [record] = rowsOf(card.data, "slices");
+  const mark = parseStretch(now.mark);
+  const inside = useAnswer(stretchCall(id, record, mark), card.isLoading);
   const axis = {
     ...axisOf("time", lengthOfRun(outline) + 1, "ns", extentOf([outline])),
-    focus: record && stretchOf(record),
+    focus: mark && !isGpuWork(record) ? mark : record && stretchOf(record),
   };
   const marked = { id, ...dispatchFiltersOf({ ...now, dispatch: undefined }) };
   const window = now.shape || now.filter ? windowOf(now) : undefined;
@@ -88,6 +82,7 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
         ...(isOtherKernel && toKernel(textOf(found.kernel))),
         ...(how !== "step" && found.kernel != null && { shape: undefined }),
         ...toRecord(found),
+        mark: undefined,
         time:
           how === "click"
             ? (selection.value.time ?? spellStretch(axis.stretch))
@@ -125,7 +120,7 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
         )}
         <ZoomControls axis={axis} />
       </div>
-      <Problem text={card.error} />
+      <Problem text={card.error ?? inside.error} />
       <div class="timeline" aria-busy={bounds.isLoading}>
         <RunTracks
           label="Timeline"
@@ -135,7 +130,7 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
           axis={axis}
           pinsGpu
           window={analysed && { from: Number(analysed.from), to: Number(analysed.to) }}
-          mark={parseStretch(now.mark)}
+          mark={mark}
           selected={spanOfSlice(rowsOf(card.data, "slices"))}
           onKernels={setKernelCount}
           onPick={(row) => {
@@ -155,12 +150,14 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
           Not drawn, as they overlap too many others: {spellCount(Number(tooDeep), "record")}.
         </p>
       )}
-      <div aria-busy={card.isLoading}>
-        {card.data && record ? (
+      <div aria-busy={card.isLoading || inside.isLoading}>
+        {(record ?? mark) ? (
           <Card
             report={card.data}
-            hasOperators={views.some((view) => view.id === "operators")}
-            onJump={(row) => goTo({ slice: textOf(row.slice) }, "jump")}
+            inside={inside.isLoading ? undefined : inside.data}
+            mark={mark}
+            operators={views.some((view) => view.id === "operators") ? overview : undefined}
+            onJump={(to) => goTo({ slice: to }, "jump")}
           />
         ) : (
           <p class="faint hint">

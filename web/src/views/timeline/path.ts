@@ -1,15 +1,15 @@
 /** The rows of api/path, as spans in the timeline's first row. */
-import { textOf } from "../../api/report";
 import type { Row } from "../../api/types";
 import { colourIn, PARTS } from "../../charts/colours";
 import { spellCount, spellMoment, spellTime } from "../../spell";
-import type { Record } from "./records";
+import { shortName, type Record } from "./records";
 
 const partsIn = (row: Row) => Object.keys(PARTS).filter((part) => Number(row[part]) > 0);
 
 function nameOf(row: Row): string | undefined {
   if (row.name == null) return partsIn(row).length === 1 ? partsIn(row)[0] : undefined;
-  return row.is_delay ? `before ${textOf(row.name)}` : textOf(row.name);
+  const name = shortName({ name: row.name, kind: row.copies ? "copy" : null });
+  return row.is_delay ? `before ${name}` : name;
 }
 
 /** Neighbours that are too narrow for a name, and all of one part, become one span with that part's. */

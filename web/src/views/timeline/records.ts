@@ -3,7 +3,7 @@ import { numberOf, textOf } from "../../api/report";
 import type { Row } from "../../api/types";
 import { colourOf } from "../../canvas/frame";
 import type { Lane, Span } from "../../canvas/Tracks";
-import { shortFrame, spellBytes, spellCount, spellMoment, spellTime } from "../../spell";
+import { shortFrame, spellBytes, spellCopy, spellCount, spellMoment, spellTime } from "../../spell";
 
 export interface Record extends Span {
   row: Row;
@@ -20,9 +20,13 @@ export function laneOf({ kind, device, stream, thread }: Row): Lane {
   return { group: group.filter(Boolean).join(", "), title: textOf(kind) };
 }
 
+/** The name of a slice, as a narrow box can hold it. A span of a lane has a size in place of a kind. */
+export const shortName = ({ name, kind, bytes }: Omit<Row, "id">): string =>
+  (kind === "copy" || bytes != null ? spellCopy : shortFrame)(textOf(name));
+
 /** Where dispatches are selected, a span that holds none of them is dimmed. */
 export function recordOf(row: Row): Record {
-  const name = row.count === 1 ? shortFrame(textOf(row.name)) : undefined;
+  const name = row.count === 1 ? shortName(row) : undefined;
   const [callLane, callStart] = [numberOf(row.call_lane), numberOf(row.call_start)];
   const density = name === undefined ? 0.35 + 0.0065 * Number(row.busy_pct) : 1;
   const selected = numberOf(row.selected_pct);

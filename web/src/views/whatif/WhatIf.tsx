@@ -1,6 +1,6 @@
 /** A run replayed with edits: its new length, and the predicted timeline under the recorded one. */
 import { get, type Parameters } from "../../api/client";
-import { numberOf, rowsOf, tablesOf } from "../../api/report";
+import { numberOf, rowsOf, tablesOf, withTitlesOfRules } from "../../api/report";
 import type { Report } from "../../api/types";
 import { useAnswer } from "../../api/useAnswer";
 import { axisOf } from "../../canvas/axis";
@@ -14,7 +14,7 @@ import { Tables } from "../../table/Tables";
 import { extentOf, lengthOfRun, outlineOf, RunTracks } from "../timeline/RunTracks";
 import type { ViewProps } from "../view";
 import { Editor } from "./Editor";
-import { editsOf, parametersOf } from "./edits";
+import { editsOf, parametersOf, useRemedies } from "./edits";
 
 function Outcome({ report }: { report: Report }) {
   const figure = (name: string) =>
@@ -108,6 +108,7 @@ export function WhatIf(props: ViewProps) {
       : null,
   );
   const tables = tablesOf(answer.data);
+  const { remedies } = useRemedies(props);
   const asked = tables[0]?.source?.parameters;
   const replayed = asked && { scale: asked.scale, scale_host: asked.scale_host, fix: asked.fix };
   return (
@@ -124,7 +125,7 @@ export function WhatIf(props: ViewProps) {
       <Await answer={answer}>{(report) => <Outcome report={report} />}</Await>
       <Timelines {...props} edits={replayed} />
       <div class="paired">
-        <Tables tables={tables} pageRows={8} />
+        <Tables tables={tables.map((table) => withTitlesOfRules(table, remedies))} pageRows={8} />
       </div>
     </div>
   );
