@@ -16,6 +16,11 @@ LABELS = {
     f"{ATEN}vectorized_elementwise_kernel<4, at::native::compare_scalar_kernel<float>{LAMBDA}>(int)": "compare (fp32)",
     f"{ATEN}reduce_kernel<512, 1, at::native::ReduceOp<float, at::native::MeanOps<float, float>, float, 4> >(int)": "reduce mean (fp32)",
     f"{ATEN}(anonymous namespace)::vectorized_layer_norm_kernel<c10::Half, float>(int)": "vectorized_layer_norm (fp16)",
+    # Nsight Systems and Nsight Compute spell names in their own way.
+    f"{ATEN}vectorized_elementwise_kernel<(int)4, at::native::BUnaryFunctor<float, float, float, at::native::MulFunctor<float>>, at::detail::Array<char *, (int)2>>(int, T2, T3)": "mul (fp32, scalar)",
+    f"{ATEN}vectorized_elementwise_kernel<(int)4, at::native::<unnamed>::sqrt_kernel_cuda(at::TensorIteratorBase &)::[lambda() (instance 1)]::operator ()() const::[lambda(float) (instance 1)]>(int, T2)": "sqrt (fp32)",
+    f"{ATEN}<unnamed>::GammaBetaBackwardCUDAKernel<float, float>(long, long)": "gamma_beta_backward (fp32)",
+    "void pytorch_flash::flash_fwd_kernel<Flash_fwd_kernel_traits<(int)64, (int)128, (bool)0, cutlass::half_t>>(Params)": "flash_fwd (fp16, head 64)",
     "Cijk_Ailk_Bjlk_BBS_BH_Bias_HAS_SAV_UserArgs_MT128x64x32_MI32x32x1_SN_LDSB0": "Tensile gemm 128x64x32 (bf16, NT)",
     "sm90_xmma_gemm_bf16bf16_bf16f32_f32_tn_n_tilesize128x128x64_warpgroupsize1x1x1_execute_kernel__5x_cublas": "cuBLAS gemm 128x128x64 (bf16, TN)",
     "ampere_sgemm_128x32_nn": "cuBLAS gemm 128x32 (fp32, NN)",

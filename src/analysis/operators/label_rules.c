@@ -145,15 +145,42 @@ static rp_error *add_details(rp_label_rules *r, const rp_yaml *rule, const char 
     return NULL;
 }
 
+/* The rules know GCC's spelling of a name, and NVIDIA's tools have their own. */
+static void respell(const char *name, rp_buf *out)
+{
+    static const char *const spellings[][2] = {{"(bool)0", "false"},
+                                               {"(bool)1", "true"},
+                                               {"<(int)", "<"},
+                                               {" (int)", " "},
+                                               {"<(unsigned int)", "<"},
+                                               {" (unsigned int)", " "},
+                                               {"<unnamed>", "(anonymous namespace)"},
+                                               {"[lambda(", "{lambda("}};
+    while (*name && out->size < LONGEST_NAME && !out->failed) {
+        size_t plain = rp_min(strcspn(name, "(< ["), LONGEST_NAME), i = 0;
+        while (!plain && i < RP_COUNT(spellings) && !rp_starts_with(name, spellings[i][0]))
+            i++;
+        if (plain || i == RP_COUNT(spellings)) {
+            rp_buf_add(out, name, rp_max(plain, 1));
+            name += rp_max(plain, 1);
+        } else {
+            rp_buf_put(out, spellings[i][1]);
+            name += strlen(spellings[i][0]);
+        }
+    }
+}
+
 rp_error *rp_label_of(rp_label_rules *r, const char *name, const char **label)
 {
-    RP_AUTO(rp_free_at) char *start = strndup(name, LONGEST_NAME);
+    RP_AUTO(rp_buf_deinit) rp_buf spelled = {0};
+    respell(name, &spelled);
+    const char *start = rp_buf_text(&spelled);
     bool fits = false;
     *label = NULL;
     r->lower.size = r->label.size = 0;
-    rp_buf_put(&r->lower, start ? start : "");
+    rp_buf_put(&r->lower, start);
     rp_buf_char(&r->lower, '\0');
-    RP_NEED(start && !r->lower.failed);
+    RP_NEED(!spelled.failed && !r->lower.failed);
     for (char *at = r->lower.at; *at; at++)
         *at = rp_lower(*at);
     RP_EACH_RULE(rule, &r->rules, "labels")
