@@ -2,7 +2,7 @@
 
 thresholds:
   least_gain_pct_of_subject: 5 # Of the time of its launches, or of the window.
-  least_gain_pct: 1 # Of the whole run.
+  least_gain_pct: 1 # The estimate, of the whole run.
   least_time_pct: 5 # Of the whole run, that a kernel takes for a finding with no such gain.
   implausible_pct: 150 # A share of a ceiling above this is a fault of the counters.
   sustained_pct: 94 # Refresh, turnarounds and ramps keep a resource from being busy for longer.
@@ -213,6 +213,7 @@ measures:
   tf32_time: {title: TF32 matrix work, unit: ns, value: Tf32_Time if Tf32_Time > 0 else None, table: precisions}
   score_time: {title: Passes over the scores, unit: ns, value: Remedy_Time, table: categories}
   chain_time: {title: In chains, unit: ns, value: Remedy_Time, table: categories}
+  layout_time: {title: Converting, unit: ns, value: Remedy_Time, table: categories}
   slow_gemm_time: {title: In slow products, unit: ns, value: Remedy_Time, table: gemms}
   # PyTorch's tracer takes about this long to record the entry and the exit of one Python call.
   stack_cost: {value: 1000 * Python_Calls}
@@ -303,6 +304,10 @@ remedies:
     host_left: [0.1, 0] # Compiled code checks its guards.
     eager_kernels: ["*at::native*", "*2at6native*", "*elementwise_kernel*"]
     fused_kernels: ["triton_*", "*FusedOptimizer*", "*FusedAdam*", "*FusedSgd*"]
+  layout:
+    left: [0.1, 0] # A first layer's three channels are still padded and converted.
+    kernels: ["*nchwToNhwc*", "*nhwcToNchw*", "batched_transpose_*"]
+    amd: ["gfx*"]
   slow_gemm:
     slow_over: 1.5 # Times its realistic time. Less is within the error of that figure.
     least_ns: 20000 # A shorter product is mostly ramp.
@@ -368,7 +373,7 @@ rules:
 
   small_grid:
     title: Too few workgroups to fill the GPU
-    when: [$grid_leaves < 1, Duration >= 10000]
+    when: [$grid_leaves < 0.9, Duration >= 10000] # Clusters and even splits leave a few units out on purpose.
     gain: Duration * (1 - $grid_leaves)
     leaves: {each_unit: $fill, latency: $grid_leaves}
     likely: 100 if $sees_limits else 70
@@ -812,7 +817,7 @@ rules:
       - {if: Fp32_Time > Tf32_Time / 10, say: "Matrix work in FP32 takes {Fp32_Time:ns} of {span}."}
       - {if: Tf32_Time > Fp32_Time / 10, say: "Matrix work in TF32 takes {Tf32_Time:ns} of {span}."}
       - Most is in {culprit}.
-      - {if: Fp32_Time > Tf32_Time, say: "This GPU's peak is {Half_Over_Fp32} times as high in 16 bits as in FP32."}
+      - {if: Fp32_Time > Tf32_Time, say: "This GPU's peak is {ROUND(Half_Over_Fp32, 0)} times as high in 16 bits as in FP32."}
     advice:
       - {if: "Is_Pytorch * FIRST(Has_Bf16, 1)", say: 'Run the forward pass and the loss under torch.autocast("cuda", dtype=torch.bfloat16).'}
       - {if: Is_Pytorch * (Has_Bf16 == 0), say: 'Run the forward pass and the loss under torch.autocast("cuda", dtype=torch.float16), with a GradScaler.'}
@@ -849,6 +854,21 @@ rules:
     advice:
       - {if: Optimizer_Kernels < 0.8 * Remedy_Count, say: "Fuse them with torch.compile, or use fused operators, and one call on a batch in place of a loop."}
       - {if: Optimizer_Kernels > Remedy_Count / 5, say: "Give the optimizer fused=True."}
+
+  layout:
+    title: Convolutions convert their tensors' layout
+    about: run
+    remedy: layout
+    when: [Step > 0]
+    evidence: [layout_time, path_compute, step]
+    cause: >-
+      The fast convolutions need channels last (NHWC), so {ROUND(Remedy_Count, 0)} kernels in {span} only convert tensors
+      to that layout and back. They take {Remedy_Time:ns}.
+    advice:
+      - if: Is_Pytorch
+        say: Convert the model and its inputs with .to(memory_format=torch.channels_last), or channels_last_3d for volumes.
+      - {if: Is_Pytorch * Is_Amd, say: "On ROCm, also set PYTORCH_MIOPEN_SUGGEST_NHWC=1."}
+      - {if: 1 - Is_Pytorch, say: "Keep the activations and the filters in NHWC."}
 
   slow_gemm:
     title: Matrix products far from the peak
@@ -929,7 +949,7 @@ rules:
     evidence: [cold_excess, step, window]
     cause:
       - Before its steady steps the run loses {Cold_Start:ns}, which the other findings leave out.
-      - "{Culprit_Time:ns} of that is in {culprit}."
+      - "{MIN(Culprit_Time, Cold_Start):ns} of that is in {culprit}."
       - {if: Cold_Compiling > Cold_Start / 10, say: "Compiling and loading kernels takes {Cold_Compiling:ns}."}
     advice: A process pays this once, so warm up before measuring. If users run it once, cache compiled kernels and read the input ahead.
 
@@ -1054,4 +1074,4 @@ rules:
       - if: FIRST(Duration, 0) == 0
         say: For a verdict, use the files as the profiler wrote them, or record it again.
       - if: $lacks_load * (Duration > 0) * (FIRST($traffic_bytes, -1) < 0) * (FIRST(Operator_Peak_Pct, 0) < 50)
-        say: For a verdict, record its counters with `ridgepoint profile`, or with `ncu --set full --csv`.
+        say: For a verdict, record its counters with `ridgepoint profile`, or with `ncu --set full -o NAME`.

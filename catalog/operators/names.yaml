@@ -47,8 +47,8 @@ precisions:
   - {precision: fp8, words: [e4m3, e5m2, fp8, float8, _f8, k_b8, _qq], unless: [fp8kvcachedatatype]}
   - {precision: int8, words: [_i8, int8_gemm, i8816gemm, i16832gemm, _imma, _s8s8]}
   - {precision: bf16, words: [bf16, bfloat16, df16b, k_bbs, k_bss, k_b_bs, k_b_ss, _tst_, _tss_]}
-  - {precision: fp16,
-     words: [f16, fp16, half, float16, _hgemm, hcudnn, h884, h1688, h16816, k_hhs, k_hss, k_h_, k_hb_, k_hbh, _hsh_, _hss_]}
+  - {precision: fp16, # cuDNN's hmma_fp32 multiplies halves, and only adds in FP32.
+     words: [f16, fp16, half, float16, _hgemm, hcudnn, hmma_fp32, h884, h1688, h16816, k_hhs, k_hss, k_h_, k_hb_, k_hbh, _hsh_, _hss_]}
   - {precision: tf32, words: [tf32, tfloat32, s1688gemm, s16168gemm, s1688fprop, s1688dgrad, s1688wgrad, k_s_mx]}
   - {precision: fp64, words: [float64]}
   - {precision: fp32, words: [float, f32, fp32, _sgemm, scudnn, k_sb_, k_s_]}

@@ -139,7 +139,7 @@ OPTION(scale_host, 0, "scale-host", MANY, W | RP_ROUTES | RP_TOOL_WHATIF, "PATTE
        .about = "The same for the host's time inside the calls, ranges and Python functions that match, as in DataLoader=0")
 OPTION(fix, 0, "fix", MANY, W | RP_ROUTES | RP_TOOL_WHATIF, "RULE..",
        "apply the remedy of a finding, such as data_loading or precision",
-       .about = "Rules whose remedies to apply together: data_loading, launch_gaps, sync, transfers, allocation, compilation, starvation, exposed_collectives, precision, attention, fusion or slow_gemm")
+       .about = "Rules whose remedies to apply together: data_loading, launch_gaps, sync, transfers, allocation, compilation, starvation, exposed_collectives, precision, attention, fusion, layout or slow_gemm")
 
 OPTION(domain, 0, "domain", ONE, A | W | Q | RUNS | S | VIEW, "NAME",
        "operators are the ranges of this domain", FIELD(options.domain),

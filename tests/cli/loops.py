@@ -11,6 +11,8 @@ SGEMM = "ampere_sgemm_128x64_nn"
 BF16_GEMM = "ampere_bf16_s16816gemm_bf16_128x128_ldg8_f2f_nn"
 ADD = "void at::native::vectorized_elementwise_kernel<4, CUDAFunctor_add<c10::BFloat16>>(int)"
 SOFTMAX = "void softmax_warp_forward<c10::BFloat16>(int)"
+TO_NHWC = "void cudnn::ops::nchwToNhwcKernel<float, float, float>(const float *, float *)"
+HALF_CONVOLUTION = "void xmma_cudnn::implicit_gemm::dgrad::kernel<Ampere_hmma_fp32_traits>(int)"
 LOADER = "enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__"
 STEPS = 6
 
@@ -101,6 +103,11 @@ def fusion(loop):
         loop.launch(ADD, 1000, "aten::add")
 
 
+def layout(loop):
+    loop.launch(TO_NHWC, 2000, "aten::cudnn_convolution")
+    loop.launch(HALF_CONVOLUTION, 8000, "aten::cudnn_convolution")
+
+
 def slow_gemm(loop):
     loop.launch("cutlass_75_tensorop_bf16_s1688gemm_bf16_128x128_tn_align1", 6000)
     loop.launch(BF16_GEMM, 4000)
@@ -118,6 +125,7 @@ REPLAYED_FAULTS = {
     "precision": (precision, 100 * 0.9 * (1 - 1 / 16)),  # The GPU looks like an A100.
     "attention": (attention, 100 * (4000 + 0.1 * 2000) / 10_000),
     "fusion": (fusion, 100 * 0.7 * 5000 / 10_000),
+    "layout": (layout, 100 * 0.9 * 2000 / 10_000),
     "slow_gemm": (slow_gemm, 100 * 0.5 * 6000 / 10_000),
     "compilation": (compilation, 100 * 0.9 * 90_000 / 100_000),
 }

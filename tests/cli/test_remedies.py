@@ -50,6 +50,9 @@ class Textbook(Remedies):
         together = self.saved_pct(path, "--fix", "precision", "data_loading", "precision")
         self.assertAlmostEqual(together, plan.column("plan", "saved_pct")[-1])
 
+    def test_neither_a_change_of_layout_nor_sums_in_fp32_are_matrix_work_in_fp32(self):
+        self.assertEqual(self.analyze(self.loop(loops.layout, operators=False)).rules, ["layout"])
+
     def test_a_classifier_is_no_attention(self):
         def step(loop):
             loop.launch(BF16_GEMM, 1000)

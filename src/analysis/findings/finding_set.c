@@ -81,7 +81,7 @@ static int compare_verdicts(const void *a, const void *b, void *unused)
 static bool matters(const rp_finding_set *finding_set, const verdict *v)
 {
     double hundredth_ns = whole_ns(finding_set, v->largest) / 100;
-    if (v->gain_ns >= finding_set->thresholds.least_gain_pct * hundredth_ns && v->gain_ns > 0)
+    if (v->likely_ns >= finding_set->thresholds.least_gain_pct * hundredth_ns && v->gain_ns > 0)
         return true;
     return (isnan(v->gain_ns) || v->largest->needs_no_gain) &&
            v->time_ns >= finding_set->thresholds.least_time_pct * hundredth_ns;

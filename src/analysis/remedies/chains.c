@@ -121,6 +121,20 @@ void rp_fix_attention(rp_remedy_pass *p)
     rp_note_figure(p, "Product_Time", rp_per_step(survey, scores_ns));
 }
 
+/* A library converts each convolution's tensors to the layout of its fast kernels, and back. */
+void rp_fix_layout(rp_remedy_pass *p)
+{
+    double left = rp_constant(p, "left");
+    if (rp_is_negligible(p, rp_category_ns(p->survey, RP_CATEGORY_CONVOLUTION)))
+        return;
+    for (uint32_t id = 0; id < p->graph->nodes.count; id++)
+        if (p->survey->facts[id].traits & RP_CHANGES_LAYOUT) {
+            absorb(p, id, left, 1);
+            note_work(p, id);
+        }
+    rp_note_figure(p, "Is_Amd", rp_is_architecture(p, "amd"));
+}
+
 /* Only a framework's own operators can be handed to its compiler. */
 static bool can_fuse(const rp_run_survey *survey, uint32_t id)
 {

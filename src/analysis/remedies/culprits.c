@@ -1,4 +1,5 @@
 /* Names what a remedy changes as the user knows it: by operator, range, function, file and line. */
+#include "analysis/operators/label_rules.h"
 #include "analysis/remedies/pass.h"
 
 enum { LONGEST_NAME = 72 };
@@ -40,7 +41,7 @@ static uint64_t name_number(const rp_run_survey *survey, uint32_t slice)
         rp_slice_kind_of(t, slice) == RP_SLICE_ANNOTATION ? rp_slice_name(t, slice) : NULL;
     if (text)
         return (uint64_t)track << 32 | 1U << 31 | rp_hash(text, without_count(text));
-    uint32_t name = track == RP_DISPATCHES ? rp_span_shape(t, span)->family
+    uint32_t name = track == RP_DISPATCHES ? rp_span_shape(t, span)->kernel
                     : track == RP_RANGES   ? rp_window_name(survey->graph->window, span->what)
                                            : span->what;
     return (uint64_t)track << 32 | name;
@@ -161,8 +162,25 @@ static void put_short(rp_buf *out, const char *name)
     rp_buf_put(out, kept < size ? "[...]" : address && *name == '<' ? ">" : "");
 }
 
-static void put_name(const rp_run_survey *survey, uint32_t slice, rp_buf *out)
+/* Nsight Systems gives all of ATen's kernels a few short names, so the whole name tells more. */
+static const char *label_of_kernel(rp_remedy_pass *p, const rp_shape *shape, rp_label_rules *rules)
 {
+    const rp_timeline_analysis *analysis = p->survey->analysis;
+    const char *shared = rp_intern_text(&analysis->labels, shape->family), *own = NULL;
+    const char *name = rp_intern_text(&analysis->capture->kernels, shape->kernel);
+    if (rp_equal(shared, rp_intern_text(&analysis->capture->families, shape->family))) {
+        rp_error *error = rp_label_rules_init(rules, analysis->options->catalog);
+        error = error ? error : rp_label_of(rules, name, &own);
+        p->failed |= error != NULL;
+        rp_error_free(error);
+    }
+    return own ? own : shared;
+}
+
+static void put_name(rp_remedy_pass *p, uint32_t slice, rp_buf *out)
+{
+    RP_AUTO(rp_label_rules_deinit) rp_label_rules rules = {0};
+    const rp_run_survey *survey = p->survey;
     static const char *const copies[] = {"a copy to the GPU", "a copy from the GPU"};
     const rp_capture *t = survey->capture;
     const rp_span *span = rp_slice_span(t, slice);
@@ -171,7 +189,7 @@ static void put_name(const rp_run_survey *survey, uint32_t slice, rp_buf *out)
     const char *name = rp_slice_name(t, slice);
     bool is_quoted = rp_slice_kind_of(t, slice) == RP_SLICE_ANNOTATION;
     if (track == RP_DISPATCHES)
-        name = rp_intern_text(&survey->analysis->labels, rp_span_shape(t, span)->family);
+        name = label_of_kernel(p, rp_span_shape(t, span), &rules);
     else if (track == RP_COPIES)
         name = rp_span_route(t, span)->kind <= RP_D2H ? copies[rp_span_route(t, span)->kind]
                                                       : "a copy or fill";
@@ -216,11 +234,11 @@ static const char *describe(rp_remedy_pass *p, const rp_blame *culprit, bool wit
     bool is_one_of_many = culprit->count > 1 && name && name[without_count(name)] &&
                           rp_slice_kind_of(survey->capture, slice) == RP_SLICE_ANNOTATION;
     rp_buf_put(&text, is_one_of_many ? "ranges such as " : "");
-    put_name(survey, slice, &text);
+    put_name(p, slice, &text);
     uint32_t around = with_place && !is_one_of_many ? surrounding(survey, slice) : RP_NONE;
     if (around != RP_NONE) {
         rp_buf_put(&text, " in ");
-        put_name(survey, around, &text);
+        put_name(p, around, &text);
     }
     const char *kept = rp_buf_move(&text, &survey->arena);
     p->failed |= !kept;

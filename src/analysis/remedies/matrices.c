@@ -47,7 +47,7 @@ void rp_fix_precision(rp_remedy_pass *p)
         const rp_run_node *node = RP_NODE(p->graph, id);
         rp_node_facts facts = survey->facts[id];
         if (node->kind != RP_NODE_KERNEL || facts.category == RP_CATEGORY_OPTIMIZER ||
-            facts.category == RP_CATEGORY_OTHER)
+            (facts.category == RP_CATEGORY_OTHER && !(facts.traits & RP_CHANGES_LAYOUT)))
             continue;
         if (!rp_uses_matrix_cores(facts.category)) {
             if (is_wide(facts.precision) || facts.precision == RP_PRECISION_UNKNOWN)

@@ -50,6 +50,7 @@ void rp_fix_slow_gemm(rp_remedy_pass *pass);
 
 /* chains.c */
 void rp_fix_attention(rp_remedy_pass *pass);
+void rp_fix_layout(rp_remedy_pass *pass);
 void rp_fix_fusion(rp_remedy_pass *pass);
 
 static inline double rp_constant(const rp_remedy_pass *pass, const char *key)

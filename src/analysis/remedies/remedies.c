@@ -16,6 +16,7 @@ static const struct {
     {"transfers", rp_fix_transfers},
     {"exposed_collectives", rp_fix_collectives},
     {"precision", rp_fix_precision},
+    {"layout", rp_fix_layout},
     {"slow_gemm", rp_fix_slow_gemm},
     {"attention", rp_fix_attention},
     {"fusion", rp_fix_fusion},

@@ -36,6 +36,7 @@ static const trait_source kernel_traits[] = {{"fusion", "eager_kernels", RP_IS_E
                                              {"attention", "other_uses", RP_IS_NO_ATTENTION},
                                              {"slow_gemm", "unaligned_kernels", RP_IS_UNALIGNED},
                                              {"cold_start", "library_kernels", RP_IS_OF_LIBRARY},
+                                             {"layout", "kernels", RP_CHANGES_LAYOUT},
                                              {0}};
 
 static uint8_t *traits_new(const rp_run_survey *survey, const rp_intern *names,
@@ -130,16 +131,18 @@ static void learn_work(const sweep *s, const rp_run_node *node, rp_node_facts *f
     rp_work work = rp_work_in_any_step(&survey->analysis->work, node->slice);
     double ns = rp_steady_ns(survey, node->start_ns, node->end_ns);
     *facts = (rp_node_facts){(uint8_t)work.category, .precision = (uint8_t)work.precision};
-    survey->work_ns[work.category][work.precision] += ns;
+    if (node->kind != RP_NODE_COPY)
+        facts->traits =
+            s->kernel_traits
+                [rp_span_shape(survey->capture, rp_dispatch(survey->capture, node->slice))->kernel];
+    /* A convolution's change of layout multiplies nothing, and no compiler fuses it. */
+    facts->category = facts->traits & RP_CHANGES_LAYOUT ? RP_CATEGORY_OTHER : facts->category;
+    survey->work_ns[facts->category][work.precision] += ns;
+    survey->is_framework |= work.call || facts->traits & RP_IS_EAGER;
     if (node->kind == RP_NODE_COPY) {
         survey->copy_ns += ns;
-        survey->is_framework |= work.call != NULL;
         return;
     }
-    facts->traits =
-        s->kernel_traits[rp_span_shape(survey->capture, rp_dispatch(survey->capture, node->slice))
-                             ->kernel];
-    survey->is_framework |= work.call || facts->traits & RP_IS_EAGER;
     survey->kernels += ns > 0;
     survey->kernel_ns += node->kind == RP_NODE_KERNEL ? ns : 0;
 }

@@ -45,6 +45,7 @@ enum {
     RP_IS_NO_ATTENTION = 1 << 3,
     RP_IS_UNALIGNED = 1 << 4,
     RP_IS_OF_LIBRARY = 1 << 5,
+    RP_CHANGES_LAYOUT = 1 << 6,
 };
 
 /* Time of a launching thread that has a known cause, and so a remedy of its own. */
