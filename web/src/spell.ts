@@ -33,6 +33,7 @@ export const timeUnitFor = (ns: number): { name: string; ns: number } =>
   TIME_UNITS.find((unit) => Math.abs(ns) >= unit.ns) ?? { name: "ns", ns: 1 };
 
 export function spellTime(ns: number): string {
+  if (ns < 0) return `−${spellTime(-ns)}`;
   const unit = timeUnitFor(ns);
   return `${spellCell(ns / unit.ns, unit.ns > 1 || !Number.isInteger(ns))} ${unit.name}`;
 }

@@ -10,6 +10,7 @@ import {
   corpus,
   findRow,
   follow,
+  goTo,
   inkAt,
   operatorOf,
   recordOf,
@@ -49,6 +50,14 @@ testPage(
     await recordOf(page).getByText("[96, 64, 3137] BFloat16").waitFor();
     await recordOf(page).getByText("Show it in Operators").click();
     await operatorOf(page).getByText("M=3137 N=3137 K=64").waitFor();
+
+    // Two kernels have this label, and only its number tells them apart.
+    await showView(page, "Findings");
+    await page.getByRole("link", { name: "softmax forward (bf16) #2" }).click();
+    await settled(page);
+    assert.equal(await textIn(page, ".kernel h2"), "softmax forward (bf16) #2");
+    await goTo(page, { view: "operators", operator: "", dims: "" });
+    assert.match(await operatorOf(page).innerText(), /^aten::_softmax[^]*8x12x3137x3137/);
   },
 );
 
@@ -60,6 +69,9 @@ testPage(
     await assertColumn(page, "cases", "window", commandLine("analyze", LOADER));
     await click(page, "after");
     await selected(page, "capture", (path) => path.endsWith("after.json.gz"));
+    await page.goBack();
+    await click(page, "Compare with after");
+    await page.getByText("Slower than the baseline").waitFor();
   },
 );
 

@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 
-/** A path breaks after a slash. */
+/** A path breaks after a slash or an underscore. */
 export function Facts({ title, facts }: { title?: string; facts: [string, string][] }) {
   return (
     <>
@@ -9,7 +9,7 @@ export function Facts({ title, facts }: { title?: string; facts: [string, string
         {facts.map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>
-            <dd>{value.split(/(?<=\/)/).flatMap((part, i) => [part, <wbr key={i} />])}</dd>
+            <dd>{value.split(/(?<=[/_])/).flatMap((part, i) => [part, <wbr key={i} />])}</dd>
           </Fragment>
         ))}
       </dl>

@@ -1,7 +1,7 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { get } from "../api/client";
-import { FIRST_ROWS, rowsOf, textOf } from "../api/report";
-import type { Capture, Row, Warning } from "../api/types";
+import { FIRST_ROWS, kernelOf, kernelTable, rowsOf, textOf } from "../api/report";
+import type { Capture, Report, Row, Warning } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
 import { Problem } from "../parts/Await";
 import { To } from "../parts/To";
@@ -120,6 +120,13 @@ function useKernelOfFilter({ filter }: Selection, selected: Row | undefined) {
   }, [filter, selected]);
 }
 
+/** The kernel keeps the label that the report gives it, whose number tells it from its namesakes. */
+function selectedOf(resolved: Report | undefined, overview: Report | undefined): Row | undefined {
+  const [row] = rowsOf(resolved, "selection");
+  const ranked = kernelTable(overview)?.rows.find((each) => kernelOf(each) === row?.kernel);
+  return row && ranked ? { ...row, label: ranked.label } : row;
+}
+
 /** A capture that is ready. */
 export function Workbench({ capture, now }: { capture: Capture; now: Selection }) {
   const { id } = capture;
@@ -131,16 +138,17 @@ export function Workbench({ capture, now }: { capture: Capture; now: Selection }
       ? get("selection", { id, ...window, ...dispatchFiltersOf(now), only: "selection" })
       : null,
   );
-  const [selected] = rowsOf(resolved.data, "selection");
+  const overview = inWindow.data ?? whole.data;
+  const selected = useMemo(() => selectedOf(resolved.data, overview), [resolved.data, overview]);
   useKernelOfFilter(now, resolved.isLoading ? undefined : selected);
   const error = whole.error ?? inWindow.error;
   const isLoading = whole.isLoading || inWindow.isLoading;
-  if (whole.data && !error)
+  if (whole.data && overview && !error)
     return (
       <Views
         capture={capture}
         whole={whole.data}
-        overview={inWindow.data ?? whole.data}
+        overview={overview}
         views={viewsOf({ capture, whole: whole.data })}
         now={now}
         selected={selected}

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { numberOf } from "../api/report";
+import { numberOf, textOf } from "../api/report";
 import type { Row } from "../api/types";
 import { Bar } from "../parts/Bar";
 import { Prose } from "../parts/Prose";
@@ -29,7 +29,9 @@ function DataCell({ column, row }: { column: ShownColumn; row: Row }) {
       class={classes.filter(Boolean).join(" ")}
       data-key={column.key}
       title={
-        typeof cell === "number" || isName || text.length > LONG_TEXT ? String(full) : undefined
+        typeof cell === "number" || isName || textOf(cell).length > LONG_TEXT
+          ? String(full)
+          : undefined
       }
     >
       <span>{column.key === "note" ? <Prose text={text} /> : text}</span>

@@ -31,6 +31,19 @@ function Unshown({ tables }: { tables: Table[] }) {
   ));
 }
 
+/** Two tables whose rows differ by more than this would leave a hole if they stood side by side. */
+const MOST_ROWS_APART = 6;
+
+/** The tables that have no neighbour of about their height, and so fill their row. */
+function loneAmong(tables: Table[], pageRows = Infinity): Set<Table> {
+  const heightOf = (table: Table | undefined) => Math.min(table?.rows.length ?? NaN, pageRows);
+  const lone = new Set<Table>();
+  for (let place = 0, table; (table = tables[place]); place++)
+    if (Math.abs(heightOf(table) - heightOf(tables[place + 1])) <= MOST_ROWS_APART) place++;
+    else lone.add(table);
+  return lone;
+}
+
 /** Tables under their headings. */
 export function Tables({ tables, focus, ...rest }: Props) {
   const focused = useRef<HTMLElement>(null);
@@ -39,10 +52,15 @@ export function Tables({ tables, focus, ...rest }: Props) {
   const shown = tables.filter(
     (t) => isShown(t) && (!search || isCut(t) || searchRows(t.rows, search).length),
   );
+  const lone = loneAmong(shown, rest.pageRows);
   return (
     <>
       {shown.map((table) => (
-        <section key={table.id} {...(table.id === focus && { ref: focused, class: "focused" })}>
+        <section
+          key={table.id}
+          data-lone={lone.has(table) || undefined}
+          {...(table.id === focus && { ref: focused, class: "focused" })}
+        >
           <h3>
             <Prose text={headingOf(table)} />
             {table.scope && <small class="tag">{table.scope}</small>}

@@ -3,6 +3,7 @@ import { hasFlag } from "../api/report";
 import type { Cell, Column, Row, Table } from "../api/types";
 import {
   MISSING,
+  shortFrame,
   spellAmount,
   spellBytes,
   spellCell,
@@ -85,7 +86,8 @@ function spellNumber(column: ShownColumn, row: Row, value: number): string {
   if (column.key === "times" && !column.isOfQuery) return `${spellAmount(value)}×`;
   const digits = spellCell(
     value,
-    (hasFlag(column, "measure") && !row.key) || /^(counters|code_changes\.summary)\./.test(row.id)
+    (hasFlag(column, "measure") && !row.key) ||
+      /^(counters|measure|code_changes\.summary)\./.test(row.id)
       ? !Number.isInteger(value)
       : column.hasFractions,
   );
@@ -100,6 +102,7 @@ export function spellIn(column: ShownColumn, row: Row): string {
   if (column.isOfQuery) return cell;
   if (/^(grid|workgroup)$/.test(column.key)) return spellSizes(cell);
   if (column.key === "limiter") return LIMITERS.get(cell) ?? cell.replaceAll("_", " ");
+  if (column.key === "function") return shortFrame(cell);
   if (column.key === "counts") return cell.replace(" -> ", " → ");
   if (column.key === "direction") return spellDirection(cell);
   if (column.key !== "unit") return cell;

@@ -10,6 +10,7 @@ import { FindingCard } from "./FindingCard";
 import { TopLimits } from "./Limits";
 import { isFolderOfRuns, useMembers, withCases } from "./members";
 import { Plan } from "./Plan";
+import { PathBar } from "./Step";
 import { useSelectedReport, type ViewProps } from "./view";
 import { useRemedies } from "./whatif/edits";
 
@@ -98,6 +99,7 @@ export function Findings(props: ViewProps) {
                   up.
                 </p>
               )}
+              {!isNarrowed(now) && <PathBar report={overview} />}
             </>
           )}
         </Await>

@@ -1,13 +1,13 @@
 /** The views of a folder: a job's ranks, or a suite's cases. Each of those opens in a tab of its own. */
 import type { FunctionComponent } from "preact";
 import { findTable, numberOf, rowsOf, tablesOf, textOf } from "../api/report";
-import type { Capture, Row, Table } from "../api/types";
+import type { Capture, Cell, Row, Table } from "../api/types";
 import { colourIn, PARTS, type Palette } from "../charts/colours";
 import { partsOfRow, Stacks } from "../charts/Stacks";
 import { Tiles } from "../charts/Tiles";
 import { spellTime } from "../spell";
 import { Tables } from "../table/Tables";
-import { compareMembers, isFolderOfRuns, openMember, useMembers } from "./members";
+import { compareMembers, isFolderOfRuns, openMember, useMembers, type Members } from "./members";
 import { OwnTables } from "./OwnTables";
 import type { ViewProps } from "./view";
 
@@ -81,24 +81,38 @@ export function Ranks(props: ViewProps) {
   );
 }
 
+interface RemarkProps extends Pick<Members, "pathOf"> {
+  text: string;
+  name: Cell | undefined;
+  first: Cell | undefined;
+}
+
+/** What stands after a case's bar: its time, and a link that sets it against the first case. */
+function Remark({ text, name, first, pathOf }: RemarkProps) {
+  const [path, base] = [pathOf("case", name), pathOf("case", first)];
+  return (
+    <>
+      {path && base && path !== base && (
+        <button class="link" onClick={() => compareMembers(path, base)}>
+          Compare with {first}
+        </button>
+      )}{" "}
+      {text}
+    </>
+  );
+}
+
 /** A folder of counter runs has no table of cases, but the kernel time of each run. */
 function Runs({ capture, overview }: ViewProps) {
   const { labelOf, pathOf, runs, isLoading } = useOpener(capture, "case");
-  const [first = ""] = runs;
   const stackOf = (row: Row, place: number) => {
     const name = runs[place] ?? "";
-    const [path, base] = [pathOf("case", name), pathOf("case", first)];
     return {
       label: labelOf({ ...row, case: name }, name),
       parts: partsOfRow({ id: row.id, busy: row.sum }, CASE_PARTS),
-      remark:
-        place > 0 && path && base ? (
-          <button class="link" onClick={() => compareMembers(path, base)}>
-            Compare with {first}
-          </button>
-        ) : (
-          ""
-        ),
+      remark: (
+        <Remark text={spellTime(Number(row.sum))} name={name} first={runs[0]} pathOf={pathOf} />
+      ),
     };
   };
   return (
@@ -134,7 +148,7 @@ export const Cases: FunctionComponent<ViewProps> = (props) =>
 
 function Traces(props: ViewProps) {
   const { capture, overview } = props;
-  const { labelOf, isLoading } = useOpener(capture, "case");
+  const { labelOf, pathOf, isLoading } = useOpener(capture, "case");
   // The last row may be the total of all cases.
   const cases = rowsOf(overview, "cases").filter(({ id }) => /\.\d+$/.test(id));
   const stackOf = (row: Row) => {
@@ -143,12 +157,18 @@ function Traces(props: ViewProps) {
       window === null || percent === null ? numberOf(row.kernel_time) : (window * percent) / 100;
     const idle = window === null || percent === null ? 0 : window - (busy ?? 0);
     const time = window ?? busy;
+    const words = [row.status !== "OK" && row.status, time !== null && spellTime(time)];
     return {
       label: labelOf(row, textOf(row.case)),
       parts: partsOfRow({ id: row.id, busy, idle }, CASE_PARTS),
-      remark: [row.status !== "OK" && row.status, time !== null && spellTime(time)]
-        .filter(Boolean)
-        .join(", "),
+      remark: (
+        <Remark
+          text={words.filter(Boolean).join(", ")}
+          name={row.case}
+          first={cases[0]?.case}
+          pathOf={pathOf}
+        />
+      ),
     };
   };
   return (

@@ -28,7 +28,7 @@ export function Memory(props: ViewProps) {
           const svg = tables.find(({ picture }) => picture)?.picture;
           if (!svg) return <p class="empty">The selection has no value for this chart.</p>;
           return (
-            <>
+            <div class="charted">
               <Picture
                 svg={svg}
                 attribute="data-key"
@@ -36,7 +36,7 @@ export function Memory(props: ViewProps) {
                 onPick={(metric) => select({ metric })}
               />
               <Tables tables={tables} links={metricLinks(now)} />
-            </>
+            </div>
           );
         }}
       </Await>

@@ -89,7 +89,7 @@ function Chart({ peak, samples }: { peak: Row; samples: Row[] }) {
       </figcaption>
       <Plot
         label={`Memory of GPU ${textOf(peak.device)}`}
-        height={300}
+        height={Math.round(Math.min(Math.max(innerHeight * 0.42, 300), 480))}
         across={linear("Time from the trace's start", [from, to], (ns, step) =>
           spellMoment(ns, step, to),
         )}

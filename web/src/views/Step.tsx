@@ -1,5 +1,6 @@
 /** Where a step's time goes: what it waits for, and its GPU time by category and by phase. */
 import { findTable, rowsOf, textOf } from "../api/report";
+import type { Report } from "../api/types";
 import { CATEGORIES, colourIn, PARTS, type Palette } from "../charts/colours";
 import { partsOfRow, partsOfRows, Stacks } from "../charts/Stacks";
 import { Tiles } from "../charts/Tiles";
@@ -20,6 +21,17 @@ const KINDS: Palette = {
   communication: colourIn(CATEGORIES, "communication"),
   copy: colourIn(CATEGORIES, "copy"),
 };
+
+export function PathBar({ report }: { report: Report }) {
+  return (
+    <Stacks
+      title="What the time waits for"
+      about={`The critical path of ${rowsOf(report, "path_steps").length ? "the mean steady step" : "the window"}`}
+      palette={PARTS}
+      stacks={[{ parts: partsOfRows(rowsOf(report, "path"), "part", "time") }]}
+    />
+  );
+}
 
 export function Step(props: ViewProps) {
   const { overview } = props;
@@ -45,12 +57,7 @@ export function Step(props: ViewProps) {
           ["Model FLOPs utilisation", run?.mfu_pct, "%"],
         ]}
       />
-      <Stacks
-        title="What the time waits for"
-        about={`The critical path of ${rowsOf(overview, "path_steps").length ? "the mean steady step" : "the window"}`}
-        palette={PARTS}
-        stacks={[{ parts: partsOfRows(rowsOf(overview, "path"), "part", "time") }]}
-      />
+      <PathBar report={overview} />
       <Stacks
         title="By category"
         about={hasSteps ? "GPU time of a hot step" : "GPU time"}

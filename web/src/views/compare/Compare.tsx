@@ -40,10 +40,10 @@ const THRESHOLDS: [string, string][] = [
 /** The tables that follow the verdict. Sets of cases have `moved` in place of `changed`. */
 const REASONS = [
   "baseline.why",
-  "moved.limits",
-  "moved.estimates",
   "new_allocations",
   "changed",
+  "moved.limits",
+  "moved.estimates",
   "category_changes",
   "operator_changes",
   "shape_changes",

@@ -72,6 +72,11 @@ function Lanes({ capture, overview, now, views, outline }: ViewProps & { outline
     if (record && !card.isLoading && !now.time) adjust({ time: showing(record, axis) });
   }, [record, card.isLoading]);
 
+  // The table of gaps lies under the lanes, which a click on one brings back into view.
+  useEffect(() => {
+    if (now.mark) document.querySelector("main .sheet")?.scrollTo({ top: 0 });
+  }, [now.mark]);
+
   /** Selects the record that `wanted` finds. A step stays within the selected kernel. */
   const goTo = (wanted: Parameters, how: "click" | "jump" | "step") => {
     const arrive = (report: Report) => {
