@@ -108,13 +108,16 @@ export async function start(): Promise<void> {
   adjust(Object.keys(wanted).length ? { capture: front.capture, ...wanted } : front);
 }
 
-/** Opens a capture, or those of a project. */
-export async function open(parameters: Parameters & { path: string }): Promise<void> {
+/** Opens a capture, or those of a project. `place` changes the selection of the capture's tab. */
+export async function open(
+  parameters: Parameters & { path: string },
+  place?: Selection,
+): Promise<void> {
   const opened = await send<Capture>(post("open", parameters));
   await refresh();
   const project = session.value?.project;
   if (project?.path === parameters.path) go(restoreProject(project));
-  else showCapture(opened);
+  else go({ ...tabOf(keyOf(opened)), ...place });
 }
 
 export async function close(capture: Capture): Promise<void> {

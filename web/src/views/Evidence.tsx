@@ -36,11 +36,12 @@ function Chip({ evidence, toSubject, casePath, ...props }: Props & { evidence: E
     </>
   );
   const explanation = toExplanation(evidence);
-  if (casePath && (explanation ?? id)) {
-    const place = { ...toSubject, ...(explanation ?? { table: id ?? "" }) };
+  const home = toSubject && VIEWS[key];
+  if (casePath && (explanation ?? id ?? home)) {
+    const place = { ...toSubject, ...(explanation ?? (id ? { table: id } : { view: home })) };
     return <button onClick={() => openMember(casePath, place)}>{text}</button>;
   }
-  const view = toSubject && props.views.find((each) => each.id === VIEWS[key]);
+  const view = props.views.find((each) => each.id === home);
   const place =
     props.capture.format !== "cases" &&
     (explanation ?? (id ? toTable(id, props) : view && { view: view.id }));

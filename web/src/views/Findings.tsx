@@ -1,4 +1,13 @@
-import { kernelOf, kernelTable, numberOf, shortLabel, textOf } from "../api/report";
+import {
+  findTable,
+  hasFlag,
+  kernelOf,
+  kernelTable,
+  numberOf,
+  shortLabel,
+  textOf,
+  withoutColumns,
+} from "../api/report";
 import type { Capture, Finding, Report } from "../api/types";
 import { Await } from "../parts/Await";
 import { Bar } from "../parts/Bar";
@@ -6,6 +15,8 @@ import { Prose } from "../parts/Prose";
 import { To } from "../parts/To";
 import { MISSING, spellMeasure, spellTime } from "../spell";
 import { isNarrowed, toKernel } from "../state/selection";
+import { usualLinks } from "../table/links";
+import { Tables } from "../table/Tables";
 import { FindingCard } from "./FindingCard";
 import { TopLimits } from "./Limits";
 import { isFolderOfRuns, useMembers, withCases } from "./members";
@@ -15,6 +26,7 @@ import { useSelectedReport, type ViewProps } from "./view";
 import { useRemedies } from "./whatif/edits";
 
 const TOP_KERNELS = 10;
+const HOT_INSTRUCTIONS = 8;
 
 function TopKernels({ overview, now }: ViewProps) {
   const rows = kernelTable(overview)?.rows.slice(0, TOP_KERNELS) ?? [];
@@ -43,6 +55,18 @@ function TopKernels({ overview, now }: ViewProps) {
   );
 }
 
+/** What lies behind the findings: a run's critical path, or a kernel's hottest instructions. */
+function Context({ overview, now }: ViewProps) {
+  const hot = findTable(overview, "code.instructions");
+  const tables = hot?.rows.length ? [withoutColumns(hot, (column) => hasFlag(column, "wide"))] : [];
+  return (
+    <>
+      <PathBar report={overview} />
+      <Tables tables={tables} links={usualLinks(now)} pageRows={HOT_INSTRUCTIONS} />
+    </>
+  );
+}
+
 /** The tab names the capture, so its path is left out. So is the tally of a job, which is one case. */
 const headlineOf = (report: Report | undefined, { path, rank }: Capture) =>
   (report?.headlines ?? [])
@@ -67,7 +91,7 @@ export function Findings(props: ViewProps) {
         <h2>Findings</h2>
         <span class="faint wrapping">
           {isOfRuns ? (
-            `These are of the last case, ${members.runs.at(-1) ?? ""}. Cases opens and compares the others.`
+            `These are of the last case, “${members.runs.at(-1) ?? ""}”. The others are under Cases.`
           ) : (
             <Prose text={headlineOf(answer.data, props.capture)} />
           )}
@@ -99,7 +123,7 @@ export function Findings(props: ViewProps) {
                   up.
                 </p>
               )}
-              {!isNarrowed(now) && <PathBar report={overview} />}
+              {!isNarrowed(now) && !isOfRuns && <Context {...props} />}
             </>
           )}
         </Await>

@@ -3,7 +3,7 @@ import { get } from "../api/client";
 import { rowsOf, textOf } from "../api/report";
 import type { Capture, Cell } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
-import { adjust, toKernel, toWindow, type Selection } from "../state/selection";
+import { toKernel, toWindow, type Selection } from "../state/selection";
 import { complain, open } from "../state/session";
 
 export interface Members {
@@ -38,8 +38,14 @@ export const withCases = (text: string, runs: string[]): string =>
 
 /** Opens one in a tab of its own. A `place` in it is shown without the selection that the tab had. */
 export function openMember(path: string, place?: Selection): void {
-  const whole = { ...toKernel(), ...toWindow(), view: undefined, metric: undefined };
-  void open({ path }).then(() => place && adjust({ ...whole, ...place }), complain);
+  const whole = {
+    ...toKernel(),
+    ...toWindow(),
+    view: undefined,
+    metric: undefined,
+    table: undefined,
+  };
+  open({ path }, place && { ...whole, ...place }).catch(complain);
 }
 
 /** Opens both, and sets the first against the second. */

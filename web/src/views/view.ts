@@ -1,7 +1,7 @@
 /** What a view is, and how it asks for the selection. all.ts lists the views. */
 import type { FunctionComponent } from "preact";
 import { get, type Parameters } from "../api/client";
-import { FIRST_ROWS } from "../api/report";
+import { FIRST_ROWS, rowsOf } from "../api/report";
 import type { Capture, Report, Row } from "../api/types";
 import { useAnswer, type Answer } from "../api/useAnswer";
 import { filtersOf, isNarrowed, windowOf, type Selection } from "../state/selection";
@@ -49,10 +49,10 @@ export interface View {
 export const homeOf = (views: View[], section: string, table: string): View | undefined =>
   views.find(({ sections, tables }) => !!sections?.test(section) || tables?.test(table));
 
-/** The change that shows a table of the report, if that has one with this id. */
+/** The change that shows a table of the report, if that has one with this id and any rows. */
 export function toTable(table: string, { overview, views }: ViewProps): Selection | undefined {
   const section = overview.sections.find(({ tables }) => tables.some(({ id }) => id === table))?.id;
-  if (!section) return undefined;
+  if (!section || !rowsOf(overview, table).length) return undefined;
   if (/^\d/.test(table)) return { view: "panels", block: section, table };
   const home = homeOf(views, section, table);
   return home ? { view: home.id, table } : { view: "report", section, table };
