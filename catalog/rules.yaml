@@ -151,7 +151,7 @@ measures:
   sees_idle: {value: Unseen_Pct < 100}
   sees_host: {value: Unseen_Pct < 50} # Where most of the GPU's work is unknown, so is what waits for the host.
   unblocked: {value: Window - Idle_Blocked}
-  blocked: {title: Blocked, unit: ns, value: "MAX(Idle_Blocked, FIRST(Path_Unexplained * Steps * $sees_host * (Calls > 0), 0))", table: idle}
+  blocked: {title: Blocked, unit: ns, value: "MAX(Idle_Blocked, FIRST(MIN(Path_Unexplained, Step - Step_Kernel_Time) * Steps * $sees_host * (Calls > 0), 0))", table: idle}
   kernels: {title: Kernels, value: Kernels, table: summary}
   mean_kernel: {title: Mean kernel, unit: ns, value: Kernel_Time / Kernels, table: summary}
   short_gaps: {title: In gaps of under 100 us, unit: ns, value: Short_Gaps, table: idle}
@@ -303,7 +303,7 @@ remedies:
     longest_left: [1, 0.5] # At best a chain becomes the epilogue of a product.
     host_left: [0.1, 0] # Compiled code checks its guards.
     eager_kernels: ["*at::native*", "*2at6native*", "*elementwise_kernel*"]
-    fused_kernels: ["triton_*", "*FusedOptimizer*", "*FusedAdam*", "*FusedSgd*"]
+    fused_kernels: ["triton_*", "*FusedOptimizer*", "*FusedAdam*", "*FusedSgd*", "*AdamFunctor*"]
   layout:
     left: [0.1, 0] # A first layer's three channels are still padded and converted.
     kernels: ["*nchwToNhwc*", "*nhwcToNchw*", "batched_transpose_*"]
@@ -848,7 +848,9 @@ rules:
     when: [$sees_host]
     evidence: [chain_time, step_kernels, step]
     cause:
-      - In {span}, {ROUND(Remedy_Count, 0)} elementwise, reducing or normalising kernels follow each other, and each passes over memory again.
+      - if: Remedy_Count >= 1.5
+        say: In {span}, {ROUND(Remedy_Count, 0)} elementwise, reducing or normalising kernels follow each other, and each passes over memory again.
+      - {if: Remedy_Count < 1.5, say: "Elementwise, reducing or normalising kernels follow each other, one in each step."}
       - They take {Remedy_Time:ns}, most in {culprit}.
       - Next is {detail}.
     advice:

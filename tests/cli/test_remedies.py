@@ -112,6 +112,34 @@ class Naming(Remedies):
         self.assertEqual(report.rules[1:], ["cold_start"])
         self.assertIn("2.00 s of that is in _compile.compile_inner", report.findings[1]["cause"])
 
+    def test_a_first_copy_that_starts_the_driver_is_no_slow_copy(self):
+        for size in 1 << 10, 1 << 24:
+            loop = Loop(operators=True)
+            with loop.within("aten::to"):
+                loop.api("cudaStreamIsCapturing", 50_000)
+                link = loop.api("cudaMemcpyAsync", 900_000)
+                loop.host -= 100
+                route = "Memcpy HtoD (Pageable -> Device)"
+                loop.run_on_gpu("gpu_memcpy", route, 90, link, bytes=size)
+                loop.host += 100
+            report = self.analyze(loop.write(self.folder / "cold.json", None))
+            self.assert_first(report, "cold_start", 90)
+            self.assertEqual(len(report.rules), 1)
+
+    def test_a_fused_optimizer_is_not_told_to_fuse(self):
+        for kernel, is_told in (
+            (ADD, True),
+            ("multi_tensor_apply_kernel<FusedAdamMathFunctor>", False),
+        ):
+
+            def step(loop, kernel=kernel):
+                with loop.within("Optimizer.step#Adam.step", "user_annotation"):
+                    for name in ADD, ADD, ADD, kernel:
+                        loop.launch(name, 1000, "aten::add_")
+
+            advice = self.analyze(self.loop(step)).findings[0]["advice"]
+            self.assertEqual("fused=True" in advice, is_told, advice)
+
     def test_copies_with_no_kernel_are_judged(self):
         loop = Loop(operators=True)
         for _ in range(100):

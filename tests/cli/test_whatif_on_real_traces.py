@@ -48,6 +48,13 @@ class RealTraces(Case):
         self.assertLess(statistics.median(unexplained), 0.001)
         self.assertLessEqual(sum(share > 0.1 for share in unexplained), 5)
 
+    def test_kernels_of_two_streams_wait_for_room_on_the_gpu(self):
+        for name in "control", "test":
+            report = self.analyze(SHARED / f"corpus/operators/recommender-{name}.json.gz")
+            self.assertLess(
+                report["path.unexplained"]["time"], sum(report.column("path", "time")) / 100
+            )
+
     def test_halved_kernels_halve_a_run_that_keeps_the_gpu_busy(self):
         for name in (
             "graph-on-busy-gpu/before",

@@ -100,6 +100,24 @@ static bool is_memory(const rp_capture *t, const rp_route *route, const char *ki
 }
 
 /*
+ * The driver starts in the first few calls of a process. So if the first work of all starts long
+ * after its call, and a call that waits for nothing was as slow before, that call was still
+ * starting.
+ */
+static bool starts_driver(const rp_graph_builder *b, const rp_span *call, uint32_t first)
+{
+    enum { SLOW_NS = 10000000 };
+    if (rp_slice_span(b->capture, first)->start_ns - call->start_ns < SLOW_NS ||
+        first != rp_packed_index(&b->graph->work, 0))
+        return false;
+    RP_EACH (other, &b->capture->tracks[RP_CALLS])
+        if (other->start_ns != RP_UNKNOWN && other->end_ns <= call->start_ns &&
+            rp_span_ns(other) >= SLOW_NS && rp_role_of(b, other) == RP_ROLE_NONE)
+            return true;
+    return false;
+}
+
+/*
  * A short call may outlast short work by chance, so the kind of the copy counts too. A large copy
  * from pageable memory returns once its last piece is staged, a little before it ends.
  */
@@ -108,7 +126,7 @@ bool rp_call_blocks(const rp_graph_builder *b, const rp_span *call, uint32_t sli
     enum { INLINE_BYTES = 64 << 10 }; /* CUDA queues a smaller copy with its data. */
     const rp_capture *t = b->capture;
     const rp_span *work = rp_slice_span(t, slice);
-    if (call->end_ns <= work->start_ns)
+    if (call->end_ns <= work->start_ns || starts_driver(b, call, slice))
         return false;
     bool outlasts = call->end_ns >= work->end_ns, is_copy = slice >= t->first_slice[RP_COPIES];
     const rp_route *route = is_copy ? rp_span_route(t, work) : NULL;

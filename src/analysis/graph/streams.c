@@ -5,7 +5,7 @@
  */
 #include "analysis/graph/builder.h"
 
-uint32_t rp_last_ended_in(const rp_graph_builder *b, const rp_place_state *stream, int64_t at_ns)
+static size_t count_ended(const rp_graph_builder *b, const rp_place_state *stream, int64_t at_ns)
 {
     const uint32_t *node_of = b->node_of_work;
     size_t low = 0, high = stream->added;
@@ -23,7 +23,13 @@ uint32_t rp_last_ended_in(const rp_graph_builder *b, const rp_place_state *strea
         else
             high = middle;
     }
-    uint32_t found = low ? node_of[stream->queue[low - 1]] : RP_NONE;
+    return low;
+}
+
+uint32_t rp_last_ended_in(const rp_graph_builder *b, const rp_place_state *stream, int64_t at_ns)
+{
+    size_t ended = count_ended(b, stream, at_ns);
+    uint32_t found = ended ? b->node_of_work[stream->queue[ended - 1]] : RP_NONE;
     return rp_node_end(b, stream->longest) <= at_ns ? stream->longest : found;
 }
 
@@ -113,7 +119,32 @@ static int64_t known_ready_ns(const rp_graph_builder *b, const rp_run_node *node
     return node->issuer == RP_NONE ? ready_ns : larger(ready_ns, node->issue_ns + latency_ns);
 }
 
-/* Work that starts late, just after other work that was launched earlier has ended, waited for it.
+/* A kernel of another stream that filled the GPU for long, and was draining when `node` started. */
+static uint32_t draining_kernel(const rp_graph_builder *b, const rp_run_node *node,
+                                int64_t ready_ns)
+{
+    enum { LAST_PART = 4 };
+    uint32_t place = b->places[node->place].process->latest_stream;
+    for (int i = 0; i < RP_SEARCHED_STREAMS && place != RP_NONE;
+         i++, place = b->places[place].older) {
+        const rp_place_state *stream = &b->places[place];
+        size_t ended = count_ended(b, stream, node->start_ns);
+        if (place == node->place || ended == stream->added ||
+            rp_device_of(b, place) != rp_device_of(b, node->place))
+            continue;
+        uint32_t id = b->node_of_work[stream->queue[ended]];
+        const rp_run_node *other = RP_NODE(b->graph, id);
+        if (other->kind == RP_NODE_KERNEL &&
+            other->end_ns - node->start_ns <
+                (node->start_ns - larger(ready_ns, other->start_ns)) / LAST_PART)
+            return id;
+    }
+    return RP_NONE;
+}
+
+/*
+ * Work that starts late, just after other work that was launched earlier has ended, waited for it.
+ * A kernel may also have waited for room on the GPU.
  */
 static void explain_lateness(rp_graph_builder *b, const rp_run_node *node, int64_t latency_ns)
 {
@@ -126,6 +157,9 @@ static void explain_lateness(rp_graph_builder *b, const rp_run_node *node, int64
     if (rp_node_end(b, from) > ready_ns &&
         (node->issuer == RP_NONE || node->start_ns - rp_node_end(b, from) <= RP_LONGEST_SIGNAL_NS))
         rp_infer_wait(b, from);
+    else if (node->kind == RP_NODE_KERNEL && node->issuer != RP_NONE &&
+             node->start_ns - ready_ns > RP_LONGEST_DELAY_NS)
+        rp_infer_wait(b, draining_kernel(b, node, ready_ns));
 }
 
 static rp_link_kind kind_of_delay(const rp_graph_builder *b, const rp_run_node *node, bool blocks,

@@ -154,8 +154,11 @@ void rp_fix_fusion(rp_remedy_pass *p)
     RP_AUTO(rp_free_at) bool *is_done = rp_array_new(g->nodes.count, sizeof *is_done);
     double left = rp_constant(p, "left"), longest_left = rp_constant(p, "longest_left");
     double host_left = rp_constant(p, "host_left"), chains = 0, optimizer_kernels = 0;
+    bool has_fused_optimizer = false;
     p->failed |= !is_done;
     for (uint32_t last = (uint32_t)g->nodes.count; is_done && last--;) {
+        has_fused_optimizer |= survey->facts[last].category == RP_CATEGORY_OPTIMIZER &&
+                               survey->facts[last].traits & RP_IS_FUSED;
         if (is_done[last] || !can_fuse(survey, last))
             continue;
         uint32_t longest = last, end = last, length = 0;
@@ -175,5 +178,6 @@ void rp_fix_fusion(rp_remedy_pass *p)
         chains += length > 1 && rp_is_steady(survey, RP_NODE(g, last));
     }
     rp_note_figure(p, "Chains", rp_per_step(survey, chains));
-    rp_note_figure(p, "Optimizer_Kernels", rp_per_step(survey, optimizer_kernels));
+    rp_note_figure(p, "Optimizer_Kernels",
+                   has_fused_optimizer ? 0 : rp_per_step(survey, optimizer_kernels));
 }

@@ -28,6 +28,15 @@ static size_t without_count(const char *name)
     return kept && !rp_is_alpha(name[kept - 1]) ? kept : size;
 }
 
+/* The name of a user's range as the report shows it, or NULL for another slice. */
+static const char *range_name(const rp_run_survey *survey, uint32_t slice)
+{
+    const rp_window *w = survey->graph->window;
+    return rp_slice_kind_of(w->capture, slice) == RP_SLICE_ANNOTATION
+               ? rp_window_text(w, rp_window_name(w, rp_slice_span(w->capture, slice)->what))
+               : NULL;
+}
+
 /* Slices of one name have one number. So have a user's ranges that differ only in a count at the
  * end. */
 static uint64_t name_number(const rp_run_survey *survey, uint32_t slice)
@@ -37,8 +46,7 @@ static uint64_t name_number(const rp_run_survey *survey, uint32_t slice)
         return UINT64_MAX;
     rp_track track = rp_slice_track(t, slice);
     const rp_span *span = rp_slice_span(t, slice);
-    const char *text =
-        rp_slice_kind_of(t, slice) == RP_SLICE_ANNOTATION ? rp_slice_name(t, slice) : NULL;
+    const char *text = range_name(survey, slice);
     if (text)
         return (uint64_t)track << 32 | 1U << 31 | rp_hash(text, without_count(text));
     uint32_t name = track == RP_DISPATCHES ? rp_span_shape(t, span)->kernel
@@ -230,9 +238,8 @@ static const char *describe(rp_remedy_pass *p, const rp_blame *culprit, bool wit
     if (slice == RP_NONE)
         return NULL;
     rp_buf_put(&text, culprit->slice == RP_NONE ? "the code just before " : "");
-    const char *name = rp_slice_name(survey->capture, slice);
-    bool is_one_of_many = culprit->count > 1 && name && name[without_count(name)] &&
-                          rp_slice_kind_of(survey->capture, slice) == RP_SLICE_ANNOTATION;
+    const char *name = range_name(survey, slice);
+    bool is_one_of_many = culprit->count > 1 && name && name[without_count(name)];
     rp_buf_put(&text, is_one_of_many ? "ranges such as " : "");
     put_name(p, slice, &text);
     uint32_t around = with_place && !is_one_of_many ? surrounding(survey, slice) : RP_NONE;

@@ -42,7 +42,8 @@ static bool starts_driver(const rp_run_survey *survey, uint32_t slice, bool *was
     bool is_first = !was_called[call->what];
     was_called[call->what] = true;
     return (double)rp_span_ns(call) >= slow_ns &&
-           ((is_first && (kind == RP_CALL_OTHER || kind == RP_CALL_DEVICE_ALLOCATION)) ||
+           ((is_first && (kind == RP_CALL_OTHER || kind == RP_CALL_DEVICE_ALLOCATION ||
+                          kind == RP_CALL_COPY)) ||
             rp_ends_with(name, "Free")) &&
            (double)rp_host_time_ns(survey->graph, call->place, call->start_ns, call->end_ns) >=
                slow_ns;
