@@ -2,10 +2,13 @@
  * Reads a long list of records on several threads.
  *
  * The stream is cut into blocks. Any thread may *prepare* a block: it guesses where records start,
- * and scans them. One thread, the *taker*, reads the list as a lone thread would. Whenever it
- * stands at the very byte that a scanned record follows, it takes that record in place of scanning
- * it. So a wrong guess, a record across two blocks and damage only cost time: the taker reads those
- * itself, and the result never depends on the number of threads.
+ * and scans them. One thread at a time, the *taker*, reads the list as a lone thread would.
+ * Whenever it stands at the very byte that a scanned record follows, it takes that record in place
+ * of scanning it. So a wrong guess, a record across two blocks and damage only cost time: the taker
+ * reads those itself, and the result never depends on the number of threads.
+ *
+ * At the end of a block, the thread that prepared the next one becomes the taker, since it has that
+ * block in its cache.
  */
 #include "io/json_scan.h"
 
@@ -36,6 +39,7 @@ typedef struct {
     RP_VEC(scanned_record) records;
     RP_VEC(rp_json_found) values;
     size_t passed; /* How many of the records the taker has left behind. */
+    size_t thread; /* The one that prepared it. */
     bool is_ready, is_last;
 } block;
 
@@ -47,7 +51,7 @@ typedef struct {
 
     /* These are the taker's own. It reads block `current`, and has found all before `seen` ready.
      */
-    size_t current, seen;
+    size_t current, seen, taker;
     uint64_t position;
     rp_json_record scanned; /* It scans blocks with this one. */
 
@@ -55,7 +59,7 @@ typedef struct {
     pthread_cond_t changed;
     size_t claimed, released;
     uint64_t next_offset;
-    bool is_reading, is_drained, is_over;
+    bool is_reading, is_taking, is_drained, is_over;
 } read_ahead;
 
 /* A record is guessed to start wherever a closing brace, a comma and an opening brace follow. */
@@ -83,7 +87,7 @@ static void scan(block *b, rp_json_record *record)
 }
 
 /* Reads and scans the next block, or waits if it cannot. The lock is held before and after. */
-static void prepare_or_wait(read_ahead *a, rp_json_record *record)
+static void prepare_or_wait(read_ahead *a, size_t thread, rp_json_record *record)
 {
     if (a->is_reading || a->is_drained || a->claimed - a->released == a->ring) {
         pthread_cond_wait(&a->changed, &a->lock);
@@ -92,6 +96,7 @@ static void prepare_or_wait(read_ahead *a, rp_json_record *record)
     block *b = &a->blocks[a->claimed++ % a->ring];
     bool is_wanted = !a->is_over;
     b->is_ready = false;
+    b->thread = thread;
     a->is_reading = true;
     pthread_mutex_unlock(&a->lock);
     b->size = b->records.count = b->values.count = b->passed = 0;
@@ -105,8 +110,12 @@ static void prepare_or_wait(read_ahead *a, rp_json_record *record)
     a->is_drained = b->is_last = b->error || b->size < BLOCK;
     pthread_cond_broadcast(&a->changed);
     pthread_mutex_unlock(&a->lock);
-    if (is_wanted)
-        scan(b, record);
+    if (is_wanted) { /* Its neighbours in the ring share its cache lines, and are in use. */
+        block own = *b;
+        scan(&own, record);
+        b->records = own.records;
+        b->values = own.values;
+    }
 
     pthread_mutex_lock(&a->lock);
     b->is_ready = true;
@@ -123,7 +132,7 @@ static block *current_block(read_ahead *a)
     a->released = a->current - (a->current > 0);
     pthread_cond_broadcast(&a->changed);
     while (a->claimed <= a->current || !b->is_ready)
-        prepare_or_wait(a, &a->scanned);
+        prepare_or_wait(a, a->taker, &a->scanned);
     pthread_mutex_unlock(&a->lock);
     a->seen = a->current + 1;
     return b;
@@ -172,11 +181,12 @@ typedef struct {
 static bool take_scanned(list_reader *r, size_t number)
 {
     read_ahead *a = r->ahead;
-    block *b = &a->blocks[number % a->ring];
+    block own = a->blocks[number % a->ring], *b = &own;
     uint64_t start = rp_json_offset(r->json), offset = start;
     bool wants_more = true;
     for (; wants_more && b->passed < b->records.count; b->passed++) {
         const scanned_record *next = &b->records.at[b->passed];
+
         if (b->offset + next->after > offset)
             break;
         if (b->offset + next->after < offset)
@@ -185,6 +195,7 @@ static bool take_scanned(list_reader *r, size_t number)
         wants_more = !r->record->failed && r->take(r->context, r->record);
         offset = b->offset + next->end;
     }
+    a->blocks[number % a->ring].passed = own.passed;
     if (r->record->failed && !r->json->error)
         r->json->error = rp_error_memory();
     if (r->json->drained) { /* Its buffer has all the rest. */
@@ -197,17 +208,32 @@ static bool take_scanned(list_reader *r, size_t number)
     return wants_more;
 }
 
-static void take_records(list_reader *r)
+/* Goes on until the last block that it has seen has no more to give. False at the list's end. */
+static bool take_records(list_reader *r)
 {
     read_ahead *a = r->ahead;
-    for (bool wants_more = true; wants_more && rp_json_next_record(r->json, r->record);) {
-        wants_more = r->take(r->context, r->record);
+    size_t seen = a->seen;
+    while (rp_json_next_record(r->json, r->record)) {
+        bool wants_more = r->take(r->context, r->record);
         for (size_t number = a->released; wants_more && number < a->seen; number++)
             wants_more = take_scanned(r, number);
+        const block *last = a->seen > seen ? &a->blocks[(a->seen - 1) % a->ring] : NULL;
+        if (!wants_more || (last && !last->is_last && last->passed == last->records.count))
+            return wants_more;
     }
+    return false;
 }
 
-/* The first task is the taker. It prepares blocks too, so it needs none of the others to run. */
+/* The lock is held. */
+static bool has_turn(const read_ahead *a, size_t thread)
+{
+    if (a->is_taking || a->claimed == a->seen)
+        return false;
+    const block *next = &a->blocks[a->seen % a->ring];
+    return next->is_ready && next->thread == thread;
+}
+
+/* No task needs another to run. */
 static rp_error *work(void *context, size_t worker, size_t index)
 {
     list_reader *r = context;
@@ -215,14 +241,21 @@ static rp_error *work(void *context, size_t worker, size_t index)
     RP_AUTO(rp_json_record_deinit)
     rp_json_record record = {r->record->fields, .count = r->record->count};
     (void)worker;
-    if (!index)
-        take_records(r);
     pthread_mutex_lock(&a->lock);
-    if (!index)
-        a->is_over = true;
-    pthread_cond_broadcast(&a->changed);
-    while (!a->is_over)
-        prepare_or_wait(a, &record);
+    while (!a->is_over) {
+        if (!has_turn(a, index)) {
+            prepare_or_wait(a, index, &record);
+            continue;
+        }
+        a->is_taking = true;
+        a->taker = index;
+        pthread_mutex_unlock(&a->lock);
+        bool goes_on = take_records(r);
+        pthread_mutex_lock(&a->lock);
+        a->is_taking = false;
+        a->is_over = !goes_on;
+        pthread_cond_broadcast(&a->changed);
+    }
     pthread_mutex_unlock(&a->lock);
     return NULL;
 }

@@ -1,51 +1,60 @@
 /*
  * Rows reach us as the arguments of an aggregate function, which costs a third less than a step
- * and a call for each column. Work goes in waves: while one wave's blocks are filled, those of the
- * wave before are taken. Taking is a third of the work, so more than four threads gain nothing.
+ * and a call for each column. Each thread fills blocks of rows, and takes them itself when their
+ * turn comes, so that the cells stay in its cache. Taking is a quarter of the work, so more than
+ * four threads gain nothing.
  */
 #include "io/sqlite_scan.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 
-enum { BLOCK_ROWS = 4096, WAVE_BLOCKS = 8, WAVE_ROWS = BLOCK_ROWS * WAVE_BLOCKS, MOST_THREADS = 4 };
+enum {
+    BLOCK_ROWS = 1024,
+    OWN_BLOCKS = 4, /* A thread fills up to so many while it waits for its turn. */
+    READ_ALONE_ROWS = 32768,
+    MOST_THREADS = 4,
+};
 
-/* Threads fill neighbouring blocks, so each has its own cache lines. */
 typedef struct {
-    _Alignas(RP_CACHE_LINE) RP_VEC(rp_db_cell) cells;
+    RP_VEC(rp_db_cell) cells;
     rp_buf text;
     size_t width;
+    int64_t first;   /* The least row id that it may have. */
     rp_error *error; /* The error that followed the block's rows. */
 } block;
 
 typedef struct {
-    rp_db own;
+    _Alignas(RP_CACHE_LINE) rp_db own;
     const rp_db *db;
     rp_query query;
-    block *into;
+    block blocks[OWN_BLOCKS], *into;
     const rp_db_scan *drain; /* If set, gets each full block at once. */
 } reader;
 
 typedef struct {
-    const rp_db_scan *scan;
     reader readers[MOST_THREADS];
-    block blocks[2][WAVE_BLOCKS];
-    int64_t first, last; /* The row ids that are left. */
-    size_t wave;
+    const rp_db_scan *scan;
+    pthread_mutex_t lock; /* It guards the rest. */
+    pthread_cond_t changed;
+    int64_t turn, unclaimed, last; /* Row ids: the first not taken, the first in no block. */
+    bool has_failed;
 } scanner;
 
 static void scanner_deinit(scanner *s)
 {
-    for (size_t i = 0; i < MOST_THREADS; i++) {
-        rp_query_deinit(&s->readers[i].query);
-        rp_db_close(&s->readers[i].own);
+    for (reader *r = s->readers; r < s->readers + MOST_THREADS; r++) {
+        rp_query_deinit(&r->query);
+        rp_db_close(&r->own);
+        for (block *b = r->blocks; b < r->blocks + OWN_BLOCKS; b++) {
+            free(b->cells.at);
+            rp_buf_deinit(&b->text);
+            rp_error_free(b->error);
+        }
     }
-    for (size_t i = 0; i < RP_COUNT(s->blocks) * WAVE_BLOCKS; i++) {
-        block *b = &s->blocks[i / WAVE_BLOCKS][i % WAVE_BLOCKS];
-        free(b->cells.at);
-        rp_buf_deinit(&b->text);
-        rp_error_free(b->error);
-    }
+    pthread_mutex_destroy(&s->lock);
+    pthread_cond_destroy(&s->changed);
 }
 
 static rp_error *take_block(const rp_db_scan *scan, block *b)
@@ -60,20 +69,21 @@ static rp_error *take_block(const rp_db_scan *scan, block *b)
     return error;
 }
 
-static rp_db_cell cell_of(sqlite3_value *value, rp_buf *text)
+static inline void read_cell(sqlite3_value *value, rp_buf *text, rp_db_cell *cell)
 {
     int type = sqlite3_value_type(value);
-    if (type == SQLITE_INTEGER)
-        return (rp_db_cell){RP_DB_INTEGER, .integer = sqlite3_value_int64(value)};
-    if (type == SQLITE_FLOAT)
-        return (rp_db_cell){RP_DB_REAL, .real = sqlite3_value_double(value)};
-    if (type == SQLITE_NULL)
-        return (rp_db_cell){.kind = RP_DB_NULL};
-    const char *bytes = (const char *)sqlite3_value_text(value);
-    rp_db_cell cell = {RP_DB_TEXT, bytes ? (uint32_t)sqlite3_value_bytes(value) : 0,
-                       .integer = (int64_t)text->size};
-    rp_buf_add(text, bytes ? bytes : "", (size_t)cell.size + 1);
-    return cell;
+    if (type == SQLITE_INTEGER) {
+        *cell = (rp_db_cell){RP_DB_INTEGER, .integer = sqlite3_value_int64(value)};
+    } else if (type == SQLITE_NULL) {
+        *cell = (rp_db_cell){.kind = RP_DB_NULL};
+    } else if (type == SQLITE_FLOAT) {
+        *cell = (rp_db_cell){RP_DB_REAL, .real = sqlite3_value_double(value)};
+    } else {
+        const char *bytes = (const char *)sqlite3_value_text(value);
+        *cell = (rp_db_cell){RP_DB_TEXT, bytes ? (uint32_t)sqlite3_value_bytes(value) : 0,
+                             .integer = (int64_t)text->size};
+        rp_buf_add(text, bytes ? bytes : "", (size_t)cell->size + 1);
+    }
 }
 
 static void collect(sqlite3_context *call, int width, sqlite3_value **values)
@@ -82,8 +92,9 @@ static void collect(sqlite3_context *call, int width, sqlite3_value **values)
     block *b = r->into;
     b->width = (size_t)width;
     bool has_room = rp_vec_reserve(&b->cells, b->cells.count + b->width);
-    for (int i = 0; has_room && i < width; i++)
-        b->cells.at[b->cells.count + (size_t)i] = cell_of(values[i], &b->text);
+    rp_db_cell *cells = has_room ? b->cells.at + b->cells.count : NULL;
+    for (int i = 0; cells && i < width; i++)
+        read_cell(values[i], &b->text, &cells[i]);
     if (!has_room || b->text.failed) {
         sqlite3_result_error_nomem(call);
         return;
@@ -117,19 +128,39 @@ static void fill_block(reader *r, block *b)
     sqlite3_reset(r->query.statement);
 }
 
-static rp_error *run_task(void *context, size_t worker, size_t index)
+/* No task needs another to run. Blocks are taken in order, so only the first error is met. */
+static rp_error *fill_and_take(void *context, size_t worker, size_t index)
 {
     scanner *s = context;
-    for (size_t i = 0; !index && i < WAVE_BLOCKS; i++)
-        RP_TRY(take_block(s->scan, &s->blocks[(s->wave + 1) % 2][i]));
-    int64_t first = s->first + ((int64_t)index - 1) * BLOCK_ROWS;
-    if (!index || first > s->last)
-        return NULL;
-    reader *r = &s->readers[worker];
-    sqlite3_bind_int64(r->query.statement, 1, first);
-    sqlite3_bind_int64(r->query.statement, 2, first + BLOCK_ROWS);
-    fill_block(r, &s->blocks[s->wave % 2][index - 1]);
-    return NULL;
+    reader *r = &s->readers[index];
+    rp_error *error = NULL;
+    size_t oldest = 0, held = 0;
+    (void)worker;
+    pthread_mutex_lock(&s->lock);
+    while (!s->has_failed && (held || s->unclaimed <= s->last)) {
+        if (held && r->blocks[oldest].first == s->turn) {
+            pthread_mutex_unlock(&s->lock);
+            error = take_block(s->scan, &r->blocks[oldest]);
+            oldest = --held ? (oldest + 1) % OWN_BLOCKS : oldest;
+            pthread_mutex_lock(&s->lock);
+            s->turn += BLOCK_ROWS;
+            s->has_failed = error;
+            pthread_cond_broadcast(&s->changed);
+        } else if (held < OWN_BLOCKS && s->unclaimed <= s->last) {
+            block *b = &r->blocks[(oldest + held++) % OWN_BLOCKS];
+            b->first = s->unclaimed;
+            s->unclaimed += BLOCK_ROWS;
+            pthread_mutex_unlock(&s->lock);
+            sqlite3_bind_int64(r->query.statement, 1, b->first);
+            sqlite3_bind_int64(r->query.statement, 2, b->first + BLOCK_ROWS);
+            fill_block(r, b);
+            pthread_mutex_lock(&s->lock);
+        } else {
+            pthread_cond_wait(&s->changed, &s->lock);
+        }
+    }
+    pthread_mutex_unlock(&s->lock);
+    return error;
 }
 
 /* Ids that are spread wider than the file could hold rows would make most ranges empty. */
@@ -157,20 +188,21 @@ uint64_t rp_db_estimate_rows(const rp_db *db, const char *table)
 
 rp_error *rp_db_scan_table(const rp_db *db, const rp_db_scan *scan)
 {
-    RP_AUTO(scanner_deinit) scanner s = {.scan = scan};
+    RP_AUTO(scanner_deinit)
+    scanner s = {
+        .scan = scan, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     size_t threads = rp_min(scan->threads, MOST_THREADS);
-    if (threads < 2 || !find_ids(db, scan->table, &s.first, &s.last) ||
-        s.last - s.first < WAVE_ROWS) {
+    if (threads < 2 || !find_ids(db, scan->table, &s.turn, &s.last) ||
+        s.last - s.turn < READ_ALONE_ROWS) {
         RP_TRY(start_reader(s.readers, db, scan, ""));
         s.readers->drain = scan;
-        fill_block(s.readers, s.blocks[0]);
-        return take_block(scan, s.blocks[0]);
+        fill_block(s.readers, s.readers->blocks);
+        return take_block(scan, s.readers->blocks);
     }
     for (reader *r = s.readers; r < s.readers + threads; r++) {
         RP_TRY(rp_db_open_again(&r->own, db));
         RP_TRY(start_reader(r, &r->own, scan, "WHERE _rowid_ >= ? AND _rowid_ < ?"));
     }
-    for (; s.first <= s.last + WAVE_ROWS; s.first += WAVE_ROWS, s.wave++)
-        RP_TRY(rp_parallel(threads, WAVE_BLOCKS + 1, run_task, &s));
-    return NULL;
+    s.unclaimed = s.turn;
+    return rp_parallel(threads, threads, fill_and_take, &s);
 }

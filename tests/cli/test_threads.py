@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 from support import Case, generate
 from torch_traces import Trace, bf16
@@ -68,6 +70,25 @@ class Threads(Case):
         report = self.check(self.folder / "run.json")
         self.assertEqual(sum(report.column("operator_shapes", "count")), 33_000)
         self.assertAlmostEqual(sum(report.column("path", "pct")), 100)
+
+    def test_a_large_table_gives_its_rows_in_order_up_to_any_damage(self):
+        path = self.folder / "run.sqlite"
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, end)")
+            rows = ((10 * i + 1, 10 * i + 6) for i in range(50_000))
+            db.executemany("INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (?, ?)", rows)
+        sql = "SELECT count(*) AS rows, sum(start_ns != 10 * id - 9) AS misplaced FROM dispatches"
+
+        def counts():
+            tables = [self.report("query", path, sql, "--threads", n) for n in (1, 2, 7)]
+            return {(*t.column("query", "rows"), *t.column("query", "misplaced")) for t in tables}
+
+        self.assertEqual(counts(), {(50_000, 0)})
+        with open(path, "r+b") as file:
+            file.seek(path.stat().st_size // 4096 // 2 * 4096)
+            file.write(bytes(4096))
+        ((read, misplaced),) = counts()
+        self.assertTrue(20_000 < read < 30_000 and not misplaced)
 
     def test_a_piece_that_starts_inside_a_quoted_name(self):
         name = "x" * 200 + "\n7,0,1,1,1,1,1,1,1,k,1,2,3" * 20
