@@ -78,6 +78,12 @@ static uint32_t find_call(const rp_capture *t, const rp_u32s *rows, const rp_spa
     enum { NEARBY = 8 };
     const rp_span *calls = t->tracks[RP_CALLS].at;
     size_t low = 0, high = rows->count, guesses[] = {*near + NEARBY, *near};
+    if (*near + 2 < high) { /* Most often it is the very next, and has its id to itself. */
+        const rp_span *next = &calls[rows->at[*near + 1]];
+        if (next->start_ns <= work->start_ns && !compare_ids(t, next, work) &&
+            calls[rows->at[*near + 2]].correlation != work->correlation)
+            return rows->at[++*near];
+    }
     for (size_t step = 0; low < high; step++) {
         size_t at = step < 2 && guesses[step] >= low && guesses[step] < high
                         ? guesses[step]

@@ -15,7 +15,7 @@ enum { NESTED = RP_COUNT(nested) };
 
 typedef struct {
     rp_capture *capture;
-    rp_u32s rows[NESTED];  /* Of each track, by time. */
+    rp_u32s rows[NESTED];  /* Of each track, by time. `at` is NULL if that is all in order. */
     rp_span *next[NESTED]; /* Of each track, or NULL at its end. */
     size_t taken[NESTED], instants_taken;
     uint32_t *open; /* By place: its latest slice. */
@@ -84,7 +84,25 @@ static void end_waiting(sweep *s, size_t place, uint32_t slice)
 static void find_next(sweep *s, size_t i)
 {
     rp_span *spans = s->capture->tracks[nested[i]].at;
-    s->next[i] = s->taken[i] < s->rows[i].count ? &spans[s->rows[i].at[s->taken[i]]] : NULL;
+    s->next[i] = s->taken[i] == s->rows[i].count
+                     ? NULL
+                     : &spans[s->rows[i].at ? s->rows[i].at[s->taken[i]] : s->taken[i]];
+}
+
+static rp_error *order_track(sweep *s, size_t i)
+{
+    rp_spans *spans = &s->capture->tracks[nested[i]];
+    rp_u32s *rows = &s->rows[i];
+    while (
+        rows->count < spans->count && spans->at[rows->count].start_ns != RP_UNKNOWN &&
+        (!rows->count || compare_spans(&spans->at[rows->count - 1], &spans->at[rows->count]) <= 0))
+        rows->count++;
+    if (rows->count < spans->count) {
+        RP_NEED(rp_list_timed_rows(s->capture, nested[i], rows));
+        rp_sort(rows->at, rows->count, sizeof *rows->at, compare_rows, spans->at);
+    }
+    find_next(s, i);
+    return NULL;
 }
 
 /* Gives the next slice of all the tracks, or NULL at their end. */
@@ -92,22 +110,34 @@ static rp_span *take_slice(sweep *s, uint32_t *id)
 {
     rp_span *first = NULL;
     size_t from = 0;
-    for (size_t i = 0; i < NESTED; i++)
-        if (s->next[i] && (!first || compare_spans(s->next[i], first) < 0)) {
-            first = s->next[i];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < NESTED; i++) {
+        rp_span *next = s->next[i];
+        if (next && (!first || next->start_ns < first->start_ns ||
+                     (next->start_ns == first->start_ns && next->end_ns > first->end_ns))) {
+            first = next;
             from = i;
         }
+    }
     if (!first)
         return NULL;
-    *id = rp_slice_id(s->capture, nested[from], s->rows[from].at[s->taken[from]++]);
+    *id = rp_slice_id(s->capture, nested[from],
+                      (size_t)(first - s->capture->tracks[nested[from]].at));
+    s->taken[from]++;
     find_next(s, from);
     return first;
 }
 
-static bool encloses(const rp_capture *t, uint32_t id, const rp_span *inner)
+/* The innermost of `id` and its parents that lies around `inner`, or RP_NONE. */
+static uint32_t find_parent(const rp_capture *t, uint32_t id, const rp_span *inner)
 {
-    int64_t end_ns = rp_slice_span(t, id)->end_ns;
-    return !rp_slice_is_work(t, id) && inner->start_ns < end_ns && inner->end_ns <= end_ns;
+    for (const rp_span *outer; id != RP_NONE; id = outer->parent) {
+        outer = rp_slice_span(t, id);
+        if (!rp_slice_is_work(t, id) && inner->start_ns < outer->end_ns &&
+            inner->end_ns <= outer->end_ns)
+            break;
+    }
+    return id;
 }
 
 /* Times may be so coarse that an operator starts with its children. The flow is the operator's. */
@@ -161,21 +191,17 @@ rp_error *rp_nest_slices(rp_capture *capture)
     size_t places = rp_intern_count(&capture->places);
     bool nests_work = capture->instants.count || capture->tracks[RP_GPU_RANGES].count;
     RP_NEED((s.open = rp_indexes_new(places)) && (s.waiting = rp_indexes_new(places)));
-    for (size_t i = 0; i < NESTED && (nests_work || nested[i] > RP_COPIES); i++) {
-        rp_spans *spans = &capture->tracks[nested[i]];
-        RP_NEED(rp_list_timed_rows(capture, nested[i], &s.rows[i]));
-        rp_sort(s.rows[i].at, s.rows[i].count, sizeof(uint32_t), compare_rows, spans->at);
-        find_next(&s, i);
-    }
+    for (size_t i = 0; i < NESTED && (nests_work || nested[i] > RP_COPIES); i++)
+        RP_TRY(order_track(&s, i));
     rp_sort(capture->instants.at, capture->instants.count, sizeof(rp_instant), compare_instants,
             NULL);
     uint32_t id = RP_NONE;
     for (rp_span *span; (span = take_slice(&s, &id));) {
-        take_instants(&s, span->start_ns);
-        end_waiting(&s, span->place, id);
-        span->parent = s.open[span->place];
-        while (span->parent != RP_NONE && !encloses(capture, span->parent, span))
-            span->parent = rp_slice_span(capture, span->parent)->parent;
+        if (capture->instants.count) {
+            take_instants(&s, span->start_ns);
+            end_waiting(&s, span->place, id);
+        }
+        span->parent = find_parent(capture, s.open[span->place], span);
         s.open[span->place] = id;
     }
     take_instants(&s, INT64_MAX);

@@ -38,7 +38,7 @@ static inline uint32_t rp_slice_id(const rp_capture *capture, rp_track track, si
 
 static inline rp_track rp_slice_track(const rp_capture *capture, uint32_t id)
 {
-    rp_track track = 0;
+    rp_track track = id < capture->first_slice[RP_CALLS] ? RP_DISPATCHES : RP_CALLS;
     while (id >= capture->first_slice[track + 1])
         track++;
     return track;

@@ -490,7 +490,8 @@ static rp_error *settle(const chrome *c)
     RP_NEED(settled);
     RP_EACH (dispatch, &t->tracks[RP_DISPATCHES])
         settle_shape(c, dispatch, settled);
-    rp_capture_shift(t, c->base_ns);
+    if (c->base_ns || c->begins.count) /* It also checks the ends that end events set. */
+        rp_capture_shift(t, c->base_ns);
     RP_EACH (sync, &t->tracks[RP_TORCH_SYNCS])
         add_wait(t, sync, (size_t)(sync - t->tracks[RP_TORCH_SYNCS].at));
     return NULL;

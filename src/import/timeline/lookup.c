@@ -45,7 +45,8 @@ const void *rp_lookup_get(const rp_lookup *lookup, int64_t a, int64_t b)
     if (!a && (uint64_t)b < lookup->dense.count && lookup->dense.at[b])
         return lookup->dense.at[b];
     int64_t key[] = {a, b};
-    uint32_t number = rp_intern_find(&lookup->keys, key, sizeof key);
+    uint32_t number =
+        lookup->values.count ? rp_intern_find(&lookup->keys, key, sizeof key) : RP_NONE;
     return number == RP_NONE ? NULL : lookup->values.at[number];
 }
 

@@ -187,9 +187,15 @@ rp_error *rp_assign_owners(const rp_processes *p, rp_capture *capture)
             RP_AUTO(election_deinit) election e = {.processes = p, .capture = capture};
             return hold_election(&e);
         }
+    RP_AUTO(rp_free_at) uint32_t *owned = rp_indexes_new(rp_intern_count(&capture->places));
+    RP_NEED(owned);
     for (size_t i = 0; i < RP_COUNT(on_gpu); i++)
-        RP_EACH (work, &capture->tracks[on_gpu[i]])
-            give(p, capture, work, scope);
+        RP_EACH (work, &capture->tracks[on_gpu[i]]) {
+            uint32_t *place = &owned[work->place];
+            if (*place == RP_NONE)
+                give(p, capture, work, scope);
+            work->place = *place = *place == RP_NONE ? work->place : *place;
+        }
     RP_NEED(!capture->failed);
     return NULL;
 }
