@@ -116,15 +116,29 @@ def kinds_of(rows: _native.Handle) -> dict[str, str]:
         _release(schema, stream)
 
 
-def batches(rows: _native.Handle) -> Iterator[tuple[int, list[Array]]]:
-    """Gives the length and the columns of each batch. They last until the next is asked for."""
-    stream, batch = _start(rows), Array()
+class Batch:
+    """Some rows. Their columns last as long as this does."""
+
+    def __init__(self) -> None:
+        self.array = Array()
+
+    def __del__(self) -> None:
+        _release(self.array)
+
+    def __len__(self) -> int:
+        return int(self.array.length)
+
+    def columns(self) -> list[Array]:
+        return [self.array.children[i].contents for i in range(self.array.n_children)]
+
+
+def batches(rows: _native.Handle) -> Iterator[Batch]:
+    stream = _start(rows)
     try:
-        while _get(stream.get_next, stream, batch):
-            yield batch.length, [batch.children[i].contents for i in range(batch.n_children)]
-            _release(batch)
+        while _get(stream.get_next, stream, (batch := Batch()).array):
+            yield batch
     finally:
-        _release(batch, stream)
+        _release(stream)
 
 
 _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, c_char_p, c_void_p)(

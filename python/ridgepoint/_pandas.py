@@ -1,5 +1,7 @@
 """Copies batches straight into the columns of a data frame, so that pandas needs no pyarrow."""
 
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,11 @@ _DTYPES = {
     _arrow.INTEGER: "int64",
     _arrow.NUMBER: "float64",
     _arrow.FLAG: "bool",
-    _arrow.NAME: "int32",
+    _arrow.NAME: "int8",  # It widens as the names grow.
     _arrow.TEXT: "object",
 }
+_BATCHES_AHEAD = 3
+_CACHED_ROWS = 1 << 16
 
 
 def _unpack(array: _arrow.Array, index: int) -> Any:
@@ -36,22 +40,25 @@ class _Column:
             self.missing = (
                 np.zeros(len(self.values), "bool") if self.missing is None else self.missing
             )
-            self.missing[rows] = ~_unpack(array, 0)
+            self.missing[rows] = array.null_count == array.length or ~_unpack(array, 0)
         if array.null_count == array.length:
             return
         if self.kind == _arrow.TEXT:
             self.values[rows] = array.texts()
         elif self.kind == _arrow.FLAG:
             self.values[rows] = _unpack(array, 1)
+        elif self.kind == _arrow.NAME:
+            self._add_names(array, rows)
         else:
-            dtype = self.values.dtype
-            values = np.frombuffer(array.buffer(1, array.length * dtype.itemsize), dtype)
-            if self.kind == _arrow.NAME:
-                names = array.dictionary.contents.texts()
-                codes = [self.codes.setdefault(name, len(self.codes)) for name in names]
-                if codes != list(range(len(codes))):
-                    values = np.array(codes, dtype).take(values)
-            self.values[rows] = values
+            self.values[rows] = np.frombuffer(array.buffer(1, 8 * array.length), self.values.dtype)
+
+    def _add_names(self, array: _arrow.Array, rows: slice) -> None:
+        names = array.dictionary.contents.texts()
+        codes = [self.codes.setdefault(name, len(self.codes)) for name in names]
+        self.values = self.values.astype(np.min_scalar_type(-len(self.codes) - 2), copy=False)
+        indexes = np.frombuffer(array.buffer(1, 4 * array.length), "int32")
+        is_same = codes == list(range(len(codes)))
+        self.values[rows] = indexes if is_same else np.array(codes, self.values.dtype).take(indexes)
 
     def finish(self) -> Any:
         if self.kind == _arrow.NAME:
@@ -68,19 +75,33 @@ class _Column:
     def _categorical(self) -> Any:
         """The categories are sorted, so that the column sorts as text does."""
         names = sorted(self.codes)
-        places = np.zeros(max(len(names), 1), np.min_scalar_type(-len(names) - 2))
-        places[[self.codes[name] for name in names]] = range(len(names))
-        codes = places[self.values] if len(names) > 1 else np.zeros(len(self.values), "int8")
+        codes, order = self.values, [self.codes[name] for name in names]
+        if order != list(range(len(names))):
+            places = np.argsort(order).astype(codes.dtype)
+            for first in range(0, len(codes), _CACHED_ROWS):  # take() widens all its indexes first.
+                part = codes[first : first + _CACHED_ROWS]
+                part[:] = places.take(part)
         if self.missing is not None:
-            codes[self.missing] = -1
+            codes |= -self.missing.view("int8")  # That makes them -1.
         return pd.Categorical.from_codes(codes, names)
 
 
+def _copy(batch: _arrow.Batch, columns: list[_Column], first: int) -> None:
+    for column, array in zip(columns, batch.columns()):
+        column.add(array, first)
+
+
 def to_frame(rows: _native.Handle, kinds: dict[str, str], length: int) -> pd.DataFrame:
-    columns = {name: _Column(kind, length) for name, kind in kinds.items()}
+    """Another thread copies each batch while the library makes the next ones."""
+    columns = [_Column(kind, length) for kind in kinds.values()]
+    copying: deque[Future[None]] = deque()
     first = 0
-    for count, arrays in _arrow.batches(rows):
-        for column, array in zip(columns.values(), arrays):
-            column.add(array, first)
-        first += count
-    return pd.DataFrame({name: columns.pop(name).finish() for name in kinds}, copy=False)
+    with ThreadPoolExecutor(1) as copier:
+        for batch in _arrow.batches(rows):
+            copying.append(copier.submit(_copy, batch, columns, first))
+            first += len(batch)
+            while len(copying) > (_BATCHES_AHEAD if first < length else 0):
+                copying.popleft().result()
+    with ThreadPoolExecutor(2) as finishers:
+        finished = dict(zip(kinds, finishers.map(_Column.finish, columns)))
+    return pd.DataFrame(finished, copy=False)

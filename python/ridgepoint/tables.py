@@ -37,9 +37,9 @@ class Table:
         return int(library.rp_rows_count(self._rows))
 
     def _read(self, most: int) -> Iterator[dict[str, Cell]]:
-        for length, arrays in _arrow.batches(self._rows):
-            count = min(length, most)
-            cells = [array.cells(kind, count) for array, kind in zip(arrays, self._kinds.values())]
+        for batch in _arrow.batches(self._rows):
+            count, kinds = min(len(batch), most), self._kinds.values()
+            cells = [array.cells(kind, count) for array, kind in zip(batch.columns(), kinds)]
             yield from (dict(zip(self._kinds, row)) for row in zip(*cells))
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:

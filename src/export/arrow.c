@@ -12,6 +12,8 @@
 /* A block of cells fits the first cache, and fills one word of each bitmap. */
 enum { BLOCK_ROWS = 64, RECENT_TEXTS = 256 };
 
+_Static_assert(sizeof(char *) == sizeof(int64_t), "An address fills the integer of a cell");
+
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Arrow's bitmaps start at the lowest bit of the first byte, and are written as words"
 #endif
@@ -55,11 +57,13 @@ static void release_array(struct ArrowArray *array)
         batch_free(batch);
 }
 
+/* The extra cache line keeps the columns, which are written together, in different cache sets. */
 static size_t words_of_values(rp_arrow_type type, size_t blocks)
 {
-    return blocks * (type == RP_ARROW_FLAG  ? 1
-                     : type < RP_ARROW_FLAG ? BLOCK_ROWS
-                                            : BLOCK_ROWS / 2);
+    enum { LINE_WORDS = 8 };
+    return LINE_WORDS + blocks * (type == RP_ARROW_FLAG  ? 1
+                                  : type < RP_ARROW_FLAG ? BLOCK_ROWS
+                                                         : BLOCK_ROWS / 2);
 }
 
 static batch_data *batch_new(const rp_arrow_table *table, size_t rows)
@@ -68,10 +72,11 @@ static batch_data *batch_new(const rp_arrow_table *table, size_t rows)
     size_t words = count;
     RP_EACH (column, &table->columns)
         words += blocks + words_of_values(column->type, blocks);
-    batch_data *batch =
-        calloc(1, sizeof *batch + count * sizeof(column_data) + words * sizeof(uint64_t));
+    size_t head = sizeof(batch_data) + count * sizeof(column_data);
+    batch_data *batch = malloc(head + words * sizeof(uint64_t)); /* Each row is written later. */
     if (!batch)
         return NULL;
+    memset(batch, 0, head);
     batch->count = count;
     batch->children = (struct ArrowArray **)(batch->columns + count);
     uint64_t *next = (uint64_t *)(batch->columns + count) + count;
@@ -125,59 +130,104 @@ static uint32_t index_of(dictionary *d, rp_value cell)
     return d->recent[slot].index;
 }
 
-/* Takes the cells of one block, which lie `stride` apart. Returns false without memory. */
-static bool put_block(rp_arrow_type type, const rp_value *cell, size_t stride, size_t count,
-                      size_t block, column_data *column, dictionary *d)
+static void note_present(column_data *column, size_t block, size_t count, uint64_t present)
 {
-    uint64_t present = 0, bit = 1;
-    size_t row = block * BLOCK_ROWS, end = row + count;
-    if (type == RP_ARROW_INTEGER) {
-        for (int64_t *values = column->values; row < end; row++, cell += stride, bit <<= 1)
-            if (cell->kind) {
-                present |= bit;
-                values[row] = cell->integer;
-            }
-    } else if (type == RP_ARROW_NUMBER) {
-        for (double *values = column->values; row < end; row++, cell += stride, bit <<= 1)
-            if (rp_fits_a_double(*cell)) {
-                present |= bit;
-                values[row] = cell->kind == RP_VALUE_NUMBER ? cell->number : (double)cell->integer;
-            }
-    } else if (type == RP_ARROW_FLAG) {
-        for (uint64_t *values = column->values; row < end; row++, cell += stride, bit <<= 1) {
-            present |= cell->kind ? bit : 0;
-            values[block] |= cell->kind && cell->integer ? bit : 0;
-        }
-    } else {
-        for (uint32_t *values = column->values; row < end; row++, cell += stride, bit <<= 1)
-            if (cell->kind && !rp_fits_a_double(*cell)) {
-                present |= bit;
-                if ((values[row] = index_of(d, *cell)) == RP_NONE)
-                    return false;
-            }
-    }
     column->present[block] = present;
     column->array.null_count += (int64_t)count - __builtin_popcountll(present);
+}
+
+/* Fills one block of a column from its cells. Returns false without memory. */
+static bool put_block(const rp_arrow_table *table, const rp_arrow_column *of, size_t first,
+                      size_t count, size_t block, column_data *column, dictionary *d)
+{
+    uint64_t present = 0, flags = 0;
+    for (size_t i = 0, row = block * BLOCK_ROWS; i < count; i++, row++) {
+        rp_value cell = table->cell(table->data, first + i, of->source);
+        bool is_here = cell.kind && (of->type == RP_ARROW_NUMBER
+                                         ? rp_fits_a_double(cell)
+                                         : of->type < RP_ARROW_TEXT || !rp_fits_a_double(cell));
+        present |= (uint64_t)is_here << i;
+        if (of->type == RP_ARROW_INTEGER)
+            ((int64_t *)column->values)[row] = is_here ? cell.integer : 0;
+        else if (of->type == RP_ARROW_NUMBER)
+            ((double *)column->values)[row] = !is_here                       ? 0
+                                              : cell.kind == RP_VALUE_NUMBER ? cell.number
+                                                                             : (double)cell.integer;
+        else if (of->type == RP_ARROW_FLAG)
+            ((uint64_t *)column->values)[block] = flags |= (uint64_t)(is_here && cell.integer) << i;
+        else if ((((uint32_t *)column->values)[row] = is_here ? index_of(d, cell) : 0) == RP_NONE)
+            return false;
+    }
+    note_present(column, block, count, present);
+    return true;
+}
+
+/* Sets the unknown ones to 0, and returns the others, a bit each. Most blocks have none. */
+static uint64_t clear_unknown(int64_t *values, size_t count)
+{
+    uint64_t present = UINT64_MAX >> (BLOCK_ROWS - count), signs = 0;
+    for (size_t i = 0; i < count; i++)
+        signs |= (uint64_t)values[i];
+    for (size_t i = 0; signs >> 63 && i < count; i++) {
+        present ^= (uint64_t)(values[i] == RP_UNKNOWN) << i;
+        values[i] = values[i] == RP_UNKNOWN ? 0 : values[i];
+    }
+    return present;
+}
+
+/* Turns the addresses of texts into indexes. Returns false without memory. */
+static bool put_addresses(const int64_t *addresses, size_t count, dictionary *d,
+                          uint32_t *restrict indexes, uint64_t *present)
+{
+    bool is_constant = !memcmp(addresses, addresses + 1, (count - 1) * sizeof *addresses);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < (is_constant ? 1 : count); i++) {
+        bits |= (uint64_t)(addresses[i] != 0) << i;
+        indexes[i] =
+            addresses[i] ? index_of(d, (rp_value){RP_VALUE_TEXT, .integer = addresses[i]}) : 0;
+        if (indexes[i] == RP_NONE)
+            return false;
+    }
+    for (size_t i = 1; is_constant && i < count; i++)
+        indexes[i] = indexes[0];
+    *present = is_constant && bits ? UINT64_MAX >> (BLOCK_ROWS - count) : bits;
+    return true;
+}
+
+/* The table writes integers straight into the batch, and the addresses of texts into `spare`. */
+static bool put_rows(const rp_arrow_table *table, size_t first, size_t count, size_t block,
+                     batch_data *batch, dictionary *dictionaries, int64_t **words, int64_t *spare)
+{
+    for (size_t c = 0; c < batch->count; c++)
+        words[c] = table->columns.at[c].type == RP_ARROW_INTEGER
+                       ? (int64_t *)batch->columns[c].values + block * BLOCK_ROWS
+                       : spare + c * BLOCK_ROWS;
+    table->read_rows(table->data, first, count, words);
+    for (size_t c = 0; c < batch->count; c++) {
+        uint32_t *indexes = (uint32_t *)batch->columns[c].values + block * BLOCK_ROWS;
+        uint64_t present = 0;
+        if (table->columns.at[c].type == RP_ARROW_INTEGER)
+            present = clear_unknown(words[c], count);
+        else if (!put_addresses(words[c], count, &dictionaries[c], indexes, &present))
+            return false;
+        note_present(&batch->columns[c], block, count, present);
+    }
     return true;
 }
 
 static rp_error *put_cells(const rp_arrow_table *table, size_t first, size_t rows,
                            batch_data *batch, dictionary *dictionaries)
 {
-    size_t stride = table->row ? table->width : 1;
-    RP_AUTO(rp_free_at) rp_value *cells = rp_array_new(BLOCK_ROWS * stride, sizeof *cells);
-    RP_NEED(cells);
+    RP_AUTO(rp_free_at) int64_t **words = rp_array_new(batch->count, sizeof *words);
+    RP_AUTO(rp_free_at) int64_t *spare = rp_array_new(batch->count * BLOCK_ROWS, sizeof *spare);
+    RP_NEED(words && spare);
     for (size_t block = 0; block * BLOCK_ROWS < rows; block++) {
         size_t start = first + block * BLOCK_ROWS, count = rp_min(BLOCK_ROWS, first + rows - start);
-        for (size_t i = 0; table->row && i < count; i++)
-            table->row(table->data, start + i, cells + i * stride);
-        for (size_t c = 0; c < batch->count; c++) {
-            const rp_arrow_column *column = &table->columns.at[c];
-            for (size_t i = 0; !table->row && i < count; i++)
-                cells[i] = table->cell(table->data, start + i, column->source);
-            RP_NEED(put_block(column->type, cells + (table->row ? column->source : 0), stride,
-                              count, block, &batch->columns[c], &dictionaries[c]));
-        }
+        RP_NEED(!table->read_rows ||
+                put_rows(table, start, count, block, batch, dictionaries, words, spare));
+        for (size_t c = 0; !table->read_rows && c < batch->count; c++)
+            RP_NEED(put_block(table, &table->columns.at[c], start, count, block, &batch->columns[c],
+                              &dictionaries[c]));
     }
     return NULL;
 }

@@ -32,9 +32,13 @@ typedef struct {
     rp_value (*cell)(const void *data, size_t row, int column);
     pthread_mutex_t lock; /* It is held while batches are made, as `cell` may keep a cursor. */
 
-    /* If set, it gives `width` cells in place of `cell`, on `threads` threads at once. */
-    void (*row)(const void *data, size_t row, rp_value *cells);
-    size_t width, threads;
+    /*
+     * If set, it is called in place of `cell`, on `threads` threads at once. It fills `count` rows
+     * of all columns, which are of integers or names, with an integer or RP_UNKNOWN, or with the
+     * address of a text or NULL.
+     */
+    void (*read_rows)(const void *data, size_t first, size_t count, int64_t *const *columns);
+    size_t threads;
 } rp_arrow_table;
 
 /* Fills `batch` with `count` rows, as a struct array that owns all its memory. */

@@ -90,7 +90,7 @@ static void drop_ready(stream_data *s)
 
 static size_t batches_at_once(const rp_arrow_table *table)
 {
-    return table->row ? rp_max(table->threads, 1) : 1;
+    return table->read_rows ? rp_max(table->threads, 1) : 1;
 }
 
 /* Returns false without memory. */

@@ -285,8 +285,8 @@ static rp_error *take_records(void *context, const rp_capture *capture, const rp
     rows->workspace->borrowers++;
     rows->table.data = data;
     rows->table.cell = r->view->cell;
-    rows->table.row = r->is_whole ? rp_sql_row_reader(r->view) : NULL;
-    rows->table.width = (size_t)__builtin_popcountll(r->wanted);
+    rows->table.read_rows = r->is_whole ? rp_sql_row_reader(r->view) : NULL;
+
     rows->table.threads = options->threads;
     return NULL;
 }

@@ -29,8 +29,11 @@ rp_error *rp_sql_narrow(rp_sql_data *data, const char *sql, rp_warnings *warning
 /* sql_tables.c. Their data is an rp_sql_data. */
 extern const rp_view rp_sql_tables[];
 
-/* Gives all the cells of a row at once. Several threads may call it. */
-typedef void rp_row_reader(const void *data, size_t row, rp_value *cells);
+/*
+ * Gives `count` rows at once, as a word for each cell: an integer or RP_UNKNOWN, or the address of
+ * a text or NULL. Several threads may call it.
+ */
+typedef void rp_row_reader(const void *data, size_t first, size_t count, int64_t *const *columns);
 
 /* Returns the reader of a table that has one, or NULL. It needs all columns to be prepared. */
 rp_row_reader *rp_sql_row_reader(const rp_view *view);

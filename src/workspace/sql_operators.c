@@ -72,8 +72,7 @@ void rp_work_cells(const void *data, uint32_t slice, rp_value *cells)
 
 rp_value rp_work_cell(const void *data, uint32_t slice, int column)
 {
-    enum { WORK_COLUMNS = 7 };
-    rp_value cells[WORK_COLUMNS];
+    rp_value cells[RP_WORK_COLUMNS];
     rp_work_cells(data, slice, cells);
     return cells[column];
 }

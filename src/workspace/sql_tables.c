@@ -87,17 +87,24 @@ __attribute__((always_inline)) static inline rp_value dispatch_cell(const void *
 }
 
 /* Unrolled, the cells share their lookups and need no test of the column. */
-static void dispatch_row(const void *data, size_t row, rp_value *restrict cells)
+static void dispatch_rows(const void *data, size_t first, size_t count, int64_t *const *columns)
 {
+    for (size_t i = 0; i < count; i++) {
+        rp_value cells[WORK_COLUMN], work[RP_WORK_COLUMNS];
+        rp_work_cells(data, rp_slice_id(timeline_of(data), RP_DISPATCHES, first + i), work);
 #pragma GCC unroll 32
-    for (int column = 0; column < WORK_COLUMN; column++)
-        cells[column] = dispatch_cell(data, row, column);
-    rp_work_cells(data, rp_slice_id(timeline_of(data), RP_DISPATCHES, row), cells + WORK_COLUMN);
+        for (int column = 0; column < WORK_COLUMN; column++)
+            cells[column] = dispatch_cell(data, first + i, column);
+#pragma GCC unroll 32
+        for (int column = 0; column < WORK_COLUMN + RP_WORK_COLUMNS; column++)
+            columns[column][i] =
+                (column < WORK_COLUMN ? cells[column] : work[column - WORK_COLUMN]).integer;
+    }
 }
 
 rp_row_reader *rp_sql_row_reader(const rp_view *view)
 {
-    return view->cell == dispatch_cell ? dispatch_row : NULL;
+    return view->cell == dispatch_cell ? dispatch_rows : NULL;
 }
 
 static rp_error *prepare_counters(void *context, uint64_t columns)

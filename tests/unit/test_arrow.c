@@ -6,19 +6,41 @@
 
 static const char *const names[] = {"gemm", "caf\xe9", NULL};
 
+/* Each seventh time is missing. The names take turns, by row at first and then by thousands. */
 static rp_value cell(const void *data, size_t row, int column)
 {
-    const char *name = names[row % RP_COUNT(names)];
+    const char *name = names[(row >> 16 ? row / 1000 : row) % RP_COUNT(names)];
     (void)data;
     if (column)
         return (rp_value){name ? RP_VALUE_TEXT : RP_VALUE_MISSING, .text = name};
-    return (rp_value){RP_VALUE_INTEGER, .integer = INT64_MAX - (int64_t)row};
+    return row % 7 == 3 ? (rp_value){RP_VALUE_MISSING, .integer = INT64_MIN}
+                        : (rp_value){RP_VALUE_INTEGER, .integer = INT64_MAX - (int64_t)row};
 }
 
-static void whole_row(const void *data, size_t row, rp_value *cells)
+static void read_rows(const void *data, size_t first, size_t count, int64_t *const *words)
 {
-    cells[0] = cell(data, row, 0);
-    cells[1] = cell(data, row, 1);
+    for (size_t i = 0; i < 2 * count; i++)
+        words[i % 2][i / 2] = cell(data, first + i / 2, (int)(i % 2)).integer;
+}
+
+static void check_batch(const struct ArrowArray *batch, size_t first, int column)
+{
+    const struct ArrowArray *array = batch->children[column];
+    int64_t missing = 0;
+    for (size_t i = 0; i < (size_t)batch->length; i++) {
+        rp_value wanted = cell(NULL, first + i, column);
+        const uint8_t *bits = array->buffers[0];
+        REQUIRE((!bits || bits[i / 8] >> i % 8 & 1) == (wanted.kind != RP_VALUE_MISSING));
+        missing += !wanted.kind;
+        if (wanted.kind && column) {
+            const int64_t *offsets = array->dictionary->buffers[1];
+            const char *characters = array->dictionary->buffers[2];
+            REQUIRE(characters[offsets[((const int32_t *)array->buffers[1])[i]]] == *wanted.text);
+        } else if (wanted.kind) {
+            REQUIRE(((const int64_t *)array->buffers[1])[i] == wanted.integer);
+        }
+    }
+    assert_int_equal(array->null_count, missing);
 }
 
 static rp_arrow_column columns[] = {{"time", RP_ARROW_INTEGER, 0}, {"name", RP_ARROW_NAME, 1}};
@@ -37,18 +59,16 @@ TEST(a_stream_gives_every_row_once_and_in_order)
                                 NULL,
                                 cell,
                                 PTHREAD_MUTEX_INITIALIZER,
-                                threads ? whole_row : NULL,
-                                2,
+                                threads ? read_rows : NULL,
                                 threads};
         struct ArrowArrayStream stream;
         struct ArrowArray batch;
-        int64_t first = 0;
+        size_t first = 0;
         assert_ok(rp_arrow_stream(&table, note_release, &stream));
         while (!stream.get_next(&stream, &batch) && batch.release) {
-            const int64_t *times = batch.children[0]->buffers[1];
-            assert_true(times[0] == INT64_MAX - first);
-            first += batch.length;
-            assert_true(times[batch.length - 1] == INT64_MAX - first + 1);
+            check_batch(&batch, first, 0);
+            check_batch(&batch, first, 1);
+            first += (size_t)batch.length;
             batch.release(&batch);
         }
         assert_int_equal(first, ROWS);
