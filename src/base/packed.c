@@ -6,26 +6,23 @@
 #error "Cells are written as words, and read from the byte at which they start"
 #endif
 
-/* A cell is read as one word that may start up to 7 bits before it. Wider ones take all 64. */
-enum { WIDEST = 57, WORDS_A_BIT = RP_PACKED_ROWS / 64 };
-
-#define LOW(bits) ((UINT64_C(1) << (bits)) - 1)
-#define LOW4(bits) LOW(bits), LOW((bits) + 1), LOW((bits) + 2), LOW((bits) + 3)
-#define LOW16(bits) LOW4(bits), LOW4((bits) + 4), LOW4((bits) + 8), LOW4((bits) + 12)
-
-const uint64_t rp_low_bits[65] = {LOW16(0), LOW16(16), LOW16(32), LOW16(48), UINT64_MAX};
-
 /* Room is reserved. */
 static void open_block(rp_packed *table)
 {
     for (size_t i = 0; i < table->columns; i++)
         table->blocks.at[table->blocks.count++] =
-            (rp_packed_column){table->open + i * RP_PACKED_STRIDE, 0, 64};
+            (rp_packed_column){0,
+                               UINT64_MAX,
+                               (uint16_t)(i * sizeof(int64_t)),
+                               0,
+                               (uint32_t)(table->columns * sizeof(int64_t)),
+                               table->open};
 }
 
 bool rp_packed_init(rp_packed *table, size_t columns)
 {
-    *table = (rp_packed){.open = rp_array_new(columns * RP_PACKED_STRIDE, sizeof *table->open),
+    assert(columns <= RP_PACKED_MOST_COLUMNS);
+    *table = (rp_packed){.open = rp_array_new(columns * RP_PACKED_ROWS, sizeof *table->open),
                          .columns = columns};
     if (!table->open || !rp_vec_reserve(&table->blocks, columns))
         return false;
@@ -36,75 +33,100 @@ bool rp_packed_init(rp_packed *table, size_t columns)
 void rp_packed_deinit(rp_packed *table)
 {
     for (size_t i = 0; i + table->columns < table->blocks.count; i += table->columns)
-        free(table->blocks.at[i].bits);
+        free(table->blocks.at[i].rows);
     free(table->blocks.at);
     free(table->open);
     *table = (rp_packed){0};
 }
 
-static rp_packed_column measure(const int64_t *values)
+/* Lays a column out after the `*used` bits of a row, so that one word holds all of a cell. */
+static rp_packed_column lay_out(const int64_t *cells, size_t columns, size_t *used)
 {
-    int64_t least = values[0], most = values[0];
-    if (!memcmp(values, values + 1, (RP_PACKED_ROWS - 1) * sizeof *values))
+    int64_t least = cells[0], most = cells[0];
+    size_t row = 1;
+#pragma GCC unroll 8
+    for (; row < RP_PACKED_ROWS; row++)
+        if (cells[row * columns] != least)
+            break;
+#pragma GCC unroll 4
+    for (; row < RP_PACKED_ROWS; row++) {
+        least = cells[row * columns] < least ? cells[row * columns] : least;
+        most = cells[row * columns] > most ? cells[row * columns] : most;
+    }
+    if (least == most)
         return (rp_packed_column){.least = least};
-    for (size_t i = 1; i < RP_PACKED_ROWS; i++) {
-        least = values[i] < least ? values[i] : least;
-        most = values[i] > most ? values[i] : most;
-    }
-    size_t width = 64 - (size_t)__builtin_clzll((uint64_t)most - (uint64_t)least);
-    return (rp_packed_column){.least = least, width > WIDEST ? 64 : width};
+    size_t unused = (size_t)__builtin_clzll((uint64_t)most - (uint64_t)least);
+    size_t first = *used % 8 > unused ? (*used + 7) / 8 * 8 : *used;
+    *used = first + 64 - unused;
+    return (rp_packed_column){least, UINT64_MAX >> unused, (uint16_t)(first / 8),
+                              .bit = (uint16_t)(first % 8)};
 }
 
-/* Each store is of a whole word, so up to one word after the column's end is overwritten. */
-static void pack(const int64_t *values, rp_packed_column column)
+/*
+ * Adds a column to the rows' words. Word w of row r is `words[w * RP_PACKED_ROWS + r]`, so that the
+ * loops run on vectors.
+ */
+static void spread(const int64_t *restrict cells, size_t columns, rp_packed_column c,
+                   uint64_t *restrict words)
 {
-    char *to = column.bits;
-    uint64_t word = 0;
-    for (size_t i = 0, used = 0; column.width && i < RP_PACKED_ROWS; i++) {
-        word |= ((uint64_t)values[i] - (uint64_t)column.least) << used;
-        memcpy(to, &word, sizeof word);
-        used += column.width;
-        to += used / 8;
-        word = used == 64 ? 0 : word >> (used & 56);
-        used %= 8;
-    }
+    size_t first = c.byte * 8U + c.bit, shift = first % 64;
+    uint64_t *low = words + first / 64 * RP_PACKED_ROWS, *high = low + RP_PACKED_ROWS;
+    for (size_t row = 0; row < RP_PACKED_ROWS; row++)
+        low[row] |= ((uint64_t)cells[row * columns] - (uint64_t)c.least) << shift;
+    for (size_t row = 0; shift && c.mask >> (64 - shift) && row < RP_PACKED_ROWS; row++)
+        high[row] |= ((uint64_t)cells[row * columns] - (uint64_t)c.least) >> (64 - shift);
 }
 
-/* The columns of a block share one allocation, which starts with the first. */
+/* A row's last word runs on into the next row's first, so that is written after it. */
+static void pack(const int64_t *cells, size_t columns, const rp_packed_column *layout)
+{
+    uint64_t words[RP_PACKED_MOST_COLUMNS * RP_PACKED_ROWS];
+    size_t row_bytes = layout->row_bytes, count = (row_bytes + 7) / 8;
+    char *rows = layout->rows;
+    memset(words, 0, count * RP_PACKED_ROWS * sizeof *words);
+    for (size_t i = 0; i < columns; i++)
+        if (layout[i].mask)
+            spread(cells + i, columns, layout[i], words);
+    for (size_t word = count; word--;)
+        for (size_t row = 0; row < RP_PACKED_ROWS; row++)
+            memcpy(rows + row * row_bytes + word * 8, &words[word * RP_PACKED_ROWS + row], 8);
+}
+
 bool rp_packed_close_block(rp_packed *table)
 {
-    size_t columns = table->columns, words = 0;
+    size_t columns = table->columns, bits = 0;
     if (!rp_vec_reserve(&table->blocks, table->blocks.count + columns))
         return false;
-    rp_packed_column *last = table->blocks.at + table->blocks.count - columns;
-    rp_packed_column *measured = last + columns;
-    for (size_t i = 0; i < columns; i++) {
-        measured[i] = measure(last[i].bits);
-        words += measured[i].width * WORDS_A_BIT;
-    }
-    uint64_t *bits = malloc((words + 1) * sizeof *bits);
-    if (!bits)
+    rp_packed_column *next = table->blocks.at + table->blocks.count, *last = next - columns;
+    for (size_t i = 0; i < columns; i++)
+        next[i] = lay_out(table->open + i, columns, &bits);
+    size_t row_bytes = (bits + 7) / 8;
+    void *rows = calloc(RP_PACKED_ROWS * row_bytes + sizeof(uint64_t), 1);
+    if (!rows)
         return false;
-    bits[words] = 0;
-    for (size_t i = 0; i < columns; bits += last[i++].width * WORDS_A_BIT) {
-        measured[i].bits = bits;
-        pack(last[i].bits, measured[i]);
-        last[i] = measured[i];
+    for (size_t i = 0; i < columns; i++) {
+        last[i] = next[i];
+        last[i].row_bytes = (uint32_t)row_bytes;
+        last[i].rows = rows;
     }
+    pack(table->open, columns, last);
     open_block(table);
     return true;
 }
 
 /* As -1, RP_NONE lies close to the small indexes. */
-bool rp_packed_from(rp_packed *table, const uint32_t *indexes, size_t count)
+bool rp_packed_from(rp_packed *table, const uint32_t *indexes, size_t count, size_t slope)
 {
     if (!rp_packed_init(table, 1))
         return false;
+    table->slope = slope;
     while (table->count < count) {
         size_t rows = rp_min(count - table->count, RP_PACKED_ROWS);
         const uint32_t *from = indexes + table->count;
-        for (size_t i = 0; i < rows; i++)
-            table->open[i] = (int32_t)from[i];
+        int64_t *to = table->open;
+        uint32_t trend = (uint32_t)(table->count * slope);
+        for (size_t i = 0; i < rows; i++, trend += (uint32_t)slope)
+            to[i] = (int32_t)(from[i] - trend);
         if (rows == RP_PACKED_ROWS && !rp_packed_close_block(table))
             return false;
         table->count += rows;

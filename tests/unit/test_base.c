@@ -173,7 +173,7 @@ TEST(only_mangled_names_are_demangled)
 static int64_t packed_cell(size_t row, size_t column)
 {
     uint64_t block = row / RP_PACKED_ROWS * 3 + column, seed = row * 3 + column;
-    uint64_t mask = rp_low_bits[block % 65];
+    uint64_t mask = block % 65 ? UINT64_MAX >> (64 - block % 65) : 0;
     return (int64_t)(random_below(&block, UINT64_MAX) + (random_below(&seed, UINT64_MAX) & mask));
 }
 
@@ -198,11 +198,15 @@ TEST(packed_indexes_keep_none_and_take_the_bits_that_they_need)
     uint32_t indexes[3 * RP_PACKED_ROWS];
     for (uint32_t i = 0; i < RP_COUNT(indexes); i++)
         indexes[i] = i < RP_PACKED_ROWS ? i % 4 - 1 : i < 2 * RP_PACKED_ROWS ? 7 : i << 22;
-    REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes)));
+    REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes), 0));
     for (size_t i = 0; i < RP_COUNT(indexes); i++)
         assert_int_equal(rp_packed_index(&table, i), indexes[i]);
-    assert_int_equal(table.blocks.at[0].width, 2);
-    assert_int_equal(table.blocks.at[1].width, 0);
+    assert_int_equal(table.blocks.at[0].mask, 3);
+    assert_int_equal(table.blocks.at[1].row_bytes, 0);
+    rp_packed_deinit(&table);
+    REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes) - 1, 1));
+    for (size_t i = 0; i < table.count; i++)
+        assert_int_equal(rp_packed_index(&table, i), indexes[i]);
 }
 
 RUN_TESTS(CASE(a_packed_table_gives_back_values_of_any_width),

@@ -1,6 +1,7 @@
 /* The edits that findings make to a run, worked out by hand; and what holds for any trace. */
 #include "unit.h"
 
+#include "analysis/graph/builder.h"
 #include "analysis/graph/gaps.h"
 #include "analysis/graph/path.h"
 
@@ -53,9 +54,11 @@ static void add_work(run *r, int64_t stream, const char *name, int64_t start_us,
 
 static void build(run *r)
 {
+    RP_AUTO(rp_builder_deinit) rp_graph_builder builder = {0};
     assert_ok(rp_capture_finish(&r->capture));
     assert_ok(rp_window_init(&r->window, &r->capture, &(rp_options){0}));
-    assert_ok(rp_run_graph_init(&r->graph, &r->window));
+    assert_ok(rp_start_run_graph(&builder, &r->graph, &r->window, 1));
+    assert_ok(rp_finish_run_graph(&builder));
     r->scenario.graph = &r->graph;
 }
 
@@ -130,7 +133,7 @@ TEST(an_overlapped_collective_leaves_the_path_and_a_copy_of_the_edits_is_apart)
     rp_remove_work(&other, rp_node_of_work(&r.graph, 2));
     assert_int_equal(replayed_us(&r.scenario), 380);
     assert_int_equal(replayed_us(&other), 350); /* The sync waits for the collective. */
-    assert_ok(rp_path_totals_init(&path, &r.scenario));
+    assert_ok(rp_path_totals_init(&path, &r.scenario, 2));
     assert_int_equal(path.part_ns[RP_PATH_COMMUNICATION], 0);
     assert_same(rp_share_on_path(&path, 0), 1);
     assert_same(rp_share_on_path(&path, 1), 0);

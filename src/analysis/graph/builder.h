@@ -94,6 +94,7 @@ typedef struct {
     size_t process_count;
     rp_call_habit *habits;  /* By name. */
     bool *is_collective;    /* By kernel. */
+    rp_packed calls;        /* The rows of those with times, by start. */
     rp_groups queues;       /* What the streams' `queue` points into. */
     uint32_t *first_work;   /* By call: its first work to start. */
     uint32_t *next_work;    /* By work: the next of the same call plus one. Most stay untouched. */
@@ -108,7 +109,16 @@ typedef struct {
     bool failed;
 } rp_graph_builder;
 
-/* prepare.c: fills all that the sweep reads. */
+/*
+ * graph.c: builds a graph, which borrows the window, in two stages. The first can use two threads,
+ * and the second leaves all but one to other work. Both structs start zeroed, and are deinited
+ * after a failure too.
+ */
+rp_error *rp_start_run_graph(rp_graph_builder *builder, rp_run_graph *graph,
+                             const rp_window *window, size_t threads);
+rp_error *rp_finish_run_graph(rp_graph_builder *builder);
+
+/* prepare.c: fills what the sweep reads, but for `calls`, `handovers` and the graph's `host`. */
 rp_error *rp_prepare_builder(rp_graph_builder *builder);
 void rp_builder_deinit(rp_graph_builder *builder);
 

@@ -1,6 +1,8 @@
 /* Runs the sweep that builder.h describes, and ties the window's two ends to the graph. */
 #include "analysis/graph/builder.h"
 
+#include "base/threads.h"
+
 #include <stdlib.h>
 
 void rp_run_graph_deinit(rp_run_graph *g)
@@ -26,7 +28,7 @@ static void add_handovers(rp_graph_builder *b, uint32_t thread)
     }
 }
 
-static void sweep(rp_graph_builder *b, const rp_packed *calls)
+static void sweep(rp_graph_builder *b)
 {
     const rp_capture *t = b->capture;
     for (uint32_t place = 0; place < rp_intern_count(&t->places); place++)
@@ -34,8 +36,8 @@ static void sweep(rp_graph_builder *b, const rp_packed *calls)
             rp_close_node(b,
                           &(rp_run_node){t->start_ns, t->start_ns, t->start_ns, RP_NONE, RP_NONE,
                                          .slice = RP_NONE, .place = place, .kind = RP_NODE_THREAD});
-    for (size_t i = 0; i < calls->count && !b->failed; i++) {
-        uint32_t row = rp_packed_index(calls, i);
+    for (size_t i = 0; i < b->calls.count && !b->failed; i++) {
+        uint32_t row = rp_packed_index(&b->calls, i);
         b->now_ns = t->tracks[RP_CALLS].at[row].start_ns;
         if (b->unlaunched_added < b->unlaunched.count)
             rp_add_unlaunched(b, b->now_ns);
@@ -127,28 +129,40 @@ static const char *find_obstacle(const rp_window *w)
     return NULL;
 }
 
-rp_error *rp_run_graph_init(rp_run_graph *g, const rp_window *w)
+static rp_error *prepare_part(void *builder, size_t worker, size_t index)
 {
-    const rp_capture *t = w->capture;
-    RP_AUTO(rp_builder_deinit) rp_graph_builder b = {g, .capture = t};
-    RP_AUTO(rp_packed_deinit) rp_packed calls = {0};
-    *g = (rp_run_graph){w, t, find_obstacle(w), .main_thread = RP_NONE};
+    rp_graph_builder *b = builder;
+    (void)worker;
+    return index ? rp_prepare_builder(b)
+                 : rp_host_slices_init(&b->graph->host, b->graph->window, &b->calls);
+}
+
+rp_error *rp_start_run_graph(rp_graph_builder *b, rp_run_graph *g, const rp_window *w,
+                             size_t threads)
+{
+    *g = (rp_run_graph){w, w->capture, find_obstacle(w), .main_thread = RP_NONE};
+    *b = (rp_graph_builder){g, .capture = w->capture};
+    return g->obstacle ? NULL : rp_parallel(threads, 2, prepare_part, b);
+}
+
+rp_error *rp_finish_run_graph(rp_graph_builder *b)
+{
+    rp_run_graph *g = b->graph;
+    const rp_capture *t = b->capture;
     if (g->obstacle)
         return NULL;
-    RP_TRY(rp_host_slices_init(&g->host, w, &calls));
-    RP_TRY(rp_work_by_start(t, &g->work));
-    RP_TRY(rp_prepare_builder(&b));
+    RP_TRY(rp_find_handovers(b));
     /* A call gives at most two nodes of the host. */
-    size_t most = g->work.count + 2 * t->tracks[RP_CALLS].count + b.handovers.count +
+    size_t most = g->work.count + 2 * t->tracks[RP_CALLS].count + b->handovers.count +
                   2 * (size_t)rp_intern_count(&t->places);
     RP_NEED(most < RP_NONE && rp_packed_init(&g->nodes, RP_NODE_COLUMNS) &&
-            (b.node_of_work = rp_indexes_new(t->first_slice[RP_SYNCS])));
-    sweep(&b, &calls);
-    RP_NEED(!b.failed &&
-            rp_packed_from(&g->node_of_work, b.node_of_work, t->first_slice[RP_SYNCS]));
-    find_main_thread(&b);
+            (b->node_of_work = rp_indexes_new(t->first_slice[RP_SYNCS])));
+    sweep(b);
+    RP_NEED(!b->failed &&
+            rp_packed_from(&g->node_of_work, b->node_of_work, t->first_slice[RP_SYNCS], 1));
+    find_main_thread(b);
     RP_TRY(group_thread_nodes(g));
-    return tie_window(&b);
+    return tie_window(b);
 }
 
 static size_t nodes_started_by(const rp_run_graph *g, uint32_t place, int64_t at_ns)

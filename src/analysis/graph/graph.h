@@ -96,8 +96,7 @@ typedef struct {
     size_t unlaunched; /* Pieces of GPU work whose call is not in the trace. */
 } rp_run_graph;
 
-/* `graph` starts zeroed, and borrows the window. Deinit it after a failure too. */
-rp_error *rp_run_graph_init(rp_run_graph *graph, const rp_window *window);
+/* builder.h makes one. */
 void rp_run_graph_deinit(rp_run_graph *graph);
 
 /*

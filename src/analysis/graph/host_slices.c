@@ -62,7 +62,7 @@ rp_error *rp_work_by_start(const rp_capture *capture, rp_packed *ids)
     RP_AUTO(rp_vec_deinit) rp_u32s list = {0};
     RP_TRY(merge_track(capture, RP_COPIES, &list));
     RP_TRY(merge_track(capture, RP_DISPATCHES, &list));
-    RP_NEED(rp_packed_from(ids, list.at, list.count));
+    RP_NEED(rp_packed_from(ids, list.at, list.count, 1));
     return NULL;
 }
 
@@ -101,8 +101,8 @@ static rp_error *find_surroundings(rp_host_slices *host, const rp_window *w,
         else if (with_function && span->parent - first < count)
             function_of[*id - first] = function_of[span->parent - first];
     }
-    RP_NEED(rp_packed_from(&host->operator_of, operator_of, count) &&
-            rp_packed_from(&host->function_of, function_of, with_function));
+    RP_NEED(rp_packed_from(&host->operator_of, operator_of, count, 0) &&
+            rp_packed_from(&host->function_of, function_of, with_function, 0));
     return NULL;
 }
 
@@ -149,7 +149,7 @@ rp_error *rp_host_slices_init(rp_host_slices *host, const rp_window *w, rp_packe
     RP_EACH (id, &by_start)
         if (*id < t->first_slice[RP_RANGES])
             by_start.at[kept++] = *id - t->first_slice[RP_CALLS];
-    RP_NEED(rp_packed_from(calls, by_start.at, kept));
+    RP_NEED(rp_packed_from(calls, by_start.at, kept, 1));
     return NULL;
 }
 

@@ -24,10 +24,10 @@ static inline int64_t rp_paced_ns(const rp_scenario *s, uint32_t place, int64_t 
 /* The predicted time of a recorded one that lies between a thread's node and its next. */
 static inline int64_t rp_time_after(const rp_scenario *s, uint32_t node, int64_t at_ns)
 {
-    const rp_run_node *from = RP_NODE(s->graph, node);
-    return s->node_end_ns[node] + (s->paces
-                                       ? rp_paced_ns(s, from->place, at_ns) - s->paced_end_ns[node]
-                                       : at_ns - from->end_ns);
+    if (!s->paces)
+        return s->node_end_ns[node] + (at_ns - RP_NODE(s->graph, node)->end_ns);
+    return s->node_end_ns[node] +
+           (rp_paced_ns(s, RP_NODE(s->graph, node)->place, at_ns) - s->paced_end_ns[node]);
 }
 
 /* A negative delay is an overlap with the end of the work, which shrinks and grows with it. */
@@ -70,11 +70,13 @@ static inline bool rp_drains(const rp_scenario *s, const rp_run_node *node)
 typedef void rp_input_visitor(void *context, rp_node_input input);
 
 /* It visits the launch last. It is inlined with its visitor, as it runs for every node. */
-__attribute__((always_inline)) static inline void
-rp_each_input(const rp_scenario *s, uint32_t id, rp_input_visitor *visit, void *context)
+__attribute__((always_inline)) static inline void rp_each_input(const rp_scenario *s, uint32_t id,
+                                                                const rp_run_node *node,
+                                                                rp_input_visitor *visit,
+                                                                void *context)
 {
     const rp_run_graph *g = s->graph;
-    const rp_run_node *node = RP_NODE(g, id);
+
     unsigned changes = s->changes ? s->changes[id] : 0;
     for (size_t i = 0; i < (s->moves_work ? 2 : 1); i++) {
         uint32_t before = s->moves_work ? s->order[id].follows[i] : node->before;
@@ -107,12 +109,12 @@ static inline void rp_keep_latest(void *latest, rp_node_input input)
 }
 
 /* The input that sets a node's start. Of equal ones it is the first. */
-__attribute__((always_inline)) static inline rp_node_input rp_latest_input(const rp_scenario *s,
-                                                                           uint32_t id)
+__attribute__((always_inline)) static inline rp_node_input
+rp_latest_input(const rp_scenario *s, uint32_t id, const rp_run_node *node)
 {
     int64_t origin_ns = s->graph->capture->start_ns;
     rp_node_input latest = {RP_NONE, RP_LINK_UNEXPLAINED, 0, origin_ns, origin_ns - 1};
-    rp_each_input(s, id, rp_keep_latest, &latest);
+    rp_each_input(s, id, node, rp_keep_latest, &latest);
     latest.ready_ns = latest.ready_ns < origin_ns ? origin_ns : latest.ready_ns;
     return latest;
 }

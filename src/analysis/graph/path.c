@@ -77,12 +77,12 @@ void rp_walk_path(const rp_scenario *s, rp_segment_visitor *visit, void *context
         uint32_t id = input.from;
         const rp_run_node *node = RP_NODE(s->graph, id);
         if (rp_node_is_work(node))
-            go_back(&w, (rp_segment){input.sent_ns - rp_work_ns(s, id), input.sent_ns,
+            go_back(&w, (rp_segment){input.sent_ns - rp_edited_ns(s, id, node), input.sent_ns,
                                      work_parts[node->kind], node->place, node->slice,
                                      RP_SEGMENT_WORK});
         else
             cross_thread(&w, id, input.at_ns);
-        input = rp_latest_input(s, id);
+        input = rp_latest_input(s, id, node);
         go_back(&w, (rp_segment){input.sent_ns, w.at_ns, part_of_delay(node, input.kind),
                                  node->place, node->slice, RP_SEGMENT_DELAY});
     }
@@ -139,8 +139,10 @@ int64_t *rp_slack_new(const rp_scenario *s)
                 rp_clamp(deadlines_ns[node->place] - s->node_end_ns[id], 0, slack_ns[id]);
         if (slack_ns[id] == INT64_MAX)
             continue;
-        int64_t start_ns = s->node_end_ns[id] - (rp_node_is_work(node) ? rp_work_ns(s, id) : 0);
-        rp_each_input(s, id, pass_slack_on, &(backward_pass){slack_ns, start_ns + slack_ns[id]});
+        int64_t start_ns =
+            s->node_end_ns[id] - (rp_node_is_work(node) ? rp_edited_ns(s, id, node) : 0);
+        rp_each_input(s, id, node, pass_slack_on,
+                      &(backward_pass){slack_ns, start_ns + slack_ns[id]});
         if (rp_drains(s, node))
             note_deadlines(s, id, start_ns + slack_ns[id], deadlines_ns);
     }

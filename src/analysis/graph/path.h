@@ -71,7 +71,7 @@ typedef struct {
 } rp_path_totals;
 
 /* path_totals.c. `totals` starts zeroed. Deinit it after a failure too. */
-rp_error *rp_path_totals_init(rp_path_totals *totals, const rp_scenario *scenario);
+rp_error *rp_path_totals_init(rp_path_totals *totals, const rp_scenario *scenario, size_t threads);
 void rp_path_totals_deinit(rp_path_totals *totals);
 
 /* From 0 to 1: how much of a family's time is on the path. NaN if it has none in the span. */

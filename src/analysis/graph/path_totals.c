@@ -1,6 +1,8 @@
 /* Sums the critical path of the steady steps by part, kernel, operator and function. */
 #include "analysis/graph/path.h"
 
+#include "base/threads.h"
+
 #include <stdlib.h>
 
 void rp_path_totals_deinit(rp_path_totals *totals)
@@ -86,7 +88,7 @@ static void add_work(const summing *sum, const rp_scenario *s, const int64_t *sl
             continue;
         int64_t to_ns = rp_clamp(s->node_end_ns[id], span->start_ns, span->end_ns);
         int64_t ns =
-            to_ns - rp_clamp(s->node_end_ns[id] - rp_work_ns(s, id), span->start_ns, to_ns);
+            to_ns - rp_clamp(s->node_end_ns[id] - rp_edited_ns(s, id, node), span->start_ns, to_ns);
         rp_path_share *owners[OWNERS];
         for (size_t i = ns ? find_owners(sum, node->slice, owners) : 0; i--;) {
             rp_path_share *share = owners[i];
@@ -100,25 +102,70 @@ static void add_work(const summing *sum, const rp_scenario *s, const int64_t *sl
     }
 }
 
-static bool make_shares(rp_path_shares *shares, size_t count)
+static bool make_list(rp_path_shares *shares, size_t count)
 {
     *shares = (rp_path_shares){rp_array_new(count, sizeof(rp_path_share)), count, count};
     return shares->at;
 }
 
-rp_error *rp_path_totals_init(rp_path_totals *totals, const rp_scenario *s)
+static bool make_shares(rp_path_totals *totals, const rp_run_graph *g)
 {
-    const rp_run_graph *g = s->graph;
     const rp_capture *t = g->capture;
+    return make_list(&totals->work, rp_intern_count(&t->families) + (size_t)RP_COPY_OTHER + 1) &&
+           make_list(&totals->operators, (size_t)rp_intern_count(&g->window->names) + 1) &&
+           make_list(&totals->functions, (size_t)rp_intern_count(&t->functions) + 1);
+}
+
+/*
+ * The walk along the path and the sums of all work run side by side, each into its own totals. A
+ * search in a scenario's paces notes where it ended, so the second has a twin with its own notes.
+ */
+typedef struct {
+    const rp_scenario *scenario, *twin;
+    rp_path_totals *of_path, *of_work;
+} two_sums;
+
+static rp_error *add_up(void *context, size_t worker, size_t index)
+{
+    const two_sums *both = context;
+    const rp_scenario *s = index ? both->twin : both->scenario;
+    summing sum = {s->graph, index ? both->of_work : both->of_path,
+                   s->step_bounds_ns + s->graph->cold_steps, 0};
+    (void)worker;
+    if (!index) {
+        rp_walk_path(s, add_segment, &sum);
+        return NULL;
+    }
     RP_AUTO(rp_free_at) int64_t *slack_ns = rp_slack_new(s);
-    summing sum = {g, totals, s->step_bounds_ns + g->cold_steps, 0};
-    totals->span = rp_predicted_steady(s);
-    RP_NEED(slack_ns &&
-            (totals->step_ns = rp_array_new(totals->span.steps, sizeof *totals->step_ns)));
-    RP_NEED(make_shares(&totals->work, rp_intern_count(&t->families) + (size_t)RP_COPY_OTHER + 1) &&
-            make_shares(&totals->operators, (size_t)rp_intern_count(&g->window->names) + 1) &&
-            make_shares(&totals->functions, (size_t)rp_intern_count(&t->functions) + 1));
-    rp_walk_path(s, add_segment, &sum);
+    RP_NEED(slack_ns);
     add_work(&sum, s, slack_ns);
+    return NULL;
+}
+
+static void join(rp_path_shares *of_path, const rp_path_shares *of_work)
+{
+    for (size_t i = 0; i < of_path->count; i++) {
+        of_path->at[i].work_ns = of_work->at[i].work_ns;
+        of_path->at[i].launches = of_work->at[i].launches;
+        of_path->at[i].least_slack_ns = of_work->at[i].least_slack_ns;
+        of_path->at[i].slack_ns = of_work->at[i].slack_ns;
+    }
+}
+
+rp_error *rp_path_totals_init(rp_path_totals *totals, const rp_scenario *s, size_t threads)
+{
+    RP_AUTO(rp_path_totals_deinit) rp_path_totals of_work = {.span = rp_predicted_steady(s)};
+    size_t places = s->paces ? rp_intern_count(&s->graph->capture->places) : 0;
+    RP_AUTO(rp_free_at) rp_paces *paces = rp_array_new(places, sizeof *paces);
+    rp_scenario twin = *s;
+    RP_NEED(paces);
+    twin.paces = places ? memcpy(paces, s->paces, places * sizeof *paces) : NULL;
+    totals->span = of_work.span;
+    RP_NEED((totals->step_ns = rp_array_new(totals->span.steps, sizeof *totals->step_ns)) &&
+            make_shares(totals, s->graph) && make_shares(&of_work, s->graph));
+    RP_TRY(rp_parallel(threads, 2, add_up, &(two_sums){s, &twin, totals, &of_work}));
+    join(&totals->work, &of_work.work);
+    join(&totals->operators, &of_work.operators);
+    join(&totals->functions, &of_work.functions);
     return NULL;
 }

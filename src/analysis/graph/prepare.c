@@ -20,6 +20,8 @@ void rp_builder_deinit(rp_graph_builder *b)
     free(b->recorded);
     free(b->sets.at);
     free(b->handovers.at);
+    rp_packed_deinit(&b->calls);
+    *b = (rp_graph_builder){0};
 }
 
 static rp_call_role role_of(const char *name, rp_call_kind kind)
@@ -237,6 +239,7 @@ static samples *samples_of(const rp_graph_builder *b, const sample_list *all, ui
 static void find_blocking_launches(rp_graph_builder *b, const sample_list *all)
 {
     enum { LEAST = 8, ONE_IN = 10 };
+    size_t unsure = all->count;
     RP_EACH (kernel, &b->capture->tracks[RP_DISPATCHES]) {
         samples *s = samples_of(b, all, kernel->place);
         if (s->launches == MOST_SAMPLES || kernel->start_ns == RP_UNKNOWN)
@@ -245,6 +248,8 @@ static void find_blocking_launches(rp_graph_builder *b, const sample_list *all)
         s->launches += call != NULL;
         s->outlasted +=
             call && call->start_ns <= kernel->start_ns && call->end_ns >= kernel->end_ns;
+        if (s->launches == MOST_SAMPLES && !--unsure)
+            break;
     }
     for (size_t i = 0; i < all->count; i++) {
         const samples *s = &all->at[i];
@@ -265,7 +270,10 @@ static rp_error *learn_delays(rp_graph_builder *b)
         uint32_t slice = rp_packed_index(&b->graph->work, i);
         const rp_span *work = rp_slice_span(t, slice), *call = rp_launch_of(t, work);
         samples *s = samples_of(b, &all, work->place);
-        if (call && call->end_ns >= s->busy_until_ns && b->first_work[work->call] == slice) {
+        /* Once there are enough usual latencies, only a call that may have blocked adds one. */
+        bool is_wanted =
+            call && (s->delays[LATENCIES].count < MOST_SAMPLES || call->end_ns > work->start_ns);
+        if (is_wanted && call->end_ns >= s->busy_until_ns && b->first_work[work->call] == slice) {
             int64_t issue_ns = rp_issue_time(b, call, slice);
             rp_doubles *delays =
                 &s->delays[rp_call_blocks(b, call, slice) ? BLOCKING_LATENCIES : LATENCIES];
@@ -298,10 +306,10 @@ static rp_error *learn_delays(rp_graph_builder *b)
 
 rp_error *rp_prepare_builder(rp_graph_builder *b)
 {
+    RP_TRY(rp_work_by_start(b->capture, &b->graph->work));
     RP_TRY(list_places(b));
     RP_TRY(learn_names(b));
     RP_TRY(list_work(b));
     RP_TRY(learn_delays(b));
-    RP_TRY(rp_list_recorded_waits(b));
-    return rp_find_handovers(b);
+    return rp_list_recorded_waits(b);
 }

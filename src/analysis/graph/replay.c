@@ -55,9 +55,9 @@ static void time_nodes(rp_scenario *s)
     int64_t limit_ns = g->capture->start_ns + RP_LONGEST_RUN_NS;
     for (uint32_t id = 0; id < g->nodes.count; id++) {
         const rp_run_node *node = RP_NODE(g, id);
-        int64_t end_ns = rp_latest_input(s, id).ready_ns;
+        int64_t end_ns = rp_latest_input(s, id, node).ready_ns;
         if (rp_node_is_work(node))
-            end_ns += rp_work_ns(s, id);
+            end_ns += rp_edited_ns(s, id, node);
         else if (s->paces)
             s->paced_end_ns[id] = rp_paced_ns(s, node->place, node->end_ns);
         s->overflows |= end_ns >= limit_ns;
@@ -103,7 +103,7 @@ static int64_t window_start_ns(const rp_scenario *s)
         const rp_run_node *node = RP_NODE(g, id);
         if (!node->is_in_window)
             continue;
-        int64_t at_ns = s->node_end_ns[id] - rp_work_ns(s, id);
+        int64_t at_ns = s->node_end_ns[id] - rp_edited_ns(s, id, node);
         recorded_ns = node->start_ns < recorded_ns ? node->start_ns : recorded_ns;
         predicted_ns = at_ns < predicted_ns ? at_ns : predicted_ns;
     }
@@ -114,9 +114,12 @@ rp_node_input rp_input_of_window_end(const rp_scenario *s)
 {
     const rp_run_graph *g = s->graph;
     rp_node_input latest = {RP_NONE, RP_LINK_UNEXPLAINED, 0, s->start_ns, s->start_ns};
-    for (uint32_t id = 0; id < g->nodes.count; id++)
-        if (s->node_end_ns[id] > latest.ready_ns && RP_NODE(g, id)->is_in_window)
+    int64_t least_ns = s->start_ns + 1;
+    for (uint32_t id = (uint32_t)g->nodes.count; id--;) /* Backwards, few nodes need reading. */
+        if (s->node_end_ns[id] >= least_ns && RP_NODE(g, id)->is_in_window) {
             latest = rp_input_from_work(s, id, 0, RP_LINK_UNEXPLAINED);
+            least_ns = latest.ready_ns;
+        }
     RP_EACH (end, &g->window_ends)
         rp_keep_latest(&latest, rp_input_of_moment(s, *end));
     latest.kind = RP_LINK_UNEXPLAINED;

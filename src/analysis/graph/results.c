@@ -44,15 +44,9 @@ static bool stand_for_the_run(const rp_steps *steps, const rp_run_graph *graph)
             kernels * devices >= much_of_the_work * (double)window->kernels.count);
 }
 
-rp_error *rp_compute_run_graph(rp_timeline_analysis *s)
-{
-    return rp_run_graph_init(&s->run_graph, &s->window);
-}
-
 static rp_error *tie_steps(rp_timeline_analysis *s)
 {
     const rp_step_list *steps = &s->steps.list;
-
     /* A lone range that is merely named like a step says no more than the window. */
     bool is_lone_guess =
         steps->count == 1 && s->steps.source == RP_STEPS_BY_RANGE && !s->options->steps;
@@ -68,21 +62,19 @@ static rp_error *tie_steps(rp_timeline_analysis *s)
                                   steps->at->start_ns, s->steps.cold.count);
 }
 
-rp_error *rp_compute_path(rp_timeline_analysis *s)
+rp_error *rp_replay_unchanged(rp_timeline_analysis *s, rp_scenario *unchanged)
 {
-    RP_AUTO(rp_scenario_deinit) rp_scenario unchanged = {.graph = &s->run_graph};
     if (s->run_graph.obstacle)
         return NULL;
     RP_TRY(tie_steps(s));
-    RP_TRY(rp_scenario_replay(&unchanged));
-    s->replayed_ns = unchanged.end_ns - unchanged.start_ns;
-    return rp_path_totals_init(&s->path, &unchanged);
+    RP_TRY(rp_scenario_replay(unchanged));
+    s->replayed_ns = unchanged->end_ns - unchanged->start_ns;
+    return NULL;
 }
 
 rp_error *rp_compute_gaps(rp_timeline_analysis *s)
 {
     size_t most = s->options->most_rows ? s->options->most_rows : LISTED_GAPS;
-
     return s->run_graph.obstacle
                ? NULL
                : rp_find_gaps(&s->run_graph, s->window.start_ns, s->window.end_ns, most, &s->gaps);

@@ -126,11 +126,16 @@ typedef struct {
 
 rp_steady_span rp_predicted_steady(const rp_scenario *scenario);
 
-/* The length that a node's work has after the edits. */
-static inline int64_t rp_work_ns(const rp_scenario *scenario, uint32_t node)
+/* The length that a node's work has after the edits. `node` is the one with this id. */
+static inline int64_t rp_edited_ns(const rp_scenario *scenario, uint32_t id,
+                                   const rp_run_node *node)
 {
-    const rp_run_node *work = RP_NODE(scenario->graph, node);
-    return work->end_ns - work->start_ns + (scenario->added_ns ? scenario->added_ns[node] : 0);
+    return node->end_ns - node->start_ns + (scenario->added_ns ? scenario->added_ns[id] : 0);
+}
+
+static inline int64_t rp_work_ns(const rp_scenario *scenario, uint32_t id)
+{
+    return rp_edited_ns(scenario, id, RP_NODE(scenario->graph, id));
 }
 
 #endif

@@ -137,7 +137,7 @@ rp_error *rp_section_whatif(rp_timeline_analysis *s, rp_report *report)
     RP_AUTO(rp_scenario_deinit) rp_scenario edited = {.graph = &s->run_graph};
     RP_AUTO(rp_path_totals_deinit) rp_path_totals path = {0};
     RP_TRY(replay_edited(s, &all, &fixes, &edited));
-    RP_TRY(rp_path_totals_init(&path, &edited));
+    RP_TRY(rp_path_totals_init(&path, &edited, rp_timeline_threads(s->capture, s->options)));
     rp_report_add_section(report, "what_if", "What if");
     report->fits_units = true;
     draw_times(s, &edited, report);

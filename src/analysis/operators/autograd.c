@@ -148,12 +148,14 @@ static void link_back(rp_autograd *a)
 rp_error *rp_autograd_init(rp_autograd *a, const rp_capture *capture)
 {
     size_t ranges = capture->tracks[RP_RANGES].count;
-    bool has_nodes = false;
+    bool has_nodes = false, names_nodes = false;
     *a = (rp_autograd){.capture = capture};
     RP_NEED(a->name_marks = rp_array_new(rp_intern_count(&capture->names), 1));
-    for (size_t i = 0; ranges && i < rp_intern_count(&capture->names); i++)
+    for (size_t i = 0; ranges && i < rp_intern_count(&capture->names); i++) {
         a->name_marks[i] = marks_of(rp_intern_text(&capture->names, i));
-    for (size_t row = 0; row < ranges && !has_nodes; row++)
+        names_nodes |= a->name_marks[i] & NAMES_A_NODE;
+    }
+    for (size_t row = 0; names_nodes && row < ranges && !has_nodes; row++)
         has_nodes = rp_range_role_of(a, rp_slice_id(capture, RP_RANGES, row)) == RP_ROLE_BACKWARD;
     if (!has_nodes)
         return NULL;

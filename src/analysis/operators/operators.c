@@ -75,7 +75,7 @@ static bool is_kernel(const rp_capture *t, uint32_t slice)
     return slice < t->first_slice[RP_COPIES];
 }
 
-static rp_kernel_kind kind_of(const rp_work_analysis *work, uint32_t slice)
+static inline rp_kernel_kind kind_of(const rp_work_analysis *work, uint32_t slice)
 {
     const rp_capture *t = work->capture;
     if (!is_kernel(t, slice))
@@ -101,11 +101,12 @@ static rp_category category_of(const rp_launch_site *site, rp_kernel_kind kernel
     return site->phase == RP_PHASE_OPTIMIZER && is_arithmetic ? RP_CATEGORY_OPTIMIZER : category;
 }
 
-rp_work rp_work_in_any_step(const rp_work_analysis *work, uint32_t slice)
+__attribute__((always_inline)) static inline rp_work describe_work(const rp_work_analysis *work,
+                                                                   uint32_t slice, uint32_t step)
 {
     const rp_launch_site *site = site_at(work, rp_site_number(work, slice));
     rp_kernel_kind kernel = kind_of(work, slice);
-    rp_work w = {category_of(site, kernel), kernel.precision, site->phase, RP_NONE, .site = site};
+    rp_work w = {category_of(site, kernel), kernel.precision, site->phase, step, .site = site};
     if (site->call != RP_NONE) {
         w.call = &work->calls.at[site->call];
         w.shape = &work->shapes.at[w.call->shape];
@@ -115,11 +116,15 @@ rp_work rp_work_in_any_step(const rp_work_analysis *work, uint32_t slice)
     return w;
 }
 
+rp_work rp_work_in_any_step(const rp_work_analysis *work, uint32_t slice)
+{
+    return describe_work(work, slice, RP_NONE);
+}
+
 rp_work rp_work_of(const rp_work_analysis *work, uint32_t slice)
 {
-    rp_work w = rp_work_in_any_step(work, slice);
-    w.step = rp_step_of(work->steps, work->capture, rp_slice_span(work->capture, slice));
-    return w;
+    const rp_span *span = rp_slice_span(work->capture, slice);
+    return describe_work(work, slice, rp_step_of(work->steps, work->capture, span));
 }
 
 static uint32_t name_of(const builder *b, const rp_host_scope *scope)
@@ -422,7 +427,7 @@ static rp_error *find_operators(builder *b)
     RP_TRY(b->options->graph_capture ? place_replayed_work(b) : NULL);
     RP_TRY(place_launched_work(b, false));
     RP_TRY(b->scopes[OWN_TRACE].autograd.caller ? place_launched_work(b, true) : NULL);
-    RP_NEED(rp_packed_from(&work->site_of, b->site_of, work->capture->first_slice[RP_SYNCS]));
+    RP_NEED(rp_packed_from(&work->site_of, b->site_of, work->capture->first_slice[RP_SYNCS], 0));
     find_wrappers(b);
     for (size_t i = 0; i < work->calls.count; i++)
         RP_TRY(shape_call(b, &b->sources.at[i], &work->calls.at[i]));

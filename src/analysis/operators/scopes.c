@@ -12,7 +12,7 @@ void rp_host_scopes_deinit(rp_host_scopes *s)
 {
     rp_autograd_deinit(&s->autograd);
     free(s->list.at);
-    rp_map_deinit(&s->shared);
+    rp_index_deinit(&s->shared);
     free(s->scope_of);
     free(s->name_of);
     free(s->module_of.at);
@@ -248,15 +248,34 @@ static rp_error *enter_slice(rp_host_scopes *s, uint32_t slice, int links, uint3
         scope.outer = scope.owner;
         scope.owner = *number;
         scope.slice = slice;
-    } else if (scope.owner == RP_NONE) { /* A loop enters the same ranges over and over. */
-        uint32_t key[] = {scope.site.module, scope.site.range, scope.site.phase};
-        const uint32_t *same = rp_map_add(&s->shared, RP_KEY(key), *number);
-        RP_NEED(same);
-        if ((*number = *same) < s->list.count)
-            return NULL;
     }
     scope.site_number = scope.call = RP_NONE;
     RP_NEED(rp_vec_push(&s->list, scope));
+    return NULL;
+}
+
+/*
+ * A loop enters the same ranges over and over. Outside all operators, a range's scope follows from
+ * its name and its parent's scope alone, so it is worked out once.
+ */
+static rp_error *enter_or_share(rp_host_scopes *s, uint32_t slice, int links, uint32_t *number)
+{
+    uint32_t parent = *number, name = RP_NONE, cursor = 0;
+    uint32_t place = rp_slice_span(s->autograd.capture, slice)->place;
+    if (rp_range_role_of(&s->autograd, slice) != RP_ROLE_RANGE ||
+        (parent == RP_NONE ? rp_caller_of(&s->autograd, place) : s->list.at[parent].owner) !=
+            RP_NONE)
+        return enter_slice(s, slice, links, number);
+    RP_TRY(name_range(s, slice, &name));
+    uint32_t hash = (uint32_t)(((uint64_t)parent << 32 | name) * 0x9e3779b97f4a7c15U >> 32);
+    while ((*number = rp_index_next(&s->shared, hash, &cursor)) != RP_NONE)
+        if (s->list.at[*number].outer == parent &&
+            rp_work_path(s->work, s->list.at[*number].site.range)->name == name)
+            return NULL;
+    *number = parent;
+    RP_TRY(enter_slice(s, slice, links, number));
+    s->list.at[*number].outer = parent;
+    RP_NEED(rp_index_add(&s->shared, hash, *number));
     return NULL;
 }
 
@@ -273,7 +292,7 @@ static rp_error *scope_of_slice(rp_host_scopes *s, uint32_t slice, int links, ui
     }
     while (s->stack.count > base) {
         slice = s->stack.at[--s->stack.count];
-        RP_TRY(enter_slice(s, slice, links, scope));
+        RP_TRY(enter_or_share(s, slice, links, scope));
         s->scope_of[slice - first] = *scope;
     }
     return NULL;

@@ -12,7 +12,7 @@ typedef struct {
     rp_launch_site site; /* But for its `call` and `category`. */
     uint32_t owner;      /* The scope of the innermost operator, or RP_NONE. */
     uint32_t slice;      /* In an operator's own scope: that operator, */
-    uint32_t outer;      /* and the scope of the operator around it, or RP_NONE. */
+    uint32_t outer;      /* and the scope of the operator around it. In a shared one, its parent. */
     uint32_t node;       /* The backward node that takes the gradient of its result, or RP_NONE. */
     bool is_in_node;     /* It lies inside a node of the backward pass. */
     bool is_numbered;    /* Its `origin` is an operator that autograd numbered. */
@@ -26,11 +26,11 @@ typedef struct {
     const rp_operator_rules *rules;
     rp_autograd autograd;
     RP_VEC(rp_host_scope) list;
-    RP_MAP(uint32_t) shared; /* By module, range and phase: the scope that has no operator. */
-    uint32_t *scope_of;      /* By slice, from the first range on. */
-    uint32_t *name_of;       /* By the timeline's names: the number of the plain one in `work`. */
-    rp_u32s module_of; /* By the names of `work`: a module's path where it was first called. */
-    rp_u32s phase_of;  /* By the names of `work`: the phase that a range stands for. */
+    rp_index shared;    /* The scopes of ranges outside all operators, by `outer` and name. */
+    uint32_t *scope_of; /* By slice, from the first range on. */
+    uint32_t *name_of;  /* By the timeline's names: the number of the plain one in `work`. */
+    rp_u32s module_of;  /* By the names of `work`: a module's path where it was first called. */
+    rp_u32s phase_of;   /* By the names of `work`: the phase that a range stands for. */
     uint32_t *function_phases;
     rp_u32s ranges; /* The users' ranges on threads that autograd works for, by place and start. */
     rp_u32s stack;

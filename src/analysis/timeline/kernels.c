@@ -81,7 +81,8 @@ rp_error *rp_compute_kernels(rp_timeline_analysis *s)
     RP_AUTO(rp_tallies_deinit) rp_tallies places = {0};
     RP_EACH (span, &s->capture->tracks[RP_DISPATCHES])
         if (rp_window_has_work(&s->window, span)) {
-            rp_tallies_add(&places, (rp_key){{span->place}}, rp_span_ns(span), 0);
+            if (s->selection)
+                rp_tallies_add(&places, (rp_key){{span->place}}, rp_span_ns(span), 0);
             if (rp_analysis_selects(s, span))
                 rp_tallies_add(&k->selected, (rp_key){{span->what, span->place}}, rp_span_ns(span),
                                0);
@@ -89,6 +90,9 @@ rp_error *rp_compute_kernels(rp_timeline_analysis *s)
             k->outside++;
             k->outside_ns = rp_add_capped(k->outside_ns, rp_span_ns(span));
         }
+    for (size_t i = 0; !s->selection && i < k->selected.list.count; i++)
+        rp_tallies_merge(&places, (rp_key){{k->selected.list.at[i].key.part[1]}},
+                         &k->selected.list.at[i]);
     RP_TRY(sum_tallies(s->capture, &places, k));
     RP_NEED(k->stream_uses =
                 rp_array_new(rp_intern_count(&s->capture->places), sizeof *k->stream_uses));

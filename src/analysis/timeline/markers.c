@@ -29,16 +29,21 @@ rp_error *rp_compute_attribution(rp_timeline_analysis *s)
 {
     const rp_window *w = &s->window;
     rp_attribution *a = &s->attribution;
+    RP_AUTO(rp_tallies_deinit) rp_tallies pairs = {0};
     RP_EACH (span, &s->capture->tracks[RP_DISPATCHES]) {
         if (!w->has_operators || !rp_window_has_work(w, span) || !rp_analysis_selects(s, span))
             continue;
         uint32_t name = rp_operator_of_call(w, span->call);
         a->without_call += span->call == RP_NONE;
-        rp_tallies_add(&a->operators, (rp_key){{name}}, rp_span_ns(span), 0);
-        if (name != RP_NONE)
-            rp_tallies_add(&a->kernels, (rp_key){{name, rp_span_shape(s->capture, span)->family}},
-                           rp_span_ns(span), 0);
+        rp_tallies_add(&pairs, (rp_key){{name, rp_span_shape(s->capture, span)->family}},
+                       rp_span_ns(span), 0);
     }
+    RP_EACH (pair, &pairs.list) {
+        rp_tallies_merge(&a->operators, (rp_key){{pair->key.part[0]}}, pair);
+        if (pair->key.part[0] != RP_NONE)
+            rp_tallies_merge(&a->kernels, pair->key, pair);
+    }
+    RP_NEED(!pairs.failed);
     return NULL;
 }
 

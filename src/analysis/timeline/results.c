@@ -1,5 +1,6 @@
 #include "analysis/timeline/results.h"
 
+#include "analysis/graph/builder.h"
 #include "analysis/labels.h"
 #include "base/threads.h"
 
@@ -57,9 +58,27 @@ void rp_timeline_analysis_deinit(rp_timeline_analysis *s)
     rp_memory_uses_deinit(&s->memory);
 }
 
-static rp_error *compute_one(rp_timeline_analysis *s, rp_timeline_result result)
+/* One call of rp_timeline_compute. */
+typedef struct {
+    rp_timeline_analysis *analysis;
+    size_t threads;
+    rp_graph_builder builder;
+    rp_scenario unchanged;
+    rp_timeline_result tasks[CHAR_BIT * sizeof(unsigned)];
+} computation;
+
+static void computation_deinit(computation *c)
 {
-    switch (result) {
+    rp_builder_deinit(&c->builder);
+    rp_scenario_deinit(&c->unchanged);
+}
+
+static rp_error *compute_one(void *context, size_t worker, size_t index)
+{
+    computation *c = context;
+    rp_timeline_analysis *s = c->analysis;
+    (void)worker;
+    switch (c->tasks[index]) {
     case RP_RESULT_LABELS:
         return rp_family_labels_init(&s->labels, s->capture, s->options);
     case RP_RESULT_IDLE:
@@ -91,53 +110,46 @@ static rp_error *compute_one(rp_timeline_analysis *s, rp_timeline_result result)
     case RP_RESULT_MEMORY:
         return rp_memory_uses_init(&s->memory, &s->window, s->options);
     case RP_RESULT_RUN_GRAPH:
-        return rp_compute_run_graph(s);
+        return rp_finish_run_graph(&c->builder);
     case RP_RESULT_PATH:
-        return rp_compute_path(s);
+        return rp_replay_unchanged(s, &c->unchanged);
     case RP_RESULT_GAPS:
         return rp_compute_gaps(s);
     }
     return NULL;
 }
 
-typedef struct {
-    rp_timeline_analysis *analysis;
-    rp_timeline_result results[CHAR_BIT * sizeof(unsigned)];
-} batch;
-
-static rp_error *compute_task(void *context, size_t worker, size_t index)
+/* None of `results` may read another. The graph and its replay take longest, and so start first. */
+static rp_error *compute_together(computation *c, unsigned results)
 {
-    const batch *b = context;
-    (void)worker;
-    return compute_one(b->analysis, b->results[index]);
-}
-
-/* None of `results` may read another. The graph and its path take longest, and so start first. */
-static rp_error *compute_together(rp_timeline_analysis *s, unsigned results)
-{
-    enum { WORTH_A_THREAD = 1 << 15 }; /* Kernels and copies. */
     const unsigned longest = RP_RESULT_RUN_GRAPH | RP_RESULT_PATH;
-    batch b = {.analysis = s};
     size_t count = 0;
-    for (; results; results &= ~(unsigned)b.results[count++])
-        b.results[count] = 1U << __builtin_ctz(results & longest ? results & longest : results);
-    bool is_large = s->capture->first_slice[RP_SYNCS] >= WORTH_A_THREAD;
-    return rp_parallel(is_large ? rp_thread_count(s->options->threads) : 1, count, compute_task,
-                       &b);
+    for (; results; results &= ~(unsigned)c->tasks[count++])
+        c->tasks[count] = 1U << __builtin_ctz(results & longest ? results & longest : results);
+    return rp_parallel(c->threads, count, compute_one, c);
 }
 
 rp_error *rp_timeline_compute(rp_timeline_analysis *s, unsigned results)
 {
     const unsigned of_work = RP_RESULT_WORK_TOTALS | RP_RESULT_COMMUNICATION;
     const unsigned of_graph = RP_RESULT_PATH | RP_RESULT_GAPS;
+    RP_AUTO(computation_deinit)
+    computation c = {s, rp_timeline_threads(s->capture, s->options),
+                     .unchanged = {.graph = &s->run_graph}};
     results |= results & of_work ? RP_RESULT_WORK : 0;
     results |= results & of_graph ? RP_RESULT_RUN_GRAPH : 0;
     results |= results & (RP_RESULT_WORK | RP_RESULT_PATH) ? RP_RESULT_STEPS : 0;
     unsigned lacking = results & ~s->computed;
     s->computed |= results;
-    RP_TRY(s->window.capture ? NULL : rp_window_init(&s->window, s->capture, s->options));
-    RP_TRY(compute_together(s, lacking & ~(of_work | of_graph)));
-    RP_TRY(compute_together(s, lacking & (of_work | of_graph)));
+    if (!s->window.capture)
+        RP_TRY(rp_window_init(&s->window, s->capture, s->options));
+    if (lacking & RP_RESULT_RUN_GRAPH)
+        RP_TRY(rp_start_run_graph(&c.builder, &s->run_graph, &s->window, c.threads));
+    RP_TRY(compute_together(&c, lacking & ~(of_work | of_graph)));
+    rp_builder_deinit(&c.builder);
+    RP_TRY(compute_together(&c, lacking & (of_work | of_graph)));
+    if (lacking & RP_RESULT_PATH && !s->run_graph.obstacle)
+        RP_TRY(rp_path_totals_init(&s->path, &c.unchanged, c.threads));
     for (size_t i = 0; tallies_at(s, i); i++)
         RP_NEED(!tallies_at(s, i)->failed);
     return NULL;

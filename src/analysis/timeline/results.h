@@ -146,8 +146,7 @@ rp_error *rp_compute_host(rp_timeline_analysis *analysis);
 rp_error *rp_sum_launches(rp_timeline_analysis *analysis);
 
 /* These are in graph/results.c. */
-rp_error *rp_compute_run_graph(rp_timeline_analysis *analysis);
-rp_error *rp_compute_path(rp_timeline_analysis *analysis);
+rp_error *rp_replay_unchanged(rp_timeline_analysis *analysis, rp_scenario *unchanged);
 rp_error *rp_compute_gaps(rp_timeline_analysis *analysis);
 
 /* Needs RP_RESULT_IDLE: the time that the mean GPU spent so; NaN if no GPU has a timed kernel. */

@@ -64,6 +64,8 @@ static rp_error *tidy_marks(search *s)
  */
 static rp_error *collect(search *s, rp_track track, const uint32_t *group_of, size_t groups)
 {
+    if (!groups)
+        return NULL;
     const rp_spans *spans = &s->capture->tracks[track];
     RP_AUTO(rp_free_at) int64_t *sums_ns = rp_array_new(groups, sizeof *sums_ns);
     size_t best = 0;
@@ -86,13 +88,15 @@ static rp_error *collect_named(search *s, const char *prefix, rp_regex *regex)
 {
     const rp_intern *names = &s->capture->names;
     RP_AUTO(rp_free_at) uint32_t *group_of = rp_indexes_new(rp_intern_count(names));
+    bool any = false;
     RP_NEED(group_of);
     for (size_t i = 0; i < rp_intern_count(names); i++) {
         bool matches = prefix && rp_starts_with(rp_intern_text(names, i), prefix);
         RP_TRY(rp_regex_search(regex, rp_intern_text(names, i), &matches));
         group_of[i] = matches ? 0 : RP_NONE;
+        any |= matches;
     }
-    return collect(s, RP_RANGES, group_of, 1);
+    return collect(s, RP_RANGES, group_of, any);
 }
 
 static rp_error *collect_chosen(search *s)

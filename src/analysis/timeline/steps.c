@@ -29,8 +29,8 @@ static rp_error *list_busiest_stream(const rp_window *w, stepping *s)
     size_t count = rp_intern_count(&w->capture->places), busiest = 0;
     RP_AUTO(rp_free_at) size_t *launches = rp_array_new(count, sizeof *launches);
     RP_NEED(launches);
-    for (size_t i = 0; i < w->kernels.count; i++)
-        launches[rp_window_kernel(w, i)->place] += rp_window_has_work(w, rp_window_kernel(w, i));
+    RP_EACH (kernel, &w->capture->tracks[RP_DISPATCHES])
+        launches[kernel->place] += kernel->start_ns != RP_UNKNOWN && rp_window_has_work(w, kernel);
     for (size_t i = 0; i < count; i++)
         busiest = launches[i] > launches[busiest] ? i : busiest;
     for (uint32_t i = 0; i < w->kernels.count; i++) {
@@ -85,23 +85,44 @@ static rp_error *find_sequence(const rp_window *w, rp_steps *steps)
     return time_steps(w, &s, &steps->list);
 }
 
+static int64_t end_of(const rp_run_step *step, bool on_host)
+{
+    return on_host ? step->host_end_ns : step->end_ns;
+}
+
 uint32_t rp_step_of(const rp_steps *steps, const rp_capture *capture, const rp_span *work)
 {
     const rp_span *call = rp_span_call(capture, work);
     bool by_launch = steps->source != RP_STEPS_BY_SEQUENCE && call && call->start_ns != RP_UNKNOWN;
     int64_t time_ns = by_launch ? call->start_ns : work->start_ns;
     const rp_run_step *all = steps->list.at;
-    size_t low = 0, high = steps->list.count;
-    if (!high || time_ns < (by_launch ? all->host_start_ns : all->start_ns))
+    size_t count = steps->list.count;
+    if (!count)
         return RP_NONE;
+    int64_t from_ns = by_launch ? all->host_start_ns : all->start_ns;
+    int64_t to_ns = end_of(&all[count - 1], by_launch);
+    if (time_ns < from_ns || time_ns >= to_ns)
+        return RP_NONE;
+    /* Steps are about equally long, so the bounds widen from where that would put the time. */
+    double per_ns = (double)count / (double)(to_ns - from_ns);
+    size_t low = rp_min((size_t)(int64_t)((double)(time_ns - from_ns) * per_ns), count - 1),
+           high = low;
+    for (size_t stride = 1; low && end_of(&all[low - 1], by_launch) > time_ns; stride *= 4) {
+        high = low - 1;
+        low -= rp_min(low, stride);
+    }
+    for (size_t stride = 1; end_of(&all[high], by_launch) <= time_ns; stride *= 4) {
+        low = high + 1;
+        high = rp_min(high + stride, count - 1);
+    }
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if ((by_launch ? all[middle].host_end_ns : all[middle].end_ns) <= time_ns)
+        if (end_of(&all[middle], by_launch) <= time_ns)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < steps->list.count ? (uint32_t)low : RP_NONE;
+    return (uint32_t)low;
 }
 
 /* `values` has room for `count`. */

@@ -4,6 +4,7 @@
 #include "analysis/operators/autograd.h"
 #include "analysis/timeline/cover.h"
 #include "base/regex.h"
+#include "base/threads.h"
 #include "metrics/catalog.h"
 
 #include <stdlib.h>
@@ -230,7 +231,7 @@ static rp_error *list_kernels(rp_window *w)
     RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
     RP_NEED(rp_list_timed_rows(w->capture, RP_DISPATCHES, &rows));
     rp_sort(rows.at, rows.count, sizeof *rows.at, compare_kernels, (void *)w->capture);
-    RP_NEED(rp_packed_from(&w->kernels, rows.at, rows.count));
+    RP_NEED(rp_packed_from(&w->kernels, rows.at, rows.count, 1));
     return NULL;
 }
 
@@ -275,7 +276,7 @@ static int compare_by_caller(const void *a, const void *b, void *autograd)
 
 /* A call of autograd's thread that no chosen operator surrounds is made for the waiting thread's.
  */
-static rp_error *attribute_calls(rp_window *w, bool are_chosen)
+static rp_error *attribute_calls(const rp_window *w, bool are_chosen, rp_packed *result)
 {
     const rp_spans *calls = &w->capture->tracks[RP_CALLS];
     RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
@@ -294,7 +295,7 @@ static rp_error *attribute_calls(rp_window *w, bool are_chosen)
     rows.count = kept;
     rp_sort(rows.at, rows.count, sizeof *rows.at, compare_by_caller, &autograd);
     RP_TRY(attribute_rows(w, &rows, autograd.caller, operator_of));
-    RP_NEED(rp_packed_from(&w->operator_of, operator_of, calls->count));
+    RP_NEED(rp_packed_from(result, operator_of, calls->count, 0));
     return NULL;
 }
 
@@ -318,6 +319,32 @@ static rp_error *measure_operators(rp_window *w)
     return NULL;
 }
 
+size_t rp_timeline_threads(const rp_capture *capture, const rp_options *options)
+{
+    enum { LEAST_WORK = 1 << 15 }; /* Kernels and copies. */
+    return capture->first_slice[RP_SYNCS] < LEAST_WORK ? 1 : rp_thread_count(options->threads);
+}
+
+typedef struct {
+    rp_window *window;
+    const rp_options *options;
+    rp_window
+        before; /* A copy to read, while the bounds of `window` are written for each kernel. */
+} filling;
+
+/* The calls' operators do not depend on the window's bounds. */
+static rp_error *fill_part(void *context, size_t worker, size_t index)
+{
+    const filling *f = context;
+    bool are_chosen = f->options->domain || f->options->operators;
+    (void)worker;
+    if (index)
+        return attribute_calls(&f->before, are_chosen, &f->window->operator_of);
+    RP_TRY(list_kernels(f->window));
+    return f->options->to_ns ? take_chosen_bounds(f->window, f->options)
+                             : find_bounds(f->window, are_chosen);
+}
+
 rp_error *rp_window_init(rp_window *w, const rp_capture *capture, const rp_options *options)
 {
     w->capture = capture;
@@ -325,11 +352,9 @@ rp_error *rp_window_init(rp_window *w, const rp_capture *capture, const rp_optio
     RP_TRY(make_names_plain(w));
     RP_TRY(find_operators(w, options));
     w->has_operators = w->operators.count;
-    RP_TRY(list_kernels(w));
-    RP_TRY(options->to_ns ? take_chosen_bounds(w, options)
-                          : find_bounds(w, options->domain || options->operators));
     rp_sort(w->operators.at, w->operators.count, sizeof *w->operators.at, compare_operators, w);
-    RP_TRY(attribute_calls(w, options->domain || options->operators));
+    RP_TRY(rp_parallel(rp_timeline_threads(capture, options), 2, fill_part,
+                       &(filling){w, options, *w}));
     return measure_operators(w);
 }
 

@@ -35,6 +35,9 @@ typedef struct {
 rp_error *rp_window_init(rp_window *window, const rp_capture *capture, const rp_options *options);
 void rp_window_deinit(rp_window *window);
 
+/* How many threads are worth starting to analyse a trace. */
+size_t rp_timeline_threads(const rp_capture *capture, const rp_options *options);
+
 /*
  * Applies the options' filter to the dispatches of their window. Metrics are of all launches,
  * unless --time-range is given. `selection` starts zeroed, and comes with its medians and passes.
