@@ -61,6 +61,9 @@ testPage(
     await showView(page, "Memory");
     await page.locator('[data-key="chart.l2_hit"] text').first().click();
     await page.getByRole("heading", { name: /^3\.1\.\d+ L2 Hit/ }).waitFor();
+    await settled(page);
+    const number = await page.locator(".picture .picked").first().boundingBox();
+    assert(number && number.y > 0, "the chart stays in view");
 
     await page.keyboard.press("3");
     await page.getByLabel("Search metrics").waitFor();

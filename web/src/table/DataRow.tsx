@@ -80,7 +80,7 @@ export function DataRow({
   useEffect(() => {
     const line = element.current;
     const box = line?.closest(".scroller");
-    if (!link?.isSelected || !line || !box) return;
+    if (!link?.isSelected || link.isPictured || !line || !box) return;
     if ("metric" in link.change) line.scrollIntoView({ block: "nearest" });
     else if (line.offsetTop + line.offsetHeight > box.scrollTop + box.clientHeight)
       box.scrollTop = line.offsetTop - box.clientHeight / 2; // Without moving the whole sheet.

@@ -6,6 +6,8 @@ import { toKernel, toStretch, type Selection } from "../state/selection";
 export interface Link {
   change: Selection;
   isSelected: boolean;
+  /** A picture marks it too, so the page does not scroll from there to its row. */
+  isPictured?: boolean;
 }
 
 export type Linker = (row: Row, table: Table) => Link | undefined;

@@ -3,7 +3,7 @@ import { Await } from "../parts/Await";
 import { Normalisation } from "../parts/controls";
 import { Picture } from "../parts/Picture";
 import { select } from "../state/selection";
-import { metricLinks } from "../table/links";
+import { metricLinks, type Linker } from "../table/links";
 import { Tables } from "../table/Tables";
 import { panelsOf } from "./Panels";
 import { useSelectedReport, type ViewProps } from "./view";
@@ -15,6 +15,10 @@ export const chartOf = (report: Report): Section | undefined =>
 export function Memory(props: ViewProps) {
   const { now } = props;
   const answer = useSelectedReport(props, { block: chartOf(props.whole)?.id });
+  const links: Linker = (row, table) => {
+    const link = metricLinks(now)(row, table);
+    return link && { ...link, isPictured: true };
+  };
   return (
     <div class="sheet">
       <div class="toolbar">
@@ -35,7 +39,7 @@ export function Memory(props: ViewProps) {
                 picked={[now.metric]}
                 onPick={(metric) => select({ metric })}
               />
-              <Tables tables={tables} links={metricLinks(now)} />
+              <Tables tables={tables} links={links} />
             </div>
           );
         }}

@@ -71,7 +71,7 @@ export function RunReport(props: ViewProps) {
                 links={usualLinks(now)}
                 search={search}
                 focus={now.table}
-                pageRows={15}
+                pageRows={tables.length > 1 ? 15 : undefined}
               />
             </div>
           )}
