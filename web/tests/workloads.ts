@@ -27,7 +27,8 @@ testPage(
     assert(finding && evidence?.id);
     await page.locator(".finding .where a").first().click();
     const kernel = page.getByRole("region", { name: "Selected kernel" });
-    assert.equal(await kernel.locator("h2").innerText(), finding.subject);
+    assert.equal(await kernel.locator("h2").innerText(), finding.label);
+    assert.equal(await kernel.locator(".recorded").innerText(), finding.subject);
 
     await kernel.getByRole("link", { name: evidence.name }).first().click();
     await settled(page);

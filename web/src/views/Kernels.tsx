@@ -70,7 +70,10 @@ function Kernel(props: ViewProps & { kernel: string }) {
       "Its code",
     ],
   ].filter((place) => place !== false);
-  const label = selected?.kernel === kernel ? shortLabel(textOf(selected.label)) : kernel;
+  const row = [...(kernelTable(overview)?.rows ?? []), selected].find(
+    (each) => each && kernelOf(each) === kernel,
+  );
+  const label = row ? shortLabel(textOf(row.label)) : kernel;
   const isAbsent = capture.has.dispatches && !selected && !isResolving;
   return (
     <section class="kernel" aria-label="Selected kernel">
