@@ -81,7 +81,9 @@ class _Column:
             for first in range(0, len(codes), _CACHED_ROWS):  # take() widens all its indexes first.
                 part = codes[first : first + _CACHED_ROWS]
                 part[:] = places.take(part)
-        if self.missing is not None:
+        if not names:
+            codes.fill(-1)
+        elif self.missing is not None:
             codes |= -self.missing.view("int8")  # That makes them -1.
         return pd.Categorical.from_codes(codes, names)
 

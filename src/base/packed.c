@@ -11,12 +11,8 @@ static void open_block(rp_packed *table)
 {
     for (size_t i = 0; i < table->columns; i++)
         table->blocks.at[table->blocks.count++] =
-            (rp_packed_column){0,
-                               UINT64_MAX,
-                               (uint16_t)(i * sizeof(int64_t)),
-                               0,
-                               (uint32_t)(table->columns * sizeof(int64_t)),
-                               table->open};
+            (rp_packed_column){0, UINT64_MAX, (uint32_t)(i * sizeof(int64_t)),
+                               (uint32_t)(table->columns * sizeof(int64_t)), table->open};
 }
 
 bool rp_packed_init(rp_packed *table, size_t columns)
@@ -39,7 +35,7 @@ void rp_packed_deinit(rp_packed *table)
     *table = (rp_packed){0};
 }
 
-/* Lays a column out after the `*used` bits of a row, so that one word holds all of a cell. */
+/* Lays a column out after the `*used` bytes of a row. */
 static rp_packed_column lay_out(const int64_t *cells, size_t columns, size_t *used)
 {
     int64_t least = cells[0], most = cells[0];
@@ -55,52 +51,41 @@ static rp_packed_column lay_out(const int64_t *cells, size_t columns, size_t *us
     }
     if (least == most)
         return (rp_packed_column){.least = least};
-    size_t unused = (size_t)__builtin_clzll((uint64_t)most - (uint64_t)least);
-    size_t first = *used % 8 > unused ? (*used + 7) / 8 * 8 : *used;
-    *used = first + 64 - unused;
-    return (rp_packed_column){least, UINT64_MAX >> unused, (uint16_t)(first / 8),
-                              .bit = (uint16_t)(first % 8)};
+    size_t unused = (size_t)__builtin_clzll((uint64_t)most - (uint64_t)least) / 8, offset = *used;
+    *used += sizeof(int64_t) - unused;
+    return (rp_packed_column){least, UINT64_MAX >> 8 * unused, .offset = (uint32_t)offset};
 }
 
-/*
- * Adds a column to the rows' words. Word w of row r is `words[w * RP_PACKED_ROWS + r]`, so that the
- * loops run on vectors.
- */
-static void spread(const int64_t *restrict cells, size_t columns, rp_packed_column c,
-                   uint64_t *restrict words)
-{
-    size_t first = c.byte * 8U + c.bit, shift = first % 64;
-    uint64_t *low = words + first / 64 * RP_PACKED_ROWS, *high = low + RP_PACKED_ROWS;
-    for (size_t row = 0; row < RP_PACKED_ROWS; row++)
-        low[row] |= ((uint64_t)cells[row * columns] - (uint64_t)c.least) << shift;
-    for (size_t row = 0; shift && c.mask >> (64 - shift) && row < RP_PACKED_ROWS; row++)
-        high[row] |= ((uint64_t)cells[row * columns] - (uint64_t)c.least) >> (64 - shift);
-}
-
-/* A row's last word runs on into the next row's first, so that is written after it. */
+/* Each store is of a whole word. It runs on into the next cells, which are written after it. */
 static void pack(const int64_t *cells, size_t columns, const rp_packed_column *layout)
 {
-    uint64_t words[RP_PACKED_MOST_COLUMNS * RP_PACKED_ROWS];
-    size_t row_bytes = layout->row_bytes, count = (row_bytes + 7) / 8;
-    char *rows = layout->rows;
-    memset(words, 0, count * RP_PACKED_ROWS * sizeof *words);
+    size_t varying[RP_PACKED_MOST_COLUMNS], count = 0, row_bytes = layout->row_bytes;
+    char *to = layout->rows;
     for (size_t i = 0; i < columns; i++)
         if (layout[i].mask)
-            spread(cells + i, columns, layout[i], words);
-    for (size_t word = count; word--;)
-        for (size_t row = 0; row < RP_PACKED_ROWS; row++)
-            memcpy(rows + row * row_bytes + word * 8, &words[word * RP_PACKED_ROWS + row], 8);
+            varying[count++] = i;
+    if (columns == 1) { /* A list of indexes, for which the loop below is twice as slow. */
+        uint64_t least = (uint64_t)layout->least;
+        for (size_t row = 0; count && row < RP_PACKED_ROWS; row++)
+            memcpy(to + row * row_bytes, &(uint64_t){(uint64_t)cells[row] - least}, sizeof least);
+        return;
+    }
+    for (size_t row = 0; count && row < RP_PACKED_ROWS; row++, cells += columns, to += row_bytes)
+        for (size_t i = 0; i < count; i++) {
+            uint64_t word = (uint64_t)cells[varying[i]] - (uint64_t)layout[varying[i]].least;
+            memcpy(to + layout[varying[i]].offset, &word, sizeof word);
+        }
 }
 
 bool rp_packed_close_block(rp_packed *table)
 {
-    size_t columns = table->columns, bits = 0;
+    size_t columns = table->columns, row_bytes = 0;
     if (!rp_vec_reserve(&table->blocks, table->blocks.count + columns))
         return false;
     rp_packed_column *next = table->blocks.at + table->blocks.count, *last = next - columns;
     for (size_t i = 0; i < columns; i++)
-        next[i] = lay_out(table->open + i, columns, &bits);
-    size_t row_bytes = (bits + 7) / 8;
+        next[i] = lay_out(table->open + i, columns, &row_bytes);
+
     void *rows = calloc(RP_PACKED_ROWS * row_bytes + sizeof(uint64_t), 1);
     if (!rows)
         return false;

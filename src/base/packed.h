@@ -1,9 +1,9 @@
 /*
- * A table of integers that takes few bits for each, because rows that lie close have close values.
+ * A table of integers that takes few bytes for each, because rows that lie close have close values.
  *
  * Rows are only appended. Each block of 256 keeps the least value of each column, and the distances
- * from it in as many bits as the largest needs. So any value fits, a constant column costs nothing,
- * and a cell is read in constant time, by any number of threads.
+ * from it in as many bytes as the largest needs. So any value fits, a constant column costs
+ * nothing, and a cell is read in constant time, by any number of threads.
  */
 #ifndef RP_PACKED_H
 #define RP_PACKED_H
@@ -14,11 +14,11 @@
 
 enum { RP_PACKED_ROWS = 256, RP_PACKED_MOST_COLUMNS = 16 };
 
-/* One column of one block. A cell is `least` plus the bits of `mask` at its place in the row. */
+/* One column of one block. A cell is `least` plus the bits of `mask` at `offset` in its row. */
 typedef struct {
     int64_t least;
     uint64_t mask;
-    uint16_t byte, bit;
+    uint32_t offset;
     uint32_t row_bytes; /* This and the next are the same for all columns of the block. */
     void *rows;
 } rp_packed_column;
@@ -56,8 +56,8 @@ rp_packed_get(const rp_packed *table, size_t columns, size_t row, size_t column)
     const rp_packed_column *c = block + column;
     const char *bytes = (const char *)block->rows + row % RP_PACKED_ROWS * block->row_bytes;
     uint64_t word;
-    memcpy(&word, column ? bytes + c->byte : bytes, sizeof word);
-    return (int64_t)((uint64_t)c->least + ((column ? word >> c->bit : word) & c->mask));
+    memcpy(&word, column ? bytes + c->offset : bytes, sizeof word);
+    return (int64_t)((uint64_t)c->least + (word & c->mask));
 }
 
 /*

@@ -11,7 +11,6 @@ typedef struct {
     const rp_capture *capture;
     const rp_options *options; /* They choose the window. */
     rp_counter_values counters;
-    bool *in_window;    /* By dispatch. */
     rp_u32s tracks;     /* The places that have slices. */
     rp_u32s launched;   /* The GPU work that has a call. */
     rp_u32s arg_ends;   /* By slice: how many rows of `args` it and those before it have. */

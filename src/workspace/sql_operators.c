@@ -16,6 +16,7 @@ static rp_error *prepare(rp_sql_data *data, unsigned results)
     rp_timeline_analysis *analysis = &data->analysis;
     analysis->capture = data->capture;
     analysis->options = data->options;
+    analysis->window.skips_calls = true;
     rp_error *error = rp_timeline_compute(analysis, results);
     if (error) {
         rp_timeline_analysis_deinit(analysis);

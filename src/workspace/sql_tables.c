@@ -13,7 +13,6 @@ void rp_sql_data_deinit(rp_sql_data *data)
 {
     rp_counter_values_deinit(&data->counters);
     rp_timeline_analysis_deinit(&data->analysis);
-    free(data->in_window);
     free(data->has_slice);
     free(data->has_kernel);
     free(data->has_operator);
@@ -27,13 +26,7 @@ static rp_error *prepare_dispatches(void *context, uint64_t columns)
     rp_sql_data *data = context;
     const rp_spans *dispatches = &data->capture->tracks[RP_DISPATCHES];
     RP_TRY(columns >> WORK_COLUMN ? rp_prepare_operators(data, columns) : NULL);
-    if (data->in_window || !dispatches->count || !(columns >> IN_WINDOW_COLUMN & 1))
-        return NULL;
-    RP_TRY(rp_prepare_window(data));
-    RP_NEED(data->in_window = rp_array_new(dispatches->count, sizeof(bool)));
-    for (size_t row = 0; row < dispatches->count; row++)
-        data->in_window[row] = rp_window_has_work(&data->analysis.window, &dispatches->at[row]);
-    return NULL;
+    return dispatches->count && columns >> IN_WINDOW_COLUMN & 1 ? rp_prepare_window(data) : NULL;
 }
 
 static rp_error *prepare_copies(void *data, uint64_t columns)
@@ -67,7 +60,7 @@ __attribute__((always_inline)) static inline rp_value dispatch_cell(const void *
     if (column >= WORK_COLUMN)
         return rp_work_cell(data, rp_slice_id(t, RP_DISPATCHES, row), column - WORK_COLUMN);
     if (column == IN_WINDOW_COLUMN)
-        return integer(((const rp_sql_data *)data)->in_window[row]);
+        return integer(rp_window_has_work(&((const rp_sql_data *)data)->analysis.window, span));
     if (column == SLICE_COLUMN)
         return integer(rp_slice_id(t, RP_DISPATCHES, row));
     if (column == KERNEL)

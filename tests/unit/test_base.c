@@ -192,7 +192,7 @@ TEST(a_packed_table_gives_back_values_of_any_width)
                          packed_cell(i / COLUMNS, i % COLUMNS));
 }
 
-TEST(packed_indexes_keep_none_and_take_the_bits_that_they_need)
+TEST(packed_indexes_keep_none_and_take_the_bytes_that_they_need)
 {
     RP_AUTO(rp_packed_deinit) rp_packed table = {0};
     uint32_t indexes[3 * RP_PACKED_ROWS];
@@ -201,7 +201,7 @@ TEST(packed_indexes_keep_none_and_take_the_bits_that_they_need)
     REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes), 0));
     for (size_t i = 0; i < RP_COUNT(indexes); i++)
         assert_int_equal(rp_packed_index(&table, i), indexes[i]);
-    assert_int_equal(table.blocks.at[0].mask, 3);
+    assert_int_equal(table.blocks.at[0].row_bytes, 1);
     assert_int_equal(table.blocks.at[1].row_bytes, 0);
     rp_packed_deinit(&table);
     REQUIRE(rp_packed_from(&table, indexes, RP_COUNT(indexes) - 1, 1));
@@ -210,7 +210,7 @@ TEST(packed_indexes_keep_none_and_take_the_bits_that_they_need)
 }
 
 RUN_TESTS(CASE(a_packed_table_gives_back_values_of_any_width),
-          CASE(packed_indexes_keep_none_and_take_the_bits_that_they_need),
+          CASE(packed_indexes_keep_none_and_take_the_bytes_that_they_need),
           CASE(counts_parse_as_strtoull_does), CASE(integers_are_exact_and_bounded),
           CASE(doubles_read_back_as_they_were_written), CASE(fixed_numbers_round_as_printf_does),
           CASE(quantiles_equal_those_of_a_sort), CASE(a_median_keeps_infinity),

@@ -179,6 +179,7 @@ static inline uint32_t rp_close_node(rp_graph_builder *b, const rp_run_node *nod
 {
     rp_run_graph *g = b->graph;
     uint32_t id = (uint32_t)g->nodes.count;
+    int64_t links = (uint32_t)g->links.count - b->first_link;
     int64_t row[RP_NODE_COLUMNS] = {[RP_COLUMN_END] = node->end_ns,
                                     [RP_COLUMN_LENGTH] = node->end_ns - node->start_ns,
                                     [RP_COLUMN_ISSUE_TO_START] = node->start_ns - node->issue_ns,
@@ -187,11 +188,11 @@ static inline uint32_t rp_close_node(rp_graph_builder *b, const rp_run_node *nod
                                     [RP_COLUMN_LATENCY] = node->latency_ns,
                                     [RP_COLUMN_GAP] = node->gap_ns,
                                     [RP_COLUMN_FIRST_LINK] = b->first_link,
-                                    [RP_COLUMN_LINKS] = (uint32_t)g->links.count - b->first_link,
+
                                     [RP_COLUMN_SLICE] = (int32_t)node->slice,
                                     [RP_COLUMN_PLACE] = node->place,
-                                    [RP_COLUMN_KIND] = node->kind,
-                                    [RP_COLUMN_IS_IN_WINDOW] = node->is_in_window};
+                                    [RP_COLUMN_FLAGS] =
+                                        links << 5 | node->is_in_window << 4 | node->kind};
     b->failed |= !rp_packed_add(&g->nodes, RP_NODE_COLUMNS, row);
     b->first_link = (uint32_t)g->links.count;
     *(rp_node_is_work(node) ? &b->places[node->place].last : &b->places[node->place].last_wait) =

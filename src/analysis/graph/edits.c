@@ -40,17 +40,6 @@ rp_error *rp_scenario_copy(rp_scenario *to, const rp_scenario *from)
     return NULL;
 }
 
-/* Rounds, and stops at the longest time that a graph holds. */
-static int64_t scaled_ns(int64_t ns, double factor)
-{
-    double product = (double)ns * factor;
-    if (factor == 1)
-        return ns;
-    return product >= (double)RP_LONGEST_RUN_NS ? RP_LONGEST_RUN_NS
-           : product > 0                        ? (int64_t)(product + 0.5)
-                                                : 0;
-}
-
 void rp_set_work(rp_scenario *s, uint32_t node, int64_t duration_ns)
 {
     const rp_run_node *work = RP_NODE(s->graph, node);
@@ -64,7 +53,7 @@ void rp_set_work(rp_scenario *s, uint32_t node, int64_t duration_ns)
 
 void rp_scale_work(rp_scenario *s, uint32_t node, double factor)
 {
-    rp_set_work(s, node, scaled_ns(rp_work_ns(s, node), factor));
+    rp_set_work(s, node, rp_scaled_ns(rp_work_ns(s, node), factor));
 }
 
 void rp_edit_node(rp_scenario *s, uint32_t node, unsigned changes)
@@ -101,11 +90,6 @@ rp_host_edit rp_slice_taking(const rp_run_graph *g, uint32_t slice, int64_t host
     return edit;
 }
 
-static int64_t paced_from(const rp_pace *pace, int64_t at_ns)
-{
-    return pace->paced_ns + scaled_ns(at_ns - pace->at_ns, pace->factor);
-}
-
 /* Most searches end near the last, so the bounds widen from there, in memory that is still cached.
  */
 int64_t rp_search_paced_ns(rp_paces *paces, int64_t at_ns)
@@ -129,7 +113,7 @@ int64_t rp_search_paced_ns(rp_paces *paces, int64_t at_ns)
         else
             high = middle;
     }
-    return paced_from(&list[paces->near = low], at_ns);
+    return rp_paced_from(&list[paces->near = low], at_ns);
 }
 
 static int compare_edits(const void *a, const void *b, void *unused)
@@ -162,7 +146,7 @@ static void add_pace(pacing *p, int64_t at_ns)
         return;
     }
     if (last)
-        pace.paced_ns = rp_clamp(paced_from(last, at_ns), INT64_MIN, limit_ns);
+        pace.paced_ns = rp_clamp(rp_paced_from(last, at_ns), INT64_MIN, limit_ns);
     p->scenario->overflows |= pace.paced_ns == limit_ns;
     p->scenario->failed |= !rp_vec_push(&p->merged.list, pace);
 }

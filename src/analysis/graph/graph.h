@@ -28,6 +28,8 @@ typedef enum {
     RP_NODE_HANDOVER,        /* The thread waits for another. */
 } rp_node_kind;
 
+_Static_assert(RP_NODE_HANDOVER < 16, "A kind is stored in four bits");
+
 typedef struct {
     /* As recorded. A thread waits from the first to the second, and they are equal if it did not.
      */
@@ -117,11 +119,10 @@ enum {
     RP_COLUMN_LATENCY,
     RP_COLUMN_GAP,
     RP_COLUMN_FIRST_LINK,
-    RP_COLUMN_LINKS,
+
     RP_COLUMN_SLICE,
     RP_COLUMN_PLACE,
-    RP_COLUMN_KIND,
-    RP_COLUMN_IS_IN_WINDOW,
+    RP_COLUMN_FLAGS, /* The kind in four bits, `is_in_window`, and then the number of links. */
     RP_NODE_COLUMNS,
 };
 
@@ -130,7 +131,8 @@ __attribute__((always_inline)) static inline rp_run_node rp_unpack_node(const rp
                                                                         uint32_t id)
 {
 #define CELL(name) rp_packed_get(&graph->nodes, RP_NODE_COLUMNS, id, RP_COLUMN_##name)
-    int64_t end_ns = CELL(END), start_ns = end_ns - CELL(LENGTH), first_link = CELL(FIRST_LINK);
+    int64_t end_ns = CELL(END), start_ns = end_ns - CELL(LENGTH), first_link = CELL(FIRST_LINK),
+            flags = CELL(FLAGS);
     return (rp_run_node){start_ns,
                          end_ns,
                          start_ns - CELL(ISSUE_TO_START),
@@ -139,11 +141,11 @@ __attribute__((always_inline)) static inline rp_run_node rp_unpack_node(const rp
                          (int32_t)CELL(LATENCY),
                          (int32_t)CELL(GAP),
                          (uint32_t)first_link,
-                         (uint32_t)(first_link + CELL(LINKS)),
+                         (uint32_t)(first_link + (flags >> 5)),
                          (uint32_t)CELL(SLICE),
                          (uint32_t)CELL(PLACE),
-                         (uint8_t)CELL(KIND),
-                         CELL(IS_IN_WINDOW) != 0};
+                         (uint8_t)(flags & 15),
+                         flags >> 4 & 1};
 #undef CELL
 }
 

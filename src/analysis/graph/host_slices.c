@@ -160,10 +160,15 @@ void rp_host_slices_deinit(rp_host_slices *host)
     rp_packed_deinit(&host->function_of);
 }
 
-/* Leaves the slices that have ended by `at_ns`, and finds where the stretch ends. */
-static void settle(const rp_capture *t, rp_host_stretch *s, int64_t at_ns)
+static inline void look_ahead(const rp_capture *t, rp_host_stretch *s)
 {
-    s->end_ns = s->next < s->end ? rp_slice_span(t, *s->next)->start_ns : INT64_MAX;
+    s->next_ns = s->next < s->end ? rp_slice_span(t, *s->next)->start_ns : INT64_MAX;
+}
+
+/* Leaves the slices that have ended by `at_ns`, and finds where the stretch ends. */
+static inline void settle(const rp_capture *t, rp_host_stretch *s, int64_t at_ns)
+{
+    s->end_ns = s->next_ns;
     while (s->slice != RP_NONE) {
         const rp_span *span = rp_slice_span(t, s->slice);
         if (span->end_ns > at_ns) {
@@ -189,6 +194,7 @@ rp_host_stretch rp_host_stretch_at(const rp_host_slices *host, uint32_t place, i
     }
     rp_host_stretch s = {low ? rp_slice_span(t, ids[low - 1])->start_ns : INT64_MIN,
                          .slice = low ? ids[low - 1] : RP_NONE, ids + low, ids + count};
+    look_ahead(t, &s);
     settle(t, &s, at_ns);
     return s;
 }
@@ -196,8 +202,10 @@ rp_host_stretch rp_host_stretch_at(const rp_host_slices *host, uint32_t place, i
 void rp_host_stretch_advance(const rp_host_slices *host, rp_host_stretch *s)
 {
     s->start_ns = s->end_ns;
-    while (s->next < s->end && rp_slice_span(host->capture, *s->next)->start_ns <= s->start_ns)
+    while (s->next_ns <= s->start_ns && s->next < s->end) {
         s->slice = *s->next++;
+        look_ahead(host->capture, s);
+    }
     settle(host->capture, s, s->start_ns);
 }
 

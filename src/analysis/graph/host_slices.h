@@ -45,6 +45,7 @@ typedef struct {
     int64_t start_ns, end_ns;   /* INT64_MIN before the first slice, INT64_MAX after the last. */
     uint32_t slice;             /* The innermost one around it, or RP_NONE. */
     const uint32_t *next, *end; /* The thread's later slices. */
+    int64_t next_ns;            /* The start of the first of those, or INT64_MAX. */
 } rp_host_stretch;
 
 /* The stretch that holds `at_ns`, in logarithmic time; and the one after a stretch. */

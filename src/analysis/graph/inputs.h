@@ -12,17 +12,41 @@ typedef struct {
     int64_t ready_ns;  /* The node cannot start before this. */
 } rp_node_input;
 
-/* edits.c: how much of a thread's time has passed by a recorded time, after the edits. */
+/* Rounds, and stops at the longest time that a graph holds. */
+static inline int64_t rp_scaled_ns(int64_t ns, double factor)
+{
+    double product = (double)ns * factor;
+    if (factor == 1)
+        return ns;
+    return product >= (double)RP_LONGEST_RUN_NS ? RP_LONGEST_RUN_NS
+           : product > 0                        ? (int64_t)(product + 0.5)
+                                                : 0;
+}
+
+static inline int64_t rp_paced_from(const rp_pace *pace, int64_t at_ns)
+{
+    return pace->paced_ns + rp_scaled_ns(at_ns - pace->at_ns, pace->factor);
+}
+
+/* edits.c: rp_paced_ns for a time that lies outside the pace of the last search. */
 int64_t rp_search_paced_ns(rp_paces *paces, int64_t at_ns);
 
-static inline int64_t rp_paced_ns(const rp_scenario *s, uint32_t place, int64_t at_ns)
+/* How much of a thread's time has passed by a recorded time, after the edits. */
+__attribute__((always_inline)) static inline int64_t rp_paced_ns(const rp_scenario *s,
+                                                                 uint32_t place, int64_t at_ns)
 {
-    return s->paces && s->paces[place].list.count ? rp_search_paced_ns(&s->paces[place], at_ns)
-                                                  : at_ns;
+    rp_paces *paces = s->paces ? &s->paces[place] : NULL;
+    if (!paces || !paces->list.count)
+        return at_ns;
+    const rp_pace *near = &paces->list.at[paces->near];
+    return near->at_ns <= at_ns && (near == rp_vec_last(&paces->list) || near[1].at_ns > at_ns)
+               ? rp_paced_from(near, at_ns)
+               : rp_search_paced_ns(paces, at_ns);
 }
 
 /* The predicted time of a recorded one that lies between a thread's node and its next. */
-static inline int64_t rp_time_after(const rp_scenario *s, uint32_t node, int64_t at_ns)
+__attribute__((always_inline)) static inline int64_t rp_time_after(const rp_scenario *s,
+                                                                   uint32_t node, int64_t at_ns)
 {
     if (!s->paces)
         return s->node_end_ns[node] + (at_ns - RP_NODE(s->graph, node)->end_ns);
@@ -31,8 +55,8 @@ static inline int64_t rp_time_after(const rp_scenario *s, uint32_t node, int64_t
 }
 
 /* A negative delay is an overlap with the end of the work, which shrinks and grows with it. */
-static inline rp_node_input rp_input_from_work(const rp_scenario *s, uint32_t from,
-                                               int64_t delay_ns, rp_link_kind kind)
+__attribute__((always_inline)) static inline rp_node_input
+rp_input_from_work(const rp_scenario *s, uint32_t from, int64_t delay_ns, rp_link_kind kind)
 {
     if (delay_ns < 0 && s->added_ns && s->added_ns[from]) {
         int64_t recorded_ns = rp_work_ns(s, from) - s->added_ns[from];
@@ -43,15 +67,17 @@ static inline rp_node_input rp_input_from_work(const rp_scenario *s, uint32_t fr
     return (rp_node_input){from, kind, 0, s->node_end_ns[from], s->node_end_ns[from] + delay_ns};
 }
 
-static inline rp_node_input rp_input_from_host(const rp_scenario *s, uint32_t from, int64_t at_ns,
-                                               int64_t delay_ns, rp_link_kind kind)
+__attribute__((always_inline)) static inline rp_node_input
+rp_input_from_host(const rp_scenario *s, uint32_t from, int64_t at_ns, int64_t delay_ns,
+                   rp_link_kind kind)
 {
     int64_t sent_ns = from == RP_NONE ? s->graph->capture->start_ns : rp_time_after(s, from, at_ns);
     return (rp_node_input){from, kind, at_ns, sent_ns, sent_ns + delay_ns};
 }
 
-static inline bool rp_link_holds(const rp_scenario *s, const rp_run_node *node, unsigned changes,
-                                 const rp_run_link *link, bool is_from_work)
+__attribute__((always_inline)) static inline bool
+rp_link_holds(const rp_scenario *s, const rp_run_node *node, unsigned changes,
+              const rp_run_link *link, bool is_from_work)
 {
     if (!s->changes)
         return true;

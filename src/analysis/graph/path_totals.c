@@ -47,6 +47,10 @@ static inline size_t find_owners(const summing *sum, uint32_t slice, rp_path_sha
 
 static void add_to_steps(summing *sum, rp_path_part part, int64_t from_ns, int64_t to_ns)
 {
+    if (sum->bounds_ns[sum->step] <= from_ns && to_ns <= sum->bounds_ns[sum->step + 1]) {
+        sum->totals->step_ns[sum->step][part] += to_ns - from_ns;
+        return;
+    }
     while (sum->bounds_ns[sum->step] > from_ns)
         sum->step--;
     while (from_ns < to_ns) {
@@ -72,10 +76,14 @@ static void add_segment(void *context, const rp_segment *segment)
         add_to_steps(sum, segment->part, from_ns, from_ns + ns);
     if (segment->part == RP_PATH_UNEXPLAINED)
         return;
-    for (size_t i = find_owners(sum, segment->slice, owners); i--;) {
+    size_t count = find_owners(sum, segment->slice, owners);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
         owners[i]->path_ns += ns;
-        owners[i]->host_ns += segment->kind == RP_SEGMENT_HOST ? ns : 0;
-        owners[i]->work_path_ns += segment->kind == RP_SEGMENT_WORK ? ns : 0;
+        if (segment->kind == RP_SEGMENT_HOST)
+            owners[i]->host_ns += ns;
+        else if (segment->kind == RP_SEGMENT_WORK)
+            owners[i]->work_path_ns += ns;
     }
 }
 

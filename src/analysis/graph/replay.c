@@ -49,24 +49,35 @@ static rp_error *order_moved_work(rp_scenario *s)
     return NULL;
 }
 
-static void time_nodes(rp_scenario *s)
+/* On a copy, which no store can change, the compiler drops the tests for edits that it lacks. */
+__attribute__((always_inline)) static inline bool time_each_node(const rp_scenario copy)
 {
+    const rp_scenario *s = &copy;
     const rp_run_graph *g = s->graph;
     int64_t limit_ns = g->capture->start_ns + RP_LONGEST_RUN_NS;
-    for (uint32_t id = 0; id < g->nodes.count; id++) {
+    bool overflows = false;
+    for (uint32_t id = 0, count = (uint32_t)g->nodes.count; id < count; id++) {
         const rp_run_node *node = RP_NODE(g, id);
         int64_t end_ns = rp_latest_input(s, id, node).ready_ns;
         if (rp_node_is_work(node))
             end_ns += rp_edited_ns(s, id, node);
         else if (s->paces)
             s->paced_end_ns[id] = rp_paced_ns(s, node->place, node->end_ns);
-        s->overflows |= end_ns >= limit_ns;
+        overflows |= end_ns >= limit_ns;
         s->node_end_ns[id] = end_ns < limit_ns ? end_ns : limit_ns;
         if (s->moves_work) {
             uint32_t earlier = node->before == RP_NONE ? id : s->order[node->before].drained;
             s->order[id].drained = s->node_end_ns[earlier] > s->node_end_ns[id] ? earlier : id;
         }
     }
+    return overflows;
+}
+
+static void time_nodes(rp_scenario *s)
+{
+    rp_scenario of_host = {s->graph, .paces = s->paces, .node_end_ns = s->node_end_ns,
+                           .paced_end_ns = s->paced_end_ns};
+    s->overflows |= s->added_ns || s->changes ? time_each_node(*s) : time_each_node(of_host);
 }
 
 /* A moment inside a wait keeps its share of that wait. The start of a wait is before it. */

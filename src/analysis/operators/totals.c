@@ -86,7 +86,8 @@ static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
 {
     const rp_capture *t = work->capture;
     RP_AUTO(rp_intern_deinit) rp_intern devices = {0};
-    uint32_t last_place = RP_NONE;
+    RP_AUTO(rp_free_at) bool *is_counted = rp_array_new(rp_intern_count(&t->places), sizeof(bool));
+    RP_NEED(is_counted);
     for (uint32_t slice = 0; rp_slice_is_work(t, slice); slice++) {
         const rp_span *span = rp_slice_span(t, slice);
         if (!rp_window_has_work(window, span))
@@ -113,8 +114,8 @@ static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
             add_ns(&sites[site].gpu_ns, ns);
         }
         if ((is_hot || !work->steps->list.count) && rp_is_compute(w.category) &&
-            span->place != last_place) {
-            last_place = span->place;
+            !is_counted[span->place]) {
+            is_counted[span->place] = true;
             RP_NEED(rp_intern_add(&devices, &rp_span_place(t, span)->device, sizeof(int64_t)) !=
                     RP_NONE);
         }

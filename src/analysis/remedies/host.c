@@ -248,10 +248,11 @@ static double idle_before(const rp_run_survey *survey, const rp_run_node *work, 
                : ns;
 }
 
-static void extend_run(graphing *c, launch_run *run, rp_host_gap stretch, double least_long_ns)
+static void extend_run(graphing *c, launch_run *run, const rp_run_node *node, rp_host_gap stretch,
+                       double least_long_ns)
 {
     const rp_run_survey *survey = c->pass->survey;
-    const rp_run_node *node = RP_NODE(survey->graph, stretch.node);
+
     if (is_long(survey, &stretch, least_long_ns) ||
         rp_is_unseen(survey, stretch.from_ns, stretch.to_ns)) {
         close_stretches(c, run);
@@ -285,7 +286,7 @@ void rp_fix_launch_gaps(rp_remedy_pass *p)
         const rp_run_node *node = RP_NODE(g, id);
         rp_host_gap stretch = rp_host_gap_before(p->survey, id);
         if (stretch.place != RP_NONE)
-            extend_run(&c, &runs[stretch.place], stretch, least_long_ns);
+            extend_run(&c, &runs[stretch.place], node, stretch, least_long_ns);
         if (node->gap_ns > gap_ns && node->before != RP_NONE && !is_in_graph(g, node)) {
             shorten_gap(p, id, RP_NO_GAP, gap_ns);
             queued_ns += rp_is_steady(p->survey, node) ? node->gap_ns : 0;

@@ -166,10 +166,13 @@ static rp_error *cover_launched_work(rp_window *w, bool are_chosen)
 /* Whether the trace has kernels, and the window none of them. */
 static bool misses_all_kernels(const rp_window *w)
 {
-    for (size_t i = 0; i < w->kernels.count; i++)
-        if (rp_window_has_work(w, rp_window_kernel(w, i)))
+    bool has_kernels = false;
+    RP_EACH (kernel, &w->capture->tracks[RP_DISPATCHES]) {
+        if (kernel->start_ns != RP_UNKNOWN && rp_window_has_work(w, kernel))
             return false;
-    return w->kernels.count;
+        has_kernels |= kernel->start_ns != RP_UNKNOWN;
+    }
+    return has_kernels;
 }
 
 /* Ranges that miss all kernels, such as a profiler's own at its exit, do not mark what was run. */
@@ -226,12 +229,12 @@ static int compare_kernels(const void *a, const void *b, void *capture)
                                              : RP_ORDER(left, right);
 }
 
-static rp_error *list_kernels(rp_window *w)
+static rp_error *list_kernels(const rp_window *w, rp_packed *result)
 {
     RP_AUTO(rp_vec_deinit) rp_u32s rows = {0};
     RP_NEED(rp_list_timed_rows(w->capture, RP_DISPATCHES, &rows));
     rp_sort(rows.at, rows.count, sizeof *rows.at, compare_kernels, (void *)w->capture);
-    RP_NEED(rp_packed_from(&w->kernels, rows.at, rows.count, 1));
+    RP_NEED(rp_packed_from(result, rows.at, rows.count, 1));
     return NULL;
 }
 
@@ -332,15 +335,19 @@ typedef struct {
         before; /* A copy to read, while the bounds of `window` are written for each kernel. */
 } filling;
 
-/* The calls' operators do not depend on the window's bounds. */
+/* Neither the calls' operators nor the kernels' order depend on the window's bounds. */
 static rp_error *fill_part(void *context, size_t worker, size_t index)
 {
+    enum { CALLS, BOUNDS, KERNELS };
     const filling *f = context;
     bool are_chosen = f->options->domain || f->options->operators;
     (void)worker;
-    if (index)
-        return attribute_calls(&f->before, are_chosen, &f->window->operator_of);
-    RP_TRY(list_kernels(f->window));
+    if (index == CALLS)
+        return f->before.skips_calls
+                   ? NULL
+                   : attribute_calls(&f->before, are_chosen, &f->window->operator_of);
+    if (index == KERNELS)
+        return list_kernels(&f->before, &f->window->kernels);
     return f->options->to_ns ? take_chosen_bounds(f->window, f->options)
                              : find_bounds(f->window, are_chosen);
 }
@@ -353,7 +360,7 @@ rp_error *rp_window_init(rp_window *w, const rp_capture *capture, const rp_optio
     RP_TRY(find_operators(w, options));
     w->has_operators = w->operators.count;
     rp_sort(w->operators.at, w->operators.count, sizeof *w->operators.at, compare_operators, w);
-    RP_TRY(rp_parallel(rp_timeline_threads(capture, options), 2, fill_part,
+    RP_TRY(rp_parallel(rp_timeline_threads(capture, options), 3, fill_part,
                        &(filling){w, options, *w}));
     return measure_operators(w);
 }
@@ -379,7 +386,7 @@ static bool holds_work(const void *window, const rp_span *dispatch)
 
 rp_error *rp_select(rp_selection *selection, const rp_capture *capture, const rp_options *options)
 {
-    RP_AUTO(rp_window_deinit) rp_window window = {0};
+    RP_AUTO(rp_window_deinit) rp_window window = {.skips_calls = true};
     bool has_window = options->to_ns || !rp_capture_has(capture, RP_HAS_METRICS);
     RP_TRY(has_window ? rp_window_init(&window, capture, options) : NULL);
     RP_TRY(rp_selection_init(selection, capture, rp_filter_with_labels(options),

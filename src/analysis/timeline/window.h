@@ -29,6 +29,7 @@ typedef struct {
     /* The union of the operators on each thread, summed. Unknown if there are none. */
     int64_t operator_ns;
     rp_packed operator_of; /* By call. rp_operator_of_call reads it. */
+    bool skips_calls; /* A caller that never does may set this before init, to leave it empty. */
 } rp_window;
 
 /* `window` starts zeroed. Deinit it after a failure too. */
