@@ -94,7 +94,7 @@ static void collect(sqlite3_context *call, int width, sqlite3_value **values)
     bool has_room = rp_vec_reserve(&b->cells, b->cells.count + b->width);
     rp_db_cell *cells = has_room ? b->cells.at + b->cells.count : NULL;
     for (int i = 0; cells && i < width; i++)
-        read_cell(values[i], &b->text, &cells[i]);
+        read_cell(values[width - 1 - i], &b->text, &cells[i]);
     if (!has_room || b->text.failed) {
         sqlite3_result_error_nomem(call);
         return;
@@ -112,12 +112,25 @@ static void finish_collecting(sqlite3_context *call)
 static rp_error *start_reader(reader *r, const rp_db *db, const rp_db_scan *scan,
                               const char *condition)
 {
+    RP_AUTO(rp_buf_deinit) rp_buf list = {0};
+    /* Asked for a late column first, SQLite parses a row's header at once and not piece by piece.
+     */
+    for (size_t i = scan->columns.count; i--;) {
+        rp_str name = scan->columns.at[i];
+        if (name.size)
+            rp_buf_printf(&list, "\"%.*s\"", (int)name.size, name.at);
+        else
+            rp_buf_put(&list, "NULL");
+        rp_buf_put(&list, i ? ", " : "");
+    }
+    const char *columns = rp_buf_text(&list);
+    RP_NEED(!list.failed);
     r->db = db;
     if (sqlite3_create_function(db->handle, "collect", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, r, NULL,
                                 collect, finish_collecting) != SQLITE_OK)
         return rp_db_failure(db);
-    return rp_query_start(&r->query, db, "SELECT collect(%s) FROM \"%w\" NOT INDEXED %s",
-                          scan->columns, scan->table, condition);
+    return rp_query_start(&r->query, db, "SELECT collect(%s) FROM \"%w\" NOT INDEXED %s", columns,
+                          scan->table, condition);
 }
 
 static void fill_block(reader *r, block *b)

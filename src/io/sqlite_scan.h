@@ -24,9 +24,12 @@ typedef struct {
     const char *text;
 } rp_db_row;
 
+/* Names that need no escaping. An empty one gives NULL in each row. */
+typedef RP_VEC(rp_str) rp_db_columns;
+
 typedef struct {
     const char *table;
-    const char *columns; /* The list of columns, as it stands after SELECT. */
+    rp_db_columns columns;
     rp_error *(*take)(void *context, const rp_db_row *row);
     void *context;
     size_t threads;

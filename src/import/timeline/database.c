@@ -36,7 +36,7 @@ static const char *find_table(const rp_database *database, const char *name, con
 }
 
 static rp_error *list_columns(rp_database *database, const char *table, const char *wanted,
-                              rp_buf *list)
+                              rp_db_columns *list)
 {
     RP_AUTO(rp_query_deinit) rp_query query = {0};
     RP_AUTO(rp_intern_deinit) rp_intern present = {0};
@@ -49,15 +49,11 @@ static rp_error *list_columns(rp_database *database, const char *table, const ch
         while (name.at[name.size] == '|' && rp_intern_find(&present, name.at, name.size) == RP_NONE)
             name = (rp_str){name.at + name.size + 1, strcspn(name.at + name.size + 1, "|? ")};
         at += strcspn(at, "? ");
-        rp_buf_put(list, list->size ? ", " : "");
-        if (rp_intern_find(&present, name.at, name.size) != RP_NONE)
-            rp_buf_printf(list, "\"%.*s\"", (int)name.size, name.at);
-        else if (*at == '?')
-            rp_buf_put(list, "NULL");
-        else
+        bool is_present = rp_intern_find(&present, name.at, name.size) != RP_NONE;
+        if (!is_present && *at != '?')
             return rp_bad_input("it has no column %.*s", (int)first.size, first.at);
+        RP_NEED(rp_vec_push(list, is_present ? name : (rp_str){0}));
     }
-    RP_NEED(!list->failed);
     return NULL;
 }
 
@@ -80,11 +76,10 @@ static rp_error *take_row(void *context, const rp_db_row *row)
 static rp_error *read_table(rp_database *database, const char *table, uint64_t bytes_a_row,
                             table_job *job)
 {
-    RP_AUTO(rp_buf_deinit) rp_buf columns = {0};
+    RP_AUTO(rp_vec_deinit) rp_db_columns columns = {0};
     RP_TRY(list_columns(database, table, job->taker->columns, &columns));
-    const char *list = rp_buf_text(&columns);
-    RP_NEED(!columns.failed);
-    return rp_db_scan_table(&database->db, &(rp_db_scan){table, list, take_row, job,
+
+    return rp_db_scan_table(&database->db, &(rp_db_scan){table, columns, take_row, job,
                                                          database->job->request->threads,
                                                          &database->job->watch, bytes_a_row});
 }
