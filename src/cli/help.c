@@ -102,7 +102,7 @@ static const char query_help[] =
     "Examples:\n"
     "  ridgepoint query run.sqlite \"PRAGMA table_info(dispatches)\"\n"
     "  ridgepoint query trace.json.gz \"SELECT sum(bytes) FROM copies\"\n"
-    "  ridgepoint query trace.json.gz \"SELECT * FROM operators\" -k 'mul (bf16)'\n";
+    "  ridgepoint query trace.json.gz \"SELECT * FROM operators\" -k gemm\n";
 
 static const char whatif_help[] =
     "Usage: ridgepoint whatif PATH [FLAGS]\n"
