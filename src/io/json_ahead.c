@@ -186,7 +186,6 @@ static bool take_scanned(list_reader *r, size_t number)
     bool wants_more = true;
     for (; wants_more && b->passed < b->records.count; b->passed++) {
         const scanned_record *next = &b->records.at[b->passed];
-
         if (b->offset + next->after > offset)
             break;
         if (b->offset + next->after < offset)

@@ -286,7 +286,6 @@ static rp_error *take_records(void *context, const rp_capture *capture, const rp
     rows->table.data = data;
     rows->table.cell = r->view->cell;
     rows->table.read_rows = r->is_whole ? rp_sql_row_reader(r->view) : NULL;
-
     rows->table.threads = options->threads;
     return NULL;
 }

@@ -238,7 +238,6 @@ static inline rp_run_link *rp_latest_link(const rp_graph_builder *b)
 /* A thread's last node before `*at_ns`. A time inside a wait is moved to the wait's start. */
 static inline uint32_t rp_node_before(const rp_graph_builder *b, uint32_t thread, int64_t *at_ns)
 {
-
     uint32_t node = b->places[thread].last_wait;
     if (RP_NODE(b->graph, node)->end_ns > *at_ns && RP_NODE(b->graph, node)->issuer != RP_NONE) {
         *at_ns =

@@ -32,7 +32,6 @@ const rp_wait *rp_recorded_wait(const rp_graph_builder *b, uint32_t row)
 /* Adds a node to the newest set. Of two nodes of one stream, the later stands for both. */
 static void add_to_set(rp_graph_builder *b, rp_node_set *set, uint32_t node)
 {
-
     for (size_t i = set->first; i < set->first + set->count; i++)
         if (RP_NODE(b->graph, b->sets.at[i])->place == RP_NODE(b->graph, node)->place) {
             b->sets.at[i] = b->sets.at[i] > node ? b->sets.at[i] : node;

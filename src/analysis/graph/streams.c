@@ -70,7 +70,6 @@ static void move_to_front(rp_graph_builder *b, uint32_t place)
  */
 static void note_launch(rp_graph_builder *b, rp_place_state *thread, const rp_run_node *node)
 {
-
     bool changes =
         thread->last_work != RP_NONE && RP_NODE(b->graph, thread->last_work)->place != node->place;
     if (changes)

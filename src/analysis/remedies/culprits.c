@@ -176,9 +176,10 @@ static const char *label_of_kernel(rp_remedy_pass *p, const rp_shape *shape, rp_
     const rp_timeline_analysis *analysis = p->survey->analysis;
     const char *shared = rp_intern_text(&analysis->labels, shape->family), *own = NULL;
     const char *name = rp_intern_text(&analysis->capture->kernels, shape->kernel);
-    if (rp_equal(shared, rp_intern_text(&analysis->capture->families, shape->family))) {
+    if (!analysis->options->name_depth && !rp_equal(shared, name) &&
+        rp_equal(shared, rp_intern_text(&analysis->capture->families, shape->family))) {
         rp_error *error = rp_label_rules_init(rules, analysis->options->catalog);
-        error = error ? error : rp_label_of(rules, name, &own);
+        error = rp_error_forgive(error ? error : rp_label_of(rules, name, &own));
         p->failed |= error != NULL;
         rp_error_free(error);
     }

@@ -148,8 +148,7 @@ static rp_host_gap longest_unmarked(const rp_run_survey *survey, const rp_host_g
     return pause;
 }
 
-/* A thread that launches nothing starves the GPU only if it leads those that do, or if none does.
- */
+/* A thread that launches nothing starves the GPU only if it leads the others. */
 static bool starves(const rp_run_survey *survey, const rp_host_gap *stretch)
 {
     return (survey->launches[stretch->place] || stretch->place == survey->graph->main_thread ||

@@ -151,7 +151,7 @@ static void shorten_copy(rp_remedy_pass *p, uint32_t id, const copy_plan *plan)
             rp_edit_node(p->scenario, id, RP_NO_DELAY);
     rp_host_edit edit = call == RP_NONE ? (rp_host_edit){.factor = 1}
                                         : rp_slice_taking(p->graph, call, (int64_t)plan->call_ns);
-    /* A call in which the driver starts has its own remedy. */
+    /* Marked time, such as the start of the driver, has its own remedy. */
     if (edit.factor < 1 && !rp_cover_ns(&p->survey->marked, edit.place, edit.from_ns, edit.to_ns) &&
         rp_call_kind_of(p->graph->window->call_kinds, rp_slice_span(t, call)) == RP_CALL_COPY)
         rp_push_host_edit(p, edit);

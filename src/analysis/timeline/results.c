@@ -42,7 +42,6 @@ void rp_timeline_analysis_deinit(rp_timeline_analysis *s)
         rp_tallies_deinit(tallies);
     free(s->gaps.at);
     rp_path_totals_deinit(&s->path);
-
     rp_run_graph_deinit(&s->run_graph);
     rp_window_deinit(&s->window);
     rp_intern_deinit(&s->labels);
