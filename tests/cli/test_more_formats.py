@@ -110,6 +110,18 @@ class Xla(Formats):
                     self.assertEqual([finding["rule"] for finding in findings], ["sync"])
                     self.assertIn("block_until_ready", findings[0]["advice"])
 
+    def test_only_an_arrays_value_is_a_wait(self):
+        planes = dialects.xla_planes()
+        planes["/host:CPU"][1, "python"] += [
+            ("$array.py:630 _value", 81, 85, {}),
+            ("$config.py:12 _value", 86, 90, {}),
+        ]
+        for path in self.both(planes):
+            sql = "SELECT kind, name FROM slices WHERE name LIKE '%value' ORDER BY start_ns"
+            self.assertEqual(
+                self.query(path, sql), ["call,jax.Array._value", "python,config.py(12): _value"]
+            )
+
     def test_a_tpus_events_are_counted_as_left_out(self):
         planes = dialects.xla_planes()
         planes["/device:TPU:0"] = {(1, "XLA Ops"): [("fusion", 1, 2, {})] * 3}
