@@ -163,7 +163,7 @@ class Memory(TableCase):
             event["args"].pop("Total Allocated", None)
             event["args"].pop("Total Reserved", None)
         keys = "start_bytes peak_bytes end_bytes reserved_bytes"
-        self.assertEqual(self.rows(self.trace, "memory_peaks", keys), [(0, 370, 80, None)])
+        self.assertEqual(self.rows(self.trace, "memory_peaks", keys), [(None, 370, 80, None)])
 
     def test_without_addresses_a_release_ends_an_allocation_of_its_size(self):
         for event in self.trace.events:

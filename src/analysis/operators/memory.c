@@ -99,7 +99,8 @@ static rp_error *find_peak(const event_run *run, rp_memory_use *use, size_t *unt
         level.allocated_bytes = first->bytes < 0
                                     ? rp_add_capped(first->allocated_bytes, -first->bytes)
                                     : larger(first->allocated_bytes - first->bytes, 0);
-    use->start_bytes = use->peak_bytes = level.allocated_bytes;
+    use->start_bytes = first->allocated_bytes >= 0 ? level.allocated_bytes : RP_UNKNOWN;
+    use->peak_bytes = level.allocated_bytes;
     use->peak_ns = run->from_ns;
     use->reserved_bytes = level.reserved_bytes;
     for (size_t i = 0; i < run->count && run->events[i]->time_ns <= run->to_ns; i++) {
