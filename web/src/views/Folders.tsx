@@ -102,6 +102,22 @@ function Remark({ text, name, first, pathOf }: RemarkProps) {
   );
 }
 
+interface SheetProps {
+  isLoading: boolean;
+  /** What the tab of a case shows. */
+  opens: "counters" | "timeline";
+}
+
+const CasesSheet: FunctionComponent<SheetProps> = ({ isLoading, opens, children }) => (
+  <div class="sheet" aria-busy={isLoading}>
+    <div class="toolbar">
+      <h2>Cases</h2>
+      <span class="faint">A click on a case opens it in a tab of its own, with its {opens}.</span>
+    </div>
+    {children}
+  </div>
+);
+
 /** A folder of counter runs has no table of cases, but the kernel time of each run. */
 function Runs({ capture, overview }: ViewProps) {
   const { labelOf, pathOf, runs, isLoading } = useOpener(capture, "case");
@@ -116,13 +132,7 @@ function Runs({ capture, overview }: ViewProps) {
     };
   };
   return (
-    <div class="sheet" aria-busy={isLoading}>
-      <div class="toolbar">
-        <h2>Cases</h2>
-        <span class="faint">
-          A click on a case opens it in a tab of its own, with its counters.
-        </span>
-      </div>
+    <CasesSheet isLoading={isLoading} opens="counters">
       <Stacks
         title="Each case"
         about="The time of its kernels, under the profiler"
@@ -134,7 +144,7 @@ function Runs({ capture, overview }: ViewProps) {
           .filter(({ id }) => id === "baseline.runs")
           .map((table) => named(table, runs))}
       />
-    </div>
+    </CasesSheet>
   );
 }
 
@@ -172,13 +182,7 @@ function Traces(props: ViewProps) {
     };
   };
   return (
-    <div class="sheet" aria-busy={isLoading}>
-      <div class="toolbar">
-        <h2>Cases</h2>
-        <span class="faint">
-          A click on a case opens it in a tab of its own, with its timeline.
-        </span>
-      </div>
+    <CasesSheet isLoading={isLoading} opens="timeline">
       <Stacks
         title={cases.length > MOST_BARS ? `The first ${MOST_BARS} cases` : "Each case"}
         about="Its window, and how much of that the GPU was busy"
@@ -186,6 +190,6 @@ function Traces(props: ViewProps) {
         stacks={cases.slice(0, MOST_BARS).map(stackOf)}
       />
       <OwnTables {...props} ids={/^(cases|failures)$/} />
-    </div>
+    </CasesSheet>
   );
 }
