@@ -152,8 +152,8 @@ OPTION(time_range, 0, "time-range", ONE, A | W | Q | RUNS | VIEW, "FROM:TO",
 OPTION(steps, 0, "steps", ONE, WORK | RUNS | S, "PATTERN",
        "steps start at the ranges that a regular expression matches", FIELD(options.steps),
        .heading = "Operators and steps")
-OPTION(graph_capture, 0, "graph-capture", ONE, WORK | S, "FILE",
-       "the trace of a graph's capture, whose operators its replays get",
+OPTION(graph_capture, 0, "graph-capture", ONE, WORK | RP_REPORT | RP_COMPARE | S, "FILE",
+       "replayed graphs get the operators of this trace: a run without graphs, or their capture",
        FIELD(options.graph_capture_path))
 OPTION(peak, 0, "peak", MANY, WORK | S, "NAME=VALUE..",
        "TFLOP/s as in bf16=650, memory=TB/s, or gpu=MODEL", COMMAS, FIELD(options.peaks))

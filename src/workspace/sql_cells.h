@@ -59,8 +59,11 @@ rp_error *rp_prepare_tracks(void *context, uint64_t columns);
 rp_error *rp_prepare_args(void *context, uint64_t columns);
 rp_error *rp_prepare_edges(void *context, uint64_t columns);
 
-/* sql_operators.c: the table of operators, and the columns WORK of a kernel's or a copy's slice. */
-enum { RP_WORK_COLUMNS = 7 };
+/*
+ * sql_operators.c: the table of operators, and the columns WORK of a kernel's or a copy's slice. A
+ * kernel has `twin_id` after those.
+ */
+enum { RP_WORK_COLUMNS = 8 };
 rp_value rp_operator_cell(const void *data, size_t row, int column);
 void rp_work_cells(const void *data, uint32_t slice, rp_value *cells);
 rp_value rp_work_cell(const void *data, uint32_t slice, int column);

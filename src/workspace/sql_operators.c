@@ -50,7 +50,7 @@ size_t rp_collective_rows(const void *data)
 
 size_t rp_operator_rows(const void *data)
 {
-    return work_of(data)->calls.count;
+    return work_of(data)->launched_calls;
 }
 
 static rp_value step_cell(const rp_work_analysis *work, const rp_work *w)
@@ -62,13 +62,15 @@ void rp_work_cells(const void *data, uint32_t slice, rp_value *cells)
 {
     const rp_work_analysis *work = work_of(data);
     rp_work w = rp_work_of(work, slice);
-    *cells++ = row_number(w.call ? w.call->id : RP_NONE);
+    bool is_early = w.call && (size_t)(w.call - work->calls.at) >= work->launched_calls;
+    *cells++ = row_number(w.call && !is_early ? w.call->id : RP_NONE);
     *cells++ = text(w.shape ? rp_work_text(work, w.shape->name) : NULL);
     *cells++ = text(rp_category_names[w.category]);
     *cells++ = text(rp_precision_names[w.precision]);
     *cells++ = text(rp_step_phase_names[w.phase]);
     *cells++ = text(rp_work_module(work, w.site->module));
-    *cells = step_cell(work, &w);
+    *cells++ = step_cell(work, &w);
+    *cells = row_number(is_early ? w.call->id : RP_NONE);
 }
 
 rp_value rp_work_cell(const void *data, uint32_t slice, int column)

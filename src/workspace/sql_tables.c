@@ -311,7 +311,7 @@ const rp_view rp_sql_tables[] = {
      "id INTEGER, kernel_id INTEGER, kernel TEXT, process INTEGER, device INTEGER, "
      "stream INTEGER, " TIMES ", grid_x INTEGER, grid_y INTEGER, grid_z INTEGER, "
      "workgroup_x INTEGER, workgroup_y INTEGER, workgroup_z INTEGER, call_id INTEGER, family TEXT, "
-     "slice_id INTEGER, in_window INTEGER, " WORK,
+     "slice_id INTEGER, in_window INTEGER, " WORK ", twin_id INTEGER",
      dispatches, dispatch_cell, prepare_dispatches, keeps_slice},
     {"counters", "dispatch_id INTEGER, name TEXT, value REAL, unit TEXT", counters, counter_cell,
      prepare_counters, keeps_counter},

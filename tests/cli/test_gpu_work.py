@@ -1,7 +1,6 @@
 """Categories, phases, modules, steps, the roofline and graph replays, on synthetic traces."""
 
-from support import Case
-from torch_traces import H100, Trace, bf16, fp32
+from torch_traces import H100, Trace, TraceCase, bf16, fp32
 
 SQUARE = bf16(4096, 4096)
 SQUARE_FLOPS = 2 * 4096**3
@@ -20,15 +19,6 @@ def train(trace, number):
         trace.run("aten::mm", SQUARE, SQUARE, duration=400)
     with trace.range("Optimizer.step#SGD.step"):
         trace.run("aten::add_", SQUARE, SQUARE, 1, duration=50)
-
-
-class TraceCase(Case):
-    def save(self, trace, name="trace.json"):
-        return trace.write(self.folder / name)
-
-    def rows(self, trace, sql, *args):
-        rows = self.report("query", self.save(trace), sql, *args).tables["query"]["rows"]
-        return [tuple(row.values())[1:] for row in rows]
 
 
 class Training(TraceCase):
@@ -331,8 +321,8 @@ class GraphCapture(TraceCase):
 
     def test_a_capture_that_does_not_fit_is_refused(self):
         for kernels, sizes, cause in [
-            (["gemm"], [4], "none of its 1 graph"),
-            (["relu", "gemm"], [4], "none of its 1 graph"),
+            (["gemm"], [4], "none of its graphs"),
+            (["relu", "gemm"], [4], "none of its graphs"),
             (["gemm", "relu"], [4, 8], "shapes differ"),
         ]:
             path = self.save(self.replay(*kernels))

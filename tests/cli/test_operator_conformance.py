@@ -5,12 +5,21 @@ from collections import defaultdict
 from support import SHARED, Case, close, needs_shared, read_tsv
 
 TRACES = SHARED / "corpus" / "operators"
+RUNS = SHARED / "pairs" / "runs"
 
-# PyTorch records no sizes for a long list of tensors, nor for what a compiled function launches itself.
-COVERAGE = """
-SELECT sum(gpu_ns) AS shaped, total(gpu_ns * (coalesce(flops, bytes) IS NOT NULL)) AS covered
-FROM operators WHERE shapes GLOB '*[0-9]*' AND category NOT IN ('copy', 'communication')
-AND name NOT LIKE 'CompiledFunction%'"""
+# The work of a graph has no shapes in its own trace. These have a second trace with them.
+WITH_SHAPES = {
+    "sglang-decode.json.gz": TRACES / "sglang-decode-capture.json.gz",
+    "graph-on-busy-gpu/after.json.gz": RUNS / "graph-on-busy-gpu/before.json.gz",
+    "graph-whole-step/after.json.gz": RUNS / "graph-whole-step/before.json.gz",
+}
+# No trace has the shapes of this one's graphs, and no operator launches its optimizer.
+UNRECORDED = {
+    "recommender-test.json.gz": """SELECT total(duration_ns) AS ns FROM dispatches
+    WHERE category NOT IN ('copy', 'communication')
+    AND (call_id IN (SELECT id FROM calls WHERE name = 'cudaGraphLaunch') OR kernel LIKE '%AdamFunctor%')"""
+}
+HAS_SHAPES = "SELECT count(*) AS n FROM operators WHERE shapes GLOB '*[0-9]*'"
 GPU_TIME = "SELECT (SELECT total(duration_ns) FROM dispatches) + (SELECT total(duration_ns) FROM copies) AS ns"
 
 
@@ -32,14 +41,22 @@ class RealOperators(Case):
                 self.assertTrue(close(got, wanted, float(row["tolerance"])), (row, got))
 
     def test_categories_and_formulas_cover_each_trace(self):
-        for path in sorted([*TRACES.rglob("*.gz"), *(SHARED / "pairs/runs").rglob("*.gz")]):
+        for path in sorted([*TRACES.rglob("*.gz"), *RUNS.rglob("*.gz")]):
             with self.subTest(path):
-                rows = self.analyze(path, "--time-range", "0:").tables["categories"]["rows"]
+                name = str(path.relative_to(RUNS if RUNS in path.parents else TRACES))
+                args = ("--graph-capture", WITH_SHAPES[name]) if name in WITH_SHAPES else ()
+                rows = self.analyze(path, "--time-range", "0:", *args).tables["categories"]["rows"]
                 times = {row["category"]: row["sum"] for row in rows}
-                values = self.row(path, f"SELECT * FROM ({COVERAGE}), ({GPU_TIME})")
-                self.assertEqual(sum(times.values()), values["ns"])
-                self.assertLess(times.get("other", 0), 0.1 * values["ns"])
-                self.assertGreaterEqual(values["covered"], 0.9 * (values["shaped"] or 0))
+                self.assertEqual(sum(times.values()), self.row(path, GPU_TIME)["ns"])
+                self.assertLess(times.get("other", 0), 0.1 * sum(times.values()))
+                if not self.row(path, HAS_SHAPES)["n"]:
+                    continue
+                compute = [row for row in rows if row["category"] not in ("copy", "communication")]
+                unrecorded = self.row(path, UNRECORDED[name])["ns"] if name in UNRECORDED else 0
+                self.assertGreaterEqual(
+                    sum(row["with_formula"] for row in compute),
+                    0.9 * (sum(row["sum"] for row in compute) - unrecorded),
+                )
 
     def test_a_replayed_graph_counts_each_product_once(self):
         row = self.row(

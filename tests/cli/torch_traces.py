@@ -3,6 +3,8 @@
 import json
 from contextlib import contextmanager
 
+from support import Case
+
 H100 = {"name": "NVIDIA H100 80GB HBM3", "numSms": 132, "computeMajor": 9, "computeMinor": 0}
 MAIN, AUTOGRAD = 1, 2
 
@@ -83,14 +85,16 @@ class Trace:
         self.now += 2
         self.add("cuda_runtime", name, self.now - 1, 1, correlation=self.correlation, **args)
 
-    def kernel(self, name, duration):
+    def kernel(self, name, duration, **launch):
         start = max(self.now, self.gpu_free)
         self.gpu_free = start + duration
-        self.add("kernel", name, start, duration, device=0, stream=7, correlation=self.correlation)
+        place = {"device": 0, "stream": 7, "correlation": self.correlation}
+        block = {"block": [32, 1, 1]} if launch else {}
+        self.add("kernel", name, start, duration, **place, **(block | launch))
 
-    def launch(self, name="kernel", duration=10):
+    def launch(self, name="kernel", duration=10, **launch):
         self.call("cudaLaunchKernel")
-        self.kernel(name, duration)
+        self.kernel(name, duration, **launch)
 
     def run(self, name, *arguments, kernel="kernel", duration=10, **options):
         with self.operator(name, *arguments, **options):
@@ -100,3 +104,12 @@ class Trace:
         devices = [{"id": 0, "sharedMemPerMultiprocessor": 1, **self.device}]
         path.write_text(json.dumps({"deviceProperties": devices, "traceEvents": self.events}))
         return path
+
+
+class TraceCase(Case):
+    def save(self, trace, name="trace.json"):
+        return trace.write(self.folder / name)
+
+    def rows(self, trace, sql, *args):
+        rows = self.report("query", self.save(trace), sql, *args).tables["query"]["rows"]
+        return [tuple(row.values())[1:] for row in rows]

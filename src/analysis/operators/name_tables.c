@@ -12,13 +12,14 @@ static void draw_operators(const rp_timeline_analysis *s, rp_report *report)
     RP_EACH (row, &totals->operators)
         rest_ns -= rp_clamp(row->own_ns, 0, rest_ns);
     double rest_pct = rp_percent(rest_ns, totals->window.gpu_ns);
-    bool is_replayed = totals->replayed_ns > rest_ns / 2;
     if (count && rest_ns)
-        table->note = rp_report_printf(
-            report, "%.1f%% of the GPU time has no operator.%s", rest_pct,
-            is_replayed ? " Graphs replay most of that, and --graph-capture gives them theirs."
-            : totals->unlaunched_ns > rest_ns / 2 ? " Most of that has no launch in the trace."
-                                                  : "");
+        table->note =
+            rp_report_printf(report,
+                             totals->unlaunched_ns > rest_ns / 2
+                                 ? "%.1f%% of the GPU time is in no row. Most of that has "
+                                   "no launch in the trace."
+                                 : "%.1f%% of the GPU time has no operator.",
+                             rest_pct);
     RP_ADD_COLUMNS(report, {"operator", "Operator", 0}, {"category", "Category", 0},
                    {"count", "Calls", 0}, {"sum", "Own", RP_NANOSECONDS},
                    {"inclusive", "Inclusive", RP_NANOSECONDS | RP_SAME_UNIT}, {"pct", "Pct", 0});

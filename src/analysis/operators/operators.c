@@ -5,12 +5,15 @@
 #include "analysis/operators/operators.h"
 
 #include "analysis/operators/cost.h"
+#include "analysis/operators/long_lists.h"
 #include "analysis/operators/replays.h"
+#include "analysis/operators/twins.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { OWN_TRACE, CAPTURE_TRACE, TRACES };
+/* This stands in `site_of` for work that will get the site of its twin. */
+static const uint32_t awaits_twin = RP_NONE - 1;
 
 /* What the catalog says of an operator's name. */
 typedef struct {
@@ -32,10 +35,12 @@ typedef struct {
     const rp_options *options;
     rp_operator_rules rules;
     rp_cost_model model;
-    rp_host_scopes scopes[TRACES];
+    rp_host_scopes scopes[RP_TRACES];
+    rp_groups replays;
     uint32_t *site_of;            /* By slice of work, until all has its site. */
     RP_VEC(operator_facts) facts; /* By name. */
     RP_VEC(call_source) sources;  /* By call. */
+    double *list_elements;        /* By call, or NULL. */
     rp_intern shape_keys;         /* By shape. */
     rp_intern quick_keys;         /* The same with an argument set in place of its texts. */
     rp_u32s shape_of_quick_key;
@@ -46,11 +51,13 @@ static void builder_deinit(builder *b)
 {
     rp_operator_rules_deinit(&b->rules);
     rp_cost_model_deinit(&b->model);
-    for (size_t i = 0; i < TRACES; i++)
+    for (size_t i = 0; i < RP_TRACES; i++)
         rp_host_scopes_deinit(&b->scopes[i]);
+    rp_groups_deinit(&b->replays);
     free(b->site_of);
     free(b->facts.at);
     free(b->sources.at);
+    free(b->list_elements);
     rp_intern_deinit(&b->shape_keys);
     rp_intern_deinit(&b->quick_keys);
     free(b->shape_of_quick_key.at);
@@ -153,12 +160,15 @@ static rp_error *learn_of_operator(builder *b, uint32_t name)
     return NULL;
 }
 
-static rp_error *add_call(builder *b, uint8_t trace, uint32_t owner, uint32_t slice)
+static rp_error *add_call(builder *b, uint8_t trace, uint32_t owner, bool is_lent, uint32_t slice)
 {
     rp_work_analysis *work = b->work;
     rp_host_scope *scope = &b->scopes[trace].list.at[owner];
-    uint32_t id = trace == OWN_TRACE ? scope->slice
-                                     : rp_slice_count(work->capture) + (uint32_t)work->calls.count;
+    bool is_early = rp_slice_span(work->capture, slice)->call == RP_NONE;
+    uint32_t id = trace == RP_OWN_TRACE ? scope->slice : RP_NONE;
+    if (is_lent && !is_early)
+        id = rp_slice_count(work->capture) + (uint32_t)work->calls.count;
+    work->launched_calls += !is_early;
     scope->call = (uint32_t)work->calls.count;
     RP_NEED(rp_vec_push(&work->calls, (rp_operator_call){id, RP_NONE, .work = slice}) &&
             rp_vec_push(&b->sources, (call_source){owner, trace, false}));
@@ -182,9 +192,9 @@ typedef struct {
 } firsts;
 
 /*
- * Gives a piece of work the site of a scope. `around` is that of a graph's launch, or NULL. The
- * words of an operator's name count only for a kernel whose own tell nothing, which gets a site of
- * its own.
+ * Gives a piece of work the site of a scope. `around` is NULL if that is the scope of its own
+ * launch, and else what lay around that. The words of an operator's name count only for a kernel
+ * whose own tell nothing, which gets a site of its own.
  */
 static rp_error *place_work(builder *b, uint8_t trace, uint32_t number, firsts first,
                             const rp_launch_site *around, uint32_t slice)
@@ -195,7 +205,7 @@ static rp_error *place_work(builder *b, uint8_t trace, uint32_t number, firsts f
     bool is_guessed = false;
     if (scope->owner != RP_NONE) {
         if (all[scope->owner].call == RP_NONE || all[scope->owner].call < first.call)
-            RP_TRY(add_call(b, trace, scope->owner, slice));
+            RP_TRY(add_call(b, trace, scope->owner, around, slice));
         const operator_facts *facts = &b->facts.at[name_of(b, scope)];
         is_guessed = !facts->category && !kind_of(work, slice).category && facts->guessed_category;
         site.category = is_guessed ? facts->guessed_category : facts->category;
@@ -214,48 +224,120 @@ static rp_error *place_work(builder *b, uint8_t trace, uint32_t number, firsts f
     return NULL;
 }
 
-static rp_error *place_replayed_work(builder *b)
+/* The site of the call that launched some work, but for its `call` and `category`. */
+static rp_error *find_surroundings(builder *b, uint32_t slice, rp_launch_site *around)
+{
+    const rp_capture *t = b->work->capture;
+    const rp_span *call = rp_span_call(t, rp_slice_span(t, slice));
+    uint32_t number = RP_NONE;
+    RP_TRY(call ? rp_scope_of_call(&b->scopes[RP_OWN_TRACE], call, &number) : NULL);
+    *around = number == RP_NONE ? *site_at(b->work, RP_NONE)
+                                : b->scopes[RP_OWN_TRACE].list.at[number].site;
+    return NULL;
+}
+
+static rp_error *place_captured_work(builder *b, const char **cause)
 {
     RP_AUTO(rp_vec_deinit) rp_replayed_list pairs = {0};
     const rp_capture *t = b->work->capture, *captured = b->options->graph_capture;
-    rp_host_scopes *own = &b->scopes[OWN_TRACE], *capture = &b->scopes[CAPTURE_TRACE];
-    uint32_t launch = RP_NONE, outer, number;
+    rp_host_scopes *capture = &b->scopes[RP_OTHER_TRACE];
+    uint32_t launch = RP_NONE, number;
     firsts first = {0};
+    rp_launch_site around;
     RP_TRY(rp_host_scopes_init(capture, captured));
-    RP_TRY(rp_error_wrap(rp_match_replays(b->window, capture, &pairs),
-                         RP_OPTION(graph_capture) " %s", b->options->graph_capture_path));
+    RP_TRY(rp_match_replays(b->window, &b->replays, capture, &pairs, cause));
     RP_EACH (pair, &pairs) {
-        const rp_span *span = rp_slice_span(t, pair->work);
-        if (span->call != launch)
+        if (rp_slice_span(t, pair->work)->call != launch)
             first = (firsts){b->work->calls.count, b->work->sites.count};
-        launch = span->call;
-        RP_TRY(rp_scope_of_call(own, rp_span_call(t, span), &outer));
+        launch = rp_slice_span(t, pair->work)->call;
+        RP_TRY(find_surroundings(b, pair->work, &around));
         RP_TRY(rp_scope_of_call(capture, &captured->tracks[RP_CALLS].at[pair->captured_call],
                                 &number));
-        rp_launch_site around =
-            outer == RP_NONE ? *site_at(b->work, b->site_of[pair->work]) : own->list.at[outer].site;
         RP_TRY(number == RP_NONE
                    ? NULL
-                   : place_work(b, CAPTURE_TRACE, number, first, &around, pair->work));
+                   : place_work(b, RP_OTHER_TRACE, number, first, &around, pair->work));
     }
     return NULL;
 }
 
-/* Autograd's threads come last, so that a module is first seen where the forward pass calls it. */
-static rp_error *place_launched_work(builder *b, bool of_autograd)
+/* Autograd's threads come later, so that a module is first seen where the forward pass calls it. */
+typedef enum { FORWARD_LAUNCHES, AUTOGRAD_LAUNCHES, GRAPH_LAUNCHES } launches;
+
+static rp_error *place_launched_work(builder *b, launches wanted)
 {
     const rp_capture *t = b->work->capture;
-    rp_host_scopes *scopes = &b->scopes[OWN_TRACE];
+    rp_host_scopes *scopes = &b->scopes[RP_OWN_TRACE];
     for (uint32_t slice = 0, number; rp_slice_is_work(t, slice); slice++) {
-        const rp_span *call = rp_span_call(t, rp_slice_span(t, slice));
-        if (!call || b->site_of[slice] != RP_NONE ||
-            (rp_caller_of(&scopes->autograd, call->place) != RP_NONE) != of_autograd)
+        const rp_span *span = rp_slice_span(t, slice), *call = rp_span_call(t, span);
+        if (!call || b->site_of[slice] != RP_NONE)
+            continue;
+        launches kind = b->replays.starts && rp_is_replayed(b->window, span) ? GRAPH_LAUNCHES
+                        : rp_caller_of(&scopes->autograd, call->place) != RP_NONE
+                            ? AUTOGRAD_LAUNCHES
+                            : FORWARD_LAUNCHES;
+        if (kind != wanted)
             continue;
         RP_TRY(rp_scope_of_call(scopes, call, &number));
         RP_TRY(number == RP_NONE ? NULL
-                                 : place_work(b, OWN_TRACE, number, (firsts){0}, NULL, slice));
+                                 : place_work(b, RP_OWN_TRACE, number, (firsts){0}, NULL, slice));
     }
     return NULL;
+}
+
+/* This comes last, since it leaves the twins' scopes with the calls and sites that they lent. */
+static rp_error *place_twins(builder *b, const rp_twin_list *twins)
+{
+    firsts first = {0};
+    rp_launch_site around;
+    RP_EACH (twin, twins) {
+        if (twin->starts_run)
+            first = (firsts){b->work->calls.count, b->work->sites.count};
+        RP_TRY(find_surroundings(b, twin->work, &around));
+        RP_TRY(place_work(b, twin->trace, twin->scope, first, &around, twin->work));
+        rp_launch_site *site = &b->work->sites.at[b->site_of[twin->work]];
+        site->module = twin->doubts_module ? around.module : site->module;
+        site->phase = twin->doubts_phase ? around.phase : site->phase;
+        site->origin = twin->doubts_origin ? RP_NONE : site->origin;
+        site->is_twins = true;
+    }
+    return NULL;
+}
+
+/* Counts the replays of which no work has a site yet, and fails if those are all. */
+static rp_error *check_replays(builder *b, const char *cause)
+{
+    rp_work_analysis *work = b->work;
+    for (size_t call = 0; call < work->capture->tracks[RP_CALLS].count; call++) {
+        size_t size = rp_group_size(&b->replays, call), placed = 0;
+        for (size_t i = 0; i < size; i++)
+            placed += b->site_of[rp_group_items(&b->replays, call)[i]] != RP_NONE;
+        work->replays += size > 0;
+        work->unmatched_replays += size && !placed;
+    }
+    return work->unmatched_replays < work->replays
+               ? NULL
+               : rp_bad_input(RP_OPTION(graph_capture) " %s: %s", b->options->graph_capture_path,
+                              cause);
+}
+
+static rp_error *place_all_work(builder *b)
+{
+    RP_AUTO(rp_vec_deinit) rp_twin_list twins = {0};
+    const char *cause = NULL;
+    RP_TRY(rp_group_replays(b->window, &b->replays));
+    bool has_other = b->options->graph_capture && b->replays.starts;
+    RP_TRY(has_other ? place_captured_work(b, &cause) : NULL);
+    RP_TRY(place_launched_work(b, FORWARD_LAUNCHES));
+    RP_TRY(b->scopes[RP_OWN_TRACE].autograd.caller ? place_launched_work(b, AUTOGRAD_LAUNCHES)
+                                                   : NULL);
+    RP_TRY(b->work->calls.count || has_other
+               ? rp_find_twins(b->scopes, &b->replays, b->site_of, &twins)
+               : NULL);
+    RP_EACH (twin, &twins)
+        b->site_of[twin->work] = awaits_twin;
+    RP_TRY(has_other ? check_replays(b, cause) : NULL);
+    RP_TRY(b->replays.starts ? place_launched_work(b, GRAPH_LAUNCHES) : NULL);
+    return place_twins(b, &twins);
 }
 
 /* A product counts once, at the innermost operator that has a formula for it. */
@@ -306,7 +388,7 @@ static void place_on_roofline(const rp_peaks *peaks, rp_operator_shape *shape)
 /* All that a shape depends on beside its arguments. It has no padding. */
 typedef struct {
     int64_t device;
-    double outputs;
+    double outputs, list_elements;
     uint32_t name;
     rp_kernel_kind kernel; /* With the category of the call. */
     uint8_t marks;
@@ -322,8 +404,9 @@ static const char *keep(rp_arena *arena, rp_str text, bool *failed)
 }
 
 static rp_error *add_shape(builder *b, const shape_key *key, rp_argument_lists lists,
-                           uint32_t slice)
+                           const rp_operator_call *call)
 {
+    uint32_t slice = call->work;
     rp_work_analysis *work = b->work;
     const rp_capture *t = work->capture;
     bool failed = false;
@@ -334,9 +417,13 @@ static rp_error *add_shape(builder *b, const shape_key *key, rp_argument_lists l
         .category = key->kernel.category,
         .precision = key->kernel.precision,
         .kernel = is_kernel(t, slice) ? rp_span_shape(t, rp_slice_span(t, slice))->kernel : RP_NONE,
+        .first_id = call->id,
         .peak_ns = NAN,
         .realistic_ns = NAN};
     RP_NEED(!failed && rp_parse_arguments(lists, key->kernel, &b->model.arguments));
+    RP_EACH (list, &b->model.arguments)
+        if (list->kind == RP_TENSOR_LIST && isnan(list->elements) && key->list_elements > 0)
+            list->elements = list->stored = key->list_elements;
     RP_TRY(rp_cost_of(&b->model, key->marks & IS_WRAPPER ? NULL : b->facts.at[key->name].entry,
                       key->outputs, &work->arena, &shape));
     RP_TRY(find_peaks(b, key->device, &shape.peaks));
@@ -358,7 +445,7 @@ static rp_error *find_shape(builder *b, const shape_key *key, rp_argument_lists 
     }
     RP_NEED(!b->text.failed &&
             (call->shape = rp_intern_add(&b->shape_keys, b->text.at, b->text.size)) != RP_NONE);
-    return call->shape < b->work->shapes.count ? NULL : add_shape(b, key, lists, call->work);
+    return call->shape < b->work->shapes.count ? NULL : add_shape(b, key, lists, call);
 }
 
 /* Traces with no values of arguments lack strides, but a result is as large as its gradient. */
@@ -383,7 +470,10 @@ static rp_error *describe_call(builder *b, const call_source *source, const rp_o
     const rp_host_scope *scope = &scopes->list.at[source->scope];
     const rp_span *span = rp_slice_span(t, call->work);
     rp_copy_kind route = is_kernel(t, call->work) ? RP_D2D : rp_span_route(t, span)->kind;
-    *key = (shape_key){rp_span_place(t, span)->device, NAN, name_of(b, scope),
+    *key = (shape_key){rp_span_place(t, span)->device,
+                       NAN,
+                       b->list_elements ? b->list_elements[call - b->work->calls.at] : 0,
+                       name_of(b, scope),
                        kind_of(b->work, call->work),
                        (uint8_t)((source->is_wrapper ? IS_WRAPPER : 0) |
                                  (route == RP_D2D || route == RP_FILL ? 0 : LEAVES_THE_GPU))};
@@ -423,14 +513,15 @@ static rp_error *find_operators(builder *b)
     rp_work_analysis *work = b->work;
     RP_TRY(rp_check_entries(&b->model, false));
     RP_NEED(b->site_of = rp_indexes_new(work->capture->first_slice[RP_SYNCS]));
-    RP_TRY(rp_host_scopes_init(&b->scopes[OWN_TRACE], work->capture));
-    RP_TRY(b->options->graph_capture ? place_replayed_work(b) : NULL);
-    RP_TRY(place_launched_work(b, false));
-    RP_TRY(b->scopes[OWN_TRACE].autograd.caller ? place_launched_work(b, true) : NULL);
+    RP_TRY(rp_host_scopes_init(&b->scopes[RP_OWN_TRACE], work->capture));
+    RP_TRY(place_all_work(b));
     RP_NEED(rp_packed_from(&work->site_of, b->site_of, work->capture->first_slice[RP_SYNCS], 0));
     find_wrappers(b);
-    for (size_t i = 0; i < work->calls.count; i++)
-        RP_TRY(shape_call(b, &b->sources.at[i], &work->calls.at[i]));
+    RP_TRY(rp_size_long_lists(work, b->options->graph_capture, &b->list_elements));
+    RP_EACH (call, &work->calls) {
+        RP_TRY(shape_call(b, &b->sources.at[call - work->calls.at], call));
+        call->id = call->id == RP_NONE ? work->shapes.at[call->shape].first_id : call->id;
+    }
     return NULL;
 }
 
@@ -443,7 +534,7 @@ rp_error *rp_work_analysis_init(rp_work_analysis *work, const rp_window *window,
         t->tracks[RP_RANGES].count || t->tracks[RP_FUNCTIONS].count || options->graph_capture;
     work->steps = steps;
     b.model.rules = &b.rules;
-    for (size_t i = 0; i < TRACES; i++)
+    for (size_t i = 0; i < RP_TRACES; i++)
         b.scopes[i] = (rp_host_scopes){work, .rules = &b.rules};
     RP_TRY(rp_operator_rules_init(&b.rules, options->catalog,
                                   has_scopes || options->peaks.count ? RP_ALL_RULES

@@ -27,8 +27,9 @@ typedef struct {
     rp_named_size sizes[RP_MOST_SIZES];
     rp_category category;
     rp_precision precision;
-    uint32_t kernel; /* The longest kernel of its first call, in `kernels`; or RP_NONE. */
-    uint32_t peaks;  /* Its device's place in `peaks`. */
+    uint32_t kernel;   /* The longest kernel of its first call, in `kernels`; or RP_NONE. */
+    uint32_t first_id; /* The `id` of that call. */
+    uint32_t peaks;    /* Its device's place in `peaks`. */
 
     /* The rest is of one call. */
     double flops, bytes;
@@ -39,9 +40,13 @@ typedef struct {
     bool is_compute_bound;
 } rp_operator_shape;
 
-/* An operator that is the innermost around a call that launched GPU work. */
+/*
+ * An operator that is the innermost around a call that launched GPU work. Its id is its slice. One
+ * that a graph replayed has an id above all slices. One that was called before the recording began
+ * has that of a call like it, or RP_NONE.
+ */
 typedef struct {
-    uint32_t id;    /* Its slice. One that a graph replayed has an id above all slices. */
+    uint32_t id;
     uint32_t shape; /* Into `shapes`. */
     uint32_t work;  /* The slice of its longest kernel, or else of its longest copy. */
     uint32_t launches;
@@ -62,6 +67,7 @@ typedef struct {
     uint32_t origin_slice;             /* For backward work, that operator; else RP_NONE. */
     uint8_t phase;
     uint8_t category; /* That of the operator's entry in the catalog, or RP_CATEGORY_OTHER. */
+    bool is_twins;    /* It was inferred from another launch, as twins.h says. */
 } rp_launch_site;
 
 /* A zeroed struct is empty. */
@@ -72,6 +78,7 @@ typedef struct {
     rp_packed site_of;            /* By slice of work, or empty. rp_site_number reads it. */
     RP_VEC(rp_launch_site) sites;
     RP_VEC(rp_operator_call) calls;
+    size_t launched_calls; /* Those whose launch is in the trace, which come first. */
     RP_VEC(rp_operator_shape) shapes;
     RP_VEC(rp_peaks) peaks;            /* One for each device that has an operator's work. */
     rp_intern names, paths;            /* The second is of rp_nesting. */

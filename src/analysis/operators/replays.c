@@ -7,7 +7,6 @@
 
 #include "analysis/operators/arguments.h"
 #include "base/demangle.h"
-#include "base/group.h"
 
 #include <stdlib.h>
 
@@ -190,7 +189,20 @@ static rp_error *read_graphs(matching *m)
     return NULL;
 }
 
-/* CUDA numbers a graph's nodes in the order of their capture. ROCm runs its copies as kernels. */
+bool rp_stands_for_a_copy(const rp_capture *t, uint32_t slice)
+{
+    const char *name = rp_slice_name(t, slice);
+    return rp_starts_with(name, "__amd_rocclr_") || rp_starts_with(name, "memcpy") ||
+           rp_starts_with(name, "memset");
+}
+
+/* CUDA numbers a graph's nodes in the order of their capture. */
+int64_t rp_order_in_graph(const rp_capture *t, uint32_t slice)
+{
+    const rp_span *span = rp_slice_span(t, slice);
+    return rp_span_shape(t, span)->node > 0 ? rp_span_shape(t, span)->node : span->start_ns;
+}
+
 static rp_error *list_replay(matching *m, const uint32_t *slices, size_t count)
 {
     const rp_capture *t = m->window->capture;
@@ -198,13 +210,10 @@ static rp_error *list_replay(matching *m, const uint32_t *slices, size_t count)
     for (size_t i = 0; i < count; i++) {
         const rp_span *span = rp_slice_span(t, slices[i]);
         graph_node node = {span->start_ns, RP_NONE, slices[i], false};
-        if (rp_slice_track(t, slices[i]) == RP_DISPATCHES &&
-            !rp_starts_with(rp_slice_name(t, slices[i]), "__amd_rocclr_")) {
-            const rp_shape *shape = rp_span_shape(t, span);
-            uint32_t *name = &m->name_of_kernel[shape->kernel];
+        if (rp_slice_track(t, slices[i]) == RP_DISPATCHES && !rp_stands_for_a_copy(t, slices[i])) {
+            uint32_t *name = &m->name_of_kernel[rp_span_shape(t, span)->kernel];
             RP_TRY(*name == RP_NONE ? number_name(m, rp_slice_name(t, slices[i]), name) : NULL);
-            node = (graph_node){shape->node > 0 ? shape->node : span->start_ns, *name, slices[i],
-                                true};
+            node = (graph_node){rp_order_in_graph(t, slices[i]), *name, slices[i], true};
         }
         RP_NEED(rp_vec_push(&m->replay, node));
     }
@@ -297,42 +306,47 @@ static rp_error *match_replay(matching *m, rp_replayed_list *pairs)
     return NULL;
 }
 
-static rp_error *explain_failure(const matching *m)
+static const char *explain_failure(const matching *m)
 {
     if (!m->graphs.count)
-        return rp_bad_input(
-            "no graph was captured in it; profile the code that captures the graph");
+        return "no graph was captured in it, and it does not run the kernels of a replay with the "
+               "same grids and times; give a run without graphs of the same model and batch size "
+               "on the same kind of GPU, or profile the code that captures the graph";
     if (m->ambiguous)
-        return rp_bad_input("several of its graphs fit a replay, and their shapes differ; give a "
-                            "trace of the one capture that was replayed");
-    return rp_bad_input("none of its %zu graph%s has the kernels of a replay; give the capture of "
-                        "the same model and batch size",
-                        m->graphs.count, rp_plural(m->graphs.count));
+        return "several of its graphs fit a replay, and their shapes differ; give a trace of the "
+               "one capture that was replayed";
+    return "none of its graphs has the kernels of a replay; give the capture of the same model and "
+           "batch size";
 }
 
-rp_error *rp_match_replays(const rp_window *w, rp_host_scopes *capture, rp_replayed_list *pairs)
+rp_error *rp_group_replays(const rp_window *w, rp_groups *replays)
+{
+    const rp_capture *t = w->capture;
+    size_t work = t->first_slice[RP_SYNCS];
+    RP_AUTO(rp_free_at) uint32_t *launch_of = NULL;
+    for (uint32_t slice = 0; slice < work; slice++) {
+        const rp_span *span = rp_slice_span(t, slice);
+        if (!rp_is_replayed(w, span))
+            continue;
+        RP_NEED(launch_of || (launch_of = rp_indexes_new(work)));
+        launch_of[slice] = span->call;
+    }
+    RP_NEED(!launch_of || rp_groups_init(replays, launch_of, work, t->tracks[RP_CALLS].count));
+    return NULL;
+}
+
+rp_error *rp_match_replays(const rp_window *w, const rp_groups *replays, rp_host_scopes *capture,
+                           rp_replayed_list *pairs, const char **cause)
 {
     RP_AUTO(matching_deinit) matching m = {w, .capture = capture};
-    RP_AUTO(rp_groups_deinit) rp_groups replays = {0};
-    const rp_capture *t = w->capture;
-    size_t work = t->first_slice[RP_SYNCS], calls = t->tracks[RP_CALLS].count;
-    RP_AUTO(rp_free_at) uint32_t *launch_of = rp_indexes_new(work);
-    RP_NEED(launch_of && (m.name_of_kernel = rp_indexes_new(rp_intern_count(&t->kernels))));
-    for (uint32_t slice = 0; slice < work; slice++) {
-        const rp_span *span = rp_slice_span(t, slice), *call = rp_span_call(t, span);
-        if (call && rp_call_kind_of(w->call_kinds, call) == RP_CALL_GRAPH_LAUNCH)
-            launch_of[slice] = span->call;
-    }
-    RP_NEED(rp_groups_init(&replays, launch_of, work, calls));
+    RP_NEED(m.name_of_kernel = rp_indexes_new(rp_intern_count(&w->capture->kernels)));
     RP_TRY(read_graphs(&m));
-    for (size_t call = 0; call < calls; call++) {
-        size_t before = pairs->count;
-        if (!rp_group_size(&replays, call))
+    for (size_t call = 0; m.graphs.count && call < w->capture->tracks[RP_CALLS].count; call++) {
+        if (!rp_group_size(replays, call))
             continue;
-        RP_TRY(list_replay(&m, rp_group_items(&replays, call), rp_group_size(&replays, call)));
+        RP_TRY(list_replay(&m, rp_group_items(replays, call), rp_group_size(replays, call)));
         RP_TRY(match_replay(&m, pairs));
-        capture->work->replays++;
-        capture->work->unmatched_replays += pairs->count == before;
     }
-    return pairs->count || !capture->work->replays ? NULL : explain_failure(&m);
+    *cause = explain_failure(&m);
+    return NULL;
 }

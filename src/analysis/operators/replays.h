@@ -4,6 +4,7 @@
 #define RP_OPERATOR_REPLAYS_H
 
 #include "analysis/operators/scopes.h"
+#include "base/group.h"
 
 /* A kernel, copy or fill of a replay, and the call that was captured in its place. */
 typedef struct {
@@ -12,11 +13,26 @@ typedef struct {
 
 typedef RP_VEC(rp_replayed) rp_replayed_list;
 
+static inline bool rp_is_replayed(const rp_window *window, const rp_span *work)
+{
+    const rp_span *call = rp_span_call(window->capture, work);
+    return call && rp_call_kind_of(window->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
+}
+
+/* Groups work by the call that launched its graph. With no such work, `replays` stays zeroed. */
+rp_error *rp_group_replays(const rp_window *window, rp_groups *replays);
+
+/* Whether a kernel is the runtime's way to copy or fill. */
+bool rp_stands_for_a_copy(const rp_capture *capture, uint32_t slice);
+
+/* A number that grows in the order in which a replay's kernels were captured. */
+int64_t rp_order_in_graph(const rp_capture *capture, uint32_t slice);
+
 /*
- * `capture` has the scopes of the other trace. The pairs of one replay follow each other. It counts
- * the replays in `capture->work`, and fails if there are some and none fits a captured graph.
+ * `capture` has the scopes of the other trace. The pairs of one replay follow each other. `cause`
+ * gets what to tell the user if no replay gets operators.
  */
-rp_error *rp_match_replays(const rp_window *window, rp_host_scopes *capture,
-                           rp_replayed_list *pairs);
+rp_error *rp_match_replays(const rp_window *window, const rp_groups *replays,
+                           rp_host_scopes *capture, rp_replayed_list *pairs, const char **cause);
 
 #endif

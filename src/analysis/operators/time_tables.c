@@ -58,6 +58,35 @@ static const char *describe_coverage(const rp_timeline_analysis *s, rp_report *r
     return *text ? rp_report_printf(report, "%s. The rates are of the rest.", text) : NULL;
 }
 
+/* Says how much time has an operator only by inference, and how much more could have one. */
+static const char *describe_inference(const rp_timeline_analysis *s, const char *note,
+                                      rp_report *report)
+{
+    static const double least_pct = 0.05, least_replayed_pct = 5;
+    const rp_work_totals *totals = &s->work_totals;
+    double inferred_pct = rp_percent(totals->inferred_ns, totals->window.gpu_ns);
+    double replayed_pct = rp_percent(totals->replayed_ns, totals->window.gpu_ns);
+    if (inferred_pct >= least_pct)
+        note = rp_report_printf(
+            report,
+            "%s%s%.1f%% of the GPU time has its operators from other launches of the same "
+            "kernels.",
+            note ? note : "", note ? " " : "", inferred_pct);
+    if (replayed_pct >= least_replayed_pct && s->work.calls.count && !s->options->graph_capture)
+        note = rp_report_printf(
+            report,
+            "%s%sGraphs replay %.0f%% of the GPU time. For its operators, give "
+            "--graph-capture a trace of the same program without graphs, or of their capture.",
+            note ? note : "", note ? " " : "", replayed_pct);
+    return note;
+}
+
+/* In units of 1e12 a second. A tenth of a category, or less, does not tell its rate. */
+static double rate_of(double amount, int64_t counted_ns, int64_t category_ns)
+{
+    return counted_ns > category_ns / 10 ? amount / 1e3 / (double)counted_ns : NAN;
+}
+
 static void add_category(const rp_timeline_analysis *s, rp_category c, rp_report *report)
 {
     const rp_work_totals *totals = &s->work_totals;
@@ -71,8 +100,8 @@ static void add_category(const rp_timeline_analysis *s, rp_category c, rp_report
     rp_report_number(report, ratio((double)totals->hot.category_ns[c], (double)s->steps.hot.count));
     rp_report_amount(report, cost->flops_ns ? cost->flops : NAN);
     rp_report_amount(report, cost->bytes_ns ? cost->bytes : NAN);
-    rp_report_number(report, ratio(cost->flops / 1e3, (double)cost->flops_ns));
-    rp_report_number(report, ratio(cost->bytes / 1e3, (double)cost->bytes_ns));
+    rp_report_number(report, rate_of(cost->flops, cost->flops_ns, totals->window.category_ns[c]));
+    rp_report_number(report, rate_of(cost->bytes, cost->bytes_ns, totals->window.category_ns[c]));
     rp_report_number(report, cost->roofline_ns ? cost->realistic_ns : NAN);
     rp_report_integer(report, cost->roofline_ns);
     rp_report_integer(report, cost->costed_ns);
@@ -112,7 +141,7 @@ void rp_draw_categories(const rp_timeline_analysis *s, rp_report *report)
     order_by_time(all->category_ns, RP_CATEGORIES, order);
     rp_table *table = rp_report_add_table(report, "categories", "GPU time by category");
     table->hidden_because = all->gpu_ns ? NULL : "";
-    table->note = describe_coverage(s, report);
+    table->note = describe_inference(s, describe_coverage(s, report), report);
     RP_ADD_COLUMNS(
         report, {"category", "Category", 0}, {"count", "Launches", 0},
         {"sum", "GPU time", RP_NANOSECONDS}, {"pct", "Pct", 0},
@@ -133,9 +162,10 @@ void rp_draw_categories(const rp_timeline_analysis *s, rp_report *report)
         rp_warn(&report->warnings, "no_effect",
                 "--graph-capture has no effect: the trace replays no graph");
     if (s->work.unmatched_replays)
-        rp_warn(&report->warnings, "unmatched_replays",
-                "%zu of %zu replays fit no one graph of --graph-capture, and have no operators",
-                s->work.unmatched_replays, s->work.replays);
+        rp_warn(
+            &report->warnings, "unmatched_replays",
+            "%zu of %zu replays fit nothing in the trace of --graph-capture, and have no operators",
+            s->work.unmatched_replays, s->work.replays);
 }
 
 static int64_t phase_ns(const rp_time_total *total, rp_step_phase phase, bool only_matrix)

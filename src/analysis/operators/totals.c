@@ -1,5 +1,6 @@
 #include "analysis/operators/totals.h"
 
+#include "analysis/operators/replays.h"
 #include "capture/slices.h"
 
 #include <math.h>
@@ -72,14 +73,31 @@ static void add_cost(rp_work_totals *totals, const rp_work *w, uint32_t slice, i
     add_ns(&cost->operator_ns, ns);
     add_ns(&cost->costed_ns, isnan(shape->flops) && isnan(shape->bytes) ? 0 : ns);
     add_ns(&cost->partial_ns, shape->is_partial ? ns : 0);
-    totals->shapes[w->call->shape].calls += leads_call(w, slice);
-    add_ns(&totals->shapes[w->call->shape].gpu_ns, ns);
 }
 
 typedef struct {
     size_t launches;
     int64_t gpu_ns;
 } site_total;
+
+/*
+ * How much earlier work a trace caught is chance. So that two traces of a program compare, such
+ * work counts in no operator's row, though it has a twin.
+ */
+static void add_launched(rp_work_totals *totals, const rp_work_analysis *work, const rp_work *w,
+                         uint32_t slice, site_total *sites)
+{
+    int64_t ns = rp_span_ns(rp_slice_span(work->capture, slice));
+    uint32_t site = rp_site_number(work, slice);
+    if (w->call) {
+        totals->shapes[w->call->shape].calls += leads_call(w, slice);
+        add_ns(&totals->shapes[w->call->shape].gpu_ns, ns);
+    }
+    if (site != RP_NONE) {
+        sites[site].launches++;
+        add_ns(&sites[site].gpu_ns, ns);
+    }
+}
 
 static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
                           const rp_window *window, site_total *sites)
@@ -101,18 +119,15 @@ static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
             add_time(&totals->hot, work, &w, slice, ns);
         if (w.step < totals->steps.count)
             add_time(&totals->steps.at[w.step], work, &w, slice, ns);
-        if (span->call == RP_NONE)
-            add_ns(&totals->unlaunched_ns, ns);
-        else if (!w.call &&
-                 rp_call_kind_of(window->call_kinds, rp_span_call(t, span)) == RP_CALL_GRAPH_LAUNCH)
-            add_ns(&totals->replayed_ns, ns);
+        add_ns(&totals->inferred_ns, w.site->is_twins ? ns : 0);
         if (w.call)
             add_cost(totals, &w, slice, ns);
-        uint32_t site = rp_site_number(work, slice);
-        if (site != RP_NONE) {
-            sites[site].launches++;
-            add_ns(&sites[site].gpu_ns, ns);
-        }
+        if (span->call == RP_NONE)
+            add_ns(&totals->unlaunched_ns, ns);
+        else
+            add_launched(totals, work, &w, slice, sites);
+        if (rp_is_replayed(window, span) && (!w.call || w.call->id < rp_slice_count(t)))
+            add_ns(&totals->replayed_ns, ns);
         if ((is_hot || !work->steps->list.count) && rp_is_compute(w.category) &&
             !is_counted[span->place]) {
             is_counted[span->place] = true;

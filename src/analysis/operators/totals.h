@@ -53,8 +53,9 @@ typedef struct {
     RP_VEC(rp_time_total) steps; /* Only the first ones, since a sequence may repeat endlessly. */
     rp_cost_total costs[RP_CATEGORIES];
     int64_t precision_ns[RP_CATEGORIES][RP_PRECISIONS];
+    int64_t inferred_ns;    /* Of work that has the operator of its twin. */
     int64_t unlaunched_ns;  /* Of work with no recorded call. */
-    int64_t replayed_ns;    /* Of the work of graphs that has no operator. */
+    int64_t replayed_ns;    /* Of the work of graphs that has no operator of its own. */
     rp_shape_total *shapes; /* By shape. */
     /* The most own time first for operators, and the most inclusive time for the rest. */
     rp_named_totals operators, origins, modules, module_classes, ranges;

@@ -118,8 +118,10 @@ static uint32_t slice_filling(const rp_run_survey *survey, rp_host_gap pause)
 uint32_t rp_owner_of(const rp_run_survey *survey, uint32_t node)
 {
     uint32_t slice = RP_NODE(survey->graph, node)->slice;
-    const rp_operator_call *call = rp_work_in_any_step(&survey->analysis->work, slice).call;
-    return call && call->id < rp_slice_count(survey->capture) ? call->id : slice;
+    rp_work work = rp_work_in_any_step(&survey->analysis->work, slice);
+    return work.call && !work.site->is_twins && work.call->id < rp_slice_count(survey->capture)
+               ? work.call->id
+               : slice;
 }
 
 void rp_blame_pause(rp_remedy_pass *p, rp_host_gap pause, double ns)
