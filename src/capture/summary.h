@@ -28,6 +28,10 @@ typedef enum {
     RP_OPERATOR_COUNT,
     RP_OPERATOR_NS,
     RP_SYNC_NS,
+    RP_STEP_COUNT, /* Of PyTorch's steps, where they stand for the run. */
+    RP_STEP_NS,    /* These three are means of the hot ones. */
+    RP_STEP_KERNEL_NS,
+    RP_STEP_WORK_NS,
     RP_CODE_WAVES, /* The traced waves, and the cost of all instructions. */
     RP_CODE_COST,
 

@@ -1,7 +1,62 @@
-"""`compare` by category, operator and shape."""
+"""`compare` by step, category, operator and shape."""
 
-from support import SHARED, Case, needs_shared
+from support import SHARED, Case, Report, needs_shared, read_tsv, run
 from torch_traces import Trace, bf16
+
+
+class Steps(Case):
+    def save(self, name, steps, kernel=100, host=0, earlier=0, after=0, mark="ProfilerStep#{}"):
+        trace = Trace()
+        if earlier:
+            trace.kernel("earlier", earlier)
+        for number in range(steps):
+            with trace.range(mark.format(number)):
+                trace.run("aten::mm", bf16(8, 4), bf16(4, 2), duration=kernel)
+                trace.now += host
+        if after:
+            trace.run("aten::relu", bf16(8), duration=after)
+        return trace.write(self.folder / f"{name}.json")
+
+    def verdict(self, *args):
+        result = run("compare", *args, "--output-format", "json")
+        tables = Report(result.stdout).tables
+        (row,) = tables["verdicts"]["rows"]
+        return result.returncode, row["timing"], round(row["change_pct"])
+
+    def test_the_length_of_a_recording_decides_nothing(self):
+        base, step = self.save("base", 6), "profiled, step"
+        self.assertEqual(self.verdict(base, self.save("new", 12)), (0, step, 0))
+        self.assertEqual(self.verdict(base, self.save("new", 6, earlier=300)), (0, step, 0))
+        slower = self.save("new", 3, kernel=130)
+        self.assertEqual(self.verdict(base, slower), (3, step, 30))
+        self.succeed("report", base, "-o", self.folder / "stored")
+        self.assertEqual(self.verdict(self.folder / "stored", slower), (3, step, 30))
+
+    def test_a_slow_host_does_not_hide_slower_kernels(self):
+        paths = self.save("base", 6, host=500), self.save("new", 3, kernel=150, host=500)
+        self.assertEqual(self.verdict(*paths), (3, "profiled, kernels of a step", 50))
+
+    def test_changes_are_of_as_many_steps(self):
+        report = self.report("compare", self.save("base", 6), self.save("new", 3, kernel=105))
+        (row,) = report.tables["operator_changes"]["rows"]
+        self.assertEqual((row["new_count"], row["change_pct"]), (6, 5))
+
+    def test_the_window_decides_where_steps_do_not_stand_for_the_run(self):
+        for base, new, args in [
+            (self.save("a", 6, mark="iteration {}"), self.save("b", 12, mark="iteration {}"), []),
+            (self.save("c", 6), self.save("d", 6, after=600), []),
+            (self.save("e", 6), self.save("f", 12), ["--time-range", "0:"]),
+        ]:
+            self.assertEqual(self.verdict(base, new, *args)[:2], (3, "profiled, window"))
+
+    @needs_shared
+    def test_real_changes_are_the_measured_ones(self):
+        rows = {row["name"]: row for row in read_tsv(SHARED / "pairs/runs.tsv")}
+        for name in "loader-workers", "graph-whole-step", "graph-on-busy-gpu", "pin-small-copies":
+            paths = (SHARED / "pairs" / rows[name][side] for side in ("before", "after"))
+            _, timing, change = self.verdict(*paths)
+            self.assertEqual(timing, "profiled, step")
+            self.assertAlmostEqual(-change, float(rows[name]["saved_pct"]), delta=1.5)
 
 
 class OperatorChanges(Case):

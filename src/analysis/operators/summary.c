@@ -1,4 +1,4 @@
-/* The GPU time of each category, operator and shape, as items of a run's summary. */
+/* The GPU time of a step, and of each category, operator and shape, for a run's summary. */
 #include "analysis/timeline/results.h"
 
 static void add_operators(const rp_timeline_analysis *s, rp_summary *summary)
@@ -43,6 +43,40 @@ static rp_error *add_shapes(const rp_timeline_analysis *s, rp_summary *summary)
     return NULL;
 }
 
+/*
+ * How many of PyTorch's steps a trace has is the choice of whoever recorded it. A range or a
+ * sequence may be a solver's, whose number of iterations is a part of its speed.
+ */
+static bool is_a_sample_of_steps(const rp_timeline_analysis *s, const double *figures)
+{
+    static const double least_share = 0.9;
+    const rp_steps *steps = &s->steps;
+    double inside_ns = 0;
+    RP_EACH (step, &steps->list)
+        inside_ns += (double)step->kernel_ns;
+    return (steps->source == RP_STEPS_BY_PROFILER ||
+            (steps->source == RP_STEPS_BY_OPTIMIZER && steps->list.count > 1)) &&
+           !s->options->to_ns && !s->options->domain && !s->options->operators && inside_ns > 0 &&
+           inside_ns >=
+               least_share * (figures[RP_KERNEL_NS] - (double)s->work_totals.unlaunched_ns);
+}
+
+static void add_steps(const rp_timeline_analysis *s, double *figures)
+{
+    const rp_steps *steps = &s->steps;
+    double step_ns = 0, kernel_ns = 0, hot = (double)steps->hot.count;
+    if (!is_a_sample_of_steps(s, figures))
+        return;
+    for (size_t i = steps->cold.count; i < steps->list.count; i++) {
+        step_ns += (double)(steps->list.at[i].end_ns - steps->list.at[i].start_ns);
+        kernel_ns += (double)steps->list.at[i].kernel_ns;
+    }
+    figures[RP_STEP_COUNT] = (double)steps->list.count;
+    figures[RP_STEP_NS] = round(step_ns / hot);
+    figures[RP_STEP_KERNEL_NS] = round(kernel_ns / hot);
+    figures[RP_STEP_WORK_NS] = round((double)s->work_totals.hot.gpu_ns / hot);
+}
+
 rp_error *rp_summarise_work(rp_timeline_analysis *s, rp_summary *summary)
 {
     const rp_time_total *all = &s->work_totals.window;
@@ -52,6 +86,7 @@ rp_error *rp_summarise_work(rp_timeline_analysis *s, rp_summary *summary)
             rp_summary_add(summary, (rp_item){RP_ITEM_CATEGORY, rp_category_names[c],
                                               .count = (double)all->launches[c],
                                               (double)all->category_ns[c]});
+    add_steps(s, summary->figures);
     add_operators(s, summary);
     RP_TRY(add_shapes(s, summary));
     RP_NEED(!summary->failed);

@@ -16,6 +16,7 @@ typedef struct {
     size_t most_rows;
     rp_report *report;
     bool is_of_one; /* So a page need not name the case. */
+    bool is_scaled; /* Some pair's sides differ in their number of steps. */
 } matcher;
 
 static void matcher_deinit(matcher *m)
@@ -25,6 +26,21 @@ static void matcher_deinit(matcher *m)
     free(m->matches);
     rp_intern_deinit(&m->kernels);
     rp_intern_deinit(&m->labels);
+}
+
+/* Allocations decide by their number in the window, and stay as they are. */
+static void scale_to_the_steps_of_the_base(matcher *m, size_t pair)
+{
+    const rp_summary *const *sides = m->pairs[pair].sides;
+    double factor = sides[RP_BASE]->figures[RP_STEP_COUNT] / sides[RP_NEW]->figures[RP_STEP_COUNT];
+    if (!isnormal(factor) || factor == 1)
+        return;
+    m->is_scaled = true;
+    RP_EACH (x, &m->matches[pair].by_name)
+        if (rp_match_item(x)->kind != RP_ITEM_ALLOCATION) {
+            x->count[RP_NEW] = round(x->count[RP_NEW] * factor);
+            x->value[RP_NEW] = round(x->value[RP_NEW] * factor);
+        }
 }
 
 static rp_error *match_items(matcher *m, size_t pair)
@@ -39,6 +55,7 @@ static rp_error *match_items(matcher *m, size_t pair)
             RP_TRY(rp_item_kind_names[item->kind] ? rp_matches_add(&m->matches[pair], side, item)
                                                   : NULL);
         }
+    scale_to_the_steps_of_the_base(m, pair);
     rp_matches_sort(&m->matches[pair].by_name); /* A kernel is the same on any grid. */
     return NULL;
 }
@@ -257,7 +274,9 @@ rp_error *rp_section_changes(const rp_pair *pairs, size_t count, bool is_of_one,
     for (size_t pair = 0; pair < count; pair++)
         RP_TRY(match_items(&m, pair));
     RP_TRY(rp_labels_init(&m.labels, &m.kernels, options, true));
-    rp_report_add_section(report, "changes", "What changed");
+    rp_report_add_section(report, "changes",
+                          m.is_scaled ? "What changed, in as many steps as the base has"
+                                      : "What changed");
     add_allocations(&m);
     add_work(&m, RP_ITEM_CATEGORY, "category_changes", "GPU time by category");
     add_work(&m, RP_ITEM_GPU_OPERATOR, "operator_changes", "GPU time by operator");

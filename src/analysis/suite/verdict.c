@@ -9,7 +9,10 @@
 
 #include <math.h>
 
-/* In order of preference. From WINDOW on they are taken from the capture. */
+/*
+ * In order of preference. From WINDOW on they are taken from the capture, and the first three of
+ * those are in the order of the figures of a step and of the slowest rank.
+ */
 typedef enum {
     UNPROFILED_HOT,
     UNPROFILED_COLD,
@@ -23,15 +26,15 @@ typedef enum {
 } basis;
 
 static const struct {
-    const char *name, *clock;
-} bases[BASES] = {{"unprofiled, hot", "host"},
-                  {"unprofiled, cold", "host"},
-                  {"profiled, hot", "host"},
-                  {"profiled, cold", "host"},
-                  {"profiled, window", "host and GPU"},
-                  {"profiled, kernels", "GPU"},
-                  {"profiled, kernels and copies", "GPU"},
-                  {"profiled, launch", "GPU"}};
+    const char *name, *clock, *of_a_step;
+} bases[BASES] = {{"unprofiled, hot", "host", NULL},
+                  {"unprofiled, cold", "host", NULL},
+                  {"profiled, hot", "host", NULL},
+                  {"profiled, cold", "host", NULL},
+                  {"profiled, window", "host and GPU", "profiled, step"},
+                  {"profiled, kernels", "GPU", "profiled, kernels of a step"},
+                  {"profiled, kernels and copies", "GPU", "profiled, kernels and copies of a step"},
+                  {"profiled, launch", "GPU", NULL}};
 
 /* One kind of time on both sides. `basis` is BASES where a side lacks it. */
 typedef struct {
@@ -159,17 +162,25 @@ static rp_error *mean_launch(const rp_summary *run, const char *pattern, const r
                      pattern, run->name);
 }
 
-/* A job is as slow as its slowest rank. A counter run's window is mostly profiler overhead. */
-static double captured_ns(const rp_summary *run, basis b)
+/* Two windows may hold different numbers of steps, and different parts of an earlier one. */
+static bool is_by_step(const judge *j)
+{
+    return j->base->figures[RP_STEP_COUNT] > 0 && j->new->figures[RP_STEP_COUNT] > 0;
+}
+
+/*
+ * A job is as slow as its slowest rank, so its typical rank's step grows by that rank's lead. A
+ * counter run's window is mostly profiler overhead.
+ */
+static double captured_ns(const rp_summary *run, basis b, bool of_a_step)
 {
     const double *f = run->figures;
     if (b != KERNELS && run->is_counter_run)
         return NAN;
     double own_ns =
         b == WINDOW ? f[RP_WINDOW_NS] : f[RP_KERNEL_NS] + (b == GPU_WORK ? f[RP_COPY_NS] : 0);
-    return fmax(own_ns, f[b == WINDOW    ? RP_SLOWEST_WINDOW_NS
-                          : b == KERNELS ? RP_SLOWEST_KERNEL_NS
-                                         : RP_SLOWEST_WORK_NS]);
+    double most_ns = fmax(own_ns, f[RP_SLOWEST_WINDOW_NS + (b - WINDOW)]);
+    return of_a_step ? f[RP_STEP_NS + (b - WINDOW)] * (own_ns > 0 ? most_ns / own_ns : 1) : most_ns;
 }
 
 static measure measure_by(const judge *j, basis b)
@@ -181,7 +192,7 @@ static measure measure_by(const judge *j, basis b)
         const rp_times *times = b <= UNPROFILED_COLD ? &run->unprofiled : &run->profiled;
         single_ns[side] = b < WINDOW    ? times->cold_ns
                           : b == LAUNCH ? j->launch_ns[side]
-                                        : captured_ns(run, b);
+                                        : captured_ns(run, b, is_by_step(j));
         samples[side] = b == UNPROFILED_HOT || b == PROFILED_HOT
                             ? (rp_sample){times->hot_ns.at, times->hot_ns.count}
                             : (rp_sample){&single_ns[side], isnan(single_ns[side]) ? 0U : 1U};
@@ -199,7 +210,8 @@ static void decide_by(const judge *j, measure m, const char *note)
                                               RP_VERDICT_REGRESSION, RP_VERDICT_INCONCLUSIVE};
     rp_case_verdict *d = j->decision;
     rp_direction direction = rp_change_direction(m.change, j->comparison->threshold_pct);
-    d->basis = bases[m.basis].name;
+    d->basis =
+        is_by_step(j) && bases[m.basis].of_a_step ? bases[m.basis].of_a_step : bases[m.basis].name;
     d->clock = bases[m.basis].clock;
     d->change = m.change;
     memcpy(d->repeats, m.repeats, sizeof d->repeats);
@@ -263,6 +275,8 @@ static const char *doubt_on(const judge *j, measure m)
     double hidden_ns = lost_ns(run, other);
     if (m.basis == LAUNCH)
         hidden_ns /= j->launches[seems_slower ? RP_BASE : RP_NEW];
+    else if (is_by_step(j)) /* All of it may lie in the steps after the first. */
+        hidden_ns /= fmax(run->figures[RP_STEP_COUNT] - 1, 1);
     if (seems_slower ? is_slower(j, base_ns + hidden_ns, new_ns)
                      : !is_slower(j, base_ns, new_ns + hidden_ns))
         return NULL;
@@ -284,17 +298,19 @@ static void check_gpu_time(const judge *j, measure first)
     const rp_summary *base = j->base, *new = j->new;
     /* With more iterations a capture has more kernels, and its sums grow for that reason alone. */
     if (base->is_counter_run != new->is_counter_run ||
-        (first.repeats[RP_BASE] != first.repeats[RP_NEW] &&
+        (first.repeats[RP_BASE] != first.repeats[RP_NEW] && !is_by_step(j) &&
          base->figures[RP_KERNEL_COUNT] != new->figures[RP_KERNEL_COUNT]))
         return;
     for (basis b = KERNELS; b <= GPU_WORK && j->decision->verdict == RP_VERDICT_SAME; b++) {
         measure m = measure_by(j, b);
         if (m.basis != BASES && (is_slower(j, m.change.base, m.change.new) || doubt_on(j, m)))
-            decide_by_capture(
-                j, m,
-                rp_report_printf(j->report, "the GPU's work is slower, though %s is %+.1f%%",
-                                 first.basis == WINDOW ? "the window" : "the host's time",
-                                 first.change.percent));
+            decide_by_capture(j, m,
+                              rp_report_printf(j->report,
+                                               "the GPU's work is slower, though %s is %+.1f%%",
+                                               first.basis != WINDOW ? "the host's time"
+                                               : is_by_step(j)       ? "a step"
+                                                                     : "the window",
+                                               first.change.percent));
     }
 }
 

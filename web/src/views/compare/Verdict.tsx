@@ -19,6 +19,9 @@ const TIMINGS: Partial<Record<string, string>> = {
   "profiled, window": "The window",
   "profiled, kernels": "The kernels' time",
   "profiled, kernels and copies": "The time of kernels and copies",
+  "profiled, step": "A step",
+  "profiled, kernels of a step": "The kernels' time in a step",
+  "profiled, kernels and copies of a step": "The time of kernels and copies in a step",
   "profiled, launch": "The mean launch",
 };
 
