@@ -54,6 +54,12 @@ class Twins(TraceCase):
         self.assertEqual(rows, [product] * 2)
         self.assertEqual(self.rows(replay(eager(4)), sql), [product] * 2)
 
+    def test_whatif_scales_a_replayed_operator(self):
+        args = "--scale", "aten::mm=0.5", "--graph-capture", self.save(eager(4), "eager.json")
+        for trace, flags in (replay(replay(Trace())), args), (replay(eager(4)), args[:2]):
+            (row,) = self.report("whatif", self.save(trace), *flags).tables["whatif_edits"]["rows"]
+            self.assertEqual(row["slices"], 2)
+
     def test_a_launch_after_the_replay_keeps_its_own_row(self):
         trace = replay(Trace())
         run_layer(trace)

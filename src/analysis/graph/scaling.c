@@ -31,6 +31,7 @@ typedef struct {
     rp_regex *regex; /* NULL if the text is none. */
     rp_buf scratch;
     bool *names, *functions, *shapes, *routes; /* By the window's names, and the timeline's rest. */
+    bool *operators; /* By the names of the analysis of work; NULL if none can match. */
 } matcher;
 
 static void matcher_deinit(matcher *m)
@@ -42,6 +43,7 @@ static void matcher_deinit(matcher *m)
     free(m->functions);
     free(m->shapes);
     free(m->routes);
+    free(m->operators);
 }
 
 /* Sets `*found`, or leaves it. */
@@ -99,6 +101,21 @@ static rp_error *search_routes(matcher *m, const rp_capture *t)
     return NULL;
 }
 
+/* Replays and twins have operators that lie around no call. */
+static rp_error *search_operators(matcher *m, bool is_category, rp_timeline_analysis *analysis)
+{
+    if (!is_category && !analysis->options->graph_capture &&
+        !memchr(m->names, true, rp_intern_count(&analysis->window.names)))
+        return NULL;
+    RP_TRY(rp_timeline_compute(analysis, RP_RESULT_WORK));
+    return search_all(m, &analysis->work.names, &m->operators);
+}
+
+static bool is_matching_work(const matcher *m, size_t category, rp_work work)
+{
+    return work.category == category || (work.shape && m->operators[work.shape->name]);
+}
+
 static rp_error *scale_work(matcher *m, rp_scaling *scaling, rp_timeline_analysis *analysis,
                             rp_scenario *s)
 {
@@ -110,7 +127,7 @@ static rp_error *scale_work(matcher *m, rp_scaling *scaling, rp_timeline_analysi
     RP_NEED(!m->scratch.failed);
     while (category < RP_CATEGORIES && !rp_equal(m->text, rp_category_names[category]))
         category++;
-    RP_TRY(category < RP_CATEGORIES ? rp_timeline_compute(analysis, RP_RESULT_WORK) : NULL);
+    RP_TRY(search_operators(m, category < RP_CATEGORIES, analysis));
     for (uint32_t id = 0; id < g->nodes.count; id++) {
         const rp_run_node *node = RP_NODE(g, id);
         if (!rp_node_is_work(node))
@@ -119,8 +136,8 @@ static rp_error *scale_work(matcher *m, rp_scaling *scaling, rp_timeline_analysi
         uint32_t op = rp_operator_of_call(g->window, work->call);
         if ((node->kind == RP_NODE_COPY ? m->routes : m->shapes)[work->what] ||
             (op != RP_NONE && m->names[op]) ||
-            (category < RP_CATEGORIES &&
-             rp_work_in_any_step(&analysis->work, node->slice).category == category)) {
+            (m->operators &&
+             is_matching_work(m, category, rp_work_in_any_step(&analysis->work, node->slice)))) {
             rp_scale_work(s, id, scaling->factor);
             scaling->matches++;
             scaling->matched_ns = rp_add_capped(scaling->matched_ns, rp_span_ns(work));
