@@ -30,7 +30,7 @@ class Examples(Case):
         generate(inputs / "workloads/app/MI300X_A1", "--dispatches", 12)
         write_nsys(inputs / "run.sqlite")
         write_chrome(inputs / "trace.json.gz")
-        write_chrome(inputs / "capture.json.gz")
+        write_chrome(inputs / "eager.json.gz")
         Job(4, 2).write(inputs / "job")
         for name in "before", "after", "ui_output_agent_1_dispatch_44":
             listings.write_trace(inputs / name)

@@ -189,7 +189,7 @@ static rp_error *add_work(builder *b, uint32_t slice)
     if (!rp_window_has_work(&s->window, span) ||
         (s->selection && !(is_kernel && rp_analysis_selects(s, span))))
         return NULL;
-    if (site != RP_NONE)
+    if (site != RP_NONE && span->call != RP_NONE) /* As in the tables, earlier work stands apart. */
         RP_TRY(frame_of_site(b, site, &frame));
     else if (span->call == RP_NONE && t->tracks[RP_CALLS].count)
         RP_TRY(descend(b, RP_FRAME_GROUP, "no recorded call", &frame));

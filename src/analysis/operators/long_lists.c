@@ -159,7 +159,7 @@ rp_error *rp_size_long_lists(const rp_work_analysis *work, const rp_capture *oth
     }
     for (size_t i = 0; i < work->calls.count; i++) {
         uint32_t number = rp_intern_find(&sets.chunks, &workgroups[i], sizeof(double));
-        (*elements)[i] = number == RP_NONE ? 0 : sets.elements.at[number];
+        (*elements)[i] = number < sets.elements.count ? sets.elements.at[number] : 0;
     }
     return NULL;
 }

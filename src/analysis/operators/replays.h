@@ -23,10 +23,10 @@ static inline bool rp_is_replayed(const rp_window *window, const rp_span *work)
 rp_error *rp_group_replays(const rp_window *window, rp_groups *replays);
 
 /* Whether a kernel is the runtime's way to copy or fill. */
-bool rp_stands_for_a_copy(const rp_capture *capture, uint32_t slice);
+bool rp_stands_for_a_copy(const rp_capture *t, uint32_t slice);
 
 /* A number that grows in the order in which a replay's kernels were captured. */
-int64_t rp_order_in_graph(const rp_capture *capture, uint32_t slice);
+int64_t rp_order_in_graph(const rp_capture *t, uint32_t slice);
 
 /*
  * `capture` has the scopes of the other trace. The pairs of one replay follow each other. `cause`

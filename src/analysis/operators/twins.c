@@ -171,8 +171,8 @@ static rp_error *list_launches(finder *f, uint8_t trace)
 
 static rp_error *index_launches(finder *f)
 {
-    for (uint8_t trace = 0; trace < RP_TRACES; trace++)
-        RP_TRY(f->scopes[trace].autograd.capture ? list_launches(f, trace) : NULL);
+    RP_TRY(list_launches(f, RP_OWN_TRACE));
+    RP_TRY(f->scopes[RP_OTHER_TRACE].autograd.capture ? list_launches(f, RP_OTHER_TRACE) : NULL);
     RP_AUTO(rp_free_at) uint32_t *opening_of = rp_indexes_new(f->launches.count);
     RP_NEED(opening_of);
     for (size_t i = 0; i + SHORTEST_RUN <= f->launches.count; i++) {
