@@ -324,6 +324,8 @@ rp_error *rp_group_replays(const rp_window *w, rp_groups *replays)
     const rp_capture *t = w->capture;
     size_t work = t->first_slice[RP_SYNCS];
     RP_AUTO(rp_free_at) uint32_t *launch_of = NULL;
+    if (!rp_names_a_graph_launch(w))
+        return NULL;
     for (uint32_t slice = 0; slice < work; slice++) {
         const rp_span *span = rp_slice_span(t, slice);
         if (!rp_is_replayed(w, span))

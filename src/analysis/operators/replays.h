@@ -13,12 +13,6 @@ typedef struct {
 
 typedef RP_VEC(rp_replayed) rp_replayed_list;
 
-static inline bool rp_is_replayed(const rp_window *window, const rp_span *work)
-{
-    const rp_span *call = rp_span_call(window->capture, work);
-    return call && rp_call_kind_of(window->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
-}
-
 /* Groups work by the call that launched its graph. With no such work, `replays` stays zeroed. */
 rp_error *rp_group_replays(const rp_window *window, rp_groups *replays);
 

@@ -64,15 +64,13 @@ static bool is_a_sample_of_steps(const rp_timeline_analysis *s, const double *fi
 static void add_steps(const rp_timeline_analysis *s, double *figures)
 {
     const rp_steps *steps = &s->steps;
-    double step_ns = 0, kernel_ns = 0, hot = (double)steps->hot.count;
+    double kernel_ns = 0, hot = (double)steps->hot.count;
     if (!is_a_sample_of_steps(s, figures))
         return;
-    for (size_t i = steps->cold.count; i < steps->list.count; i++) {
-        step_ns += (double)(steps->list.at[i].end_ns - steps->list.at[i].start_ns);
+    for (size_t i = steps->cold.count; i < steps->list.count; i++)
         kernel_ns += (double)steps->list.at[i].kernel_ns;
-    }
     figures[RP_STEP_COUNT] = (double)steps->list.count;
-    figures[RP_STEP_NS] = round(step_ns / hot);
+    figures[RP_STEP_NS] = round(rp_hot_duration_ns(steps) / hot);
     figures[RP_STEP_KERNEL_NS] = round(kernel_ns / hot);
     figures[RP_STEP_WORK_NS] = round((double)s->work_totals.hot.gpu_ns / hot);
 }

@@ -184,13 +184,6 @@ static bool has_phases(const rp_time_total *total)
 
 /* The hot steps follow each other, and so take the time from the first's start to the last's end.
  */
-static double hot_duration_ns(const rp_steps *steps)
-{
-    return steps->list.count ? (double)(rp_vec_last(&steps->list)->end_ns -
-                                        steps->list.at[steps->cold.count].start_ns)
-                             : NAN;
-}
-
 static void draw_phase_table(const rp_timeline_analysis *s, rp_report *report)
 {
     const rp_time_total *all = &s->work_totals.window;
@@ -208,7 +201,7 @@ static void draw_phase_table(const rp_timeline_analysis *s, rp_report *report)
                              "The mean of %zu step%s, which take%s %.2f ms and launch%s %.2f ms of "
                              "GPU work, over all streams.",
                              s->steps.hot.count, rp_plural(s->steps.hot.count),
-                             steps > 1 ? "" : "s", hot_duration_ns(&s->steps) / steps / 1e6,
+                             steps > 1 ? "" : "s", rp_hot_duration_ns(&s->steps) / steps / 1e6,
                              steps > 1 ? "" : "es", (double)shown->gpu_ns / steps / 1e6);
     RP_ADD_COLUMNS(report, {"phase", "Phase", 0},
                    {"sum", "In the window", RP_NANOSECONDS | RP_DATA_ONLY},
@@ -276,7 +269,7 @@ static void draw_step_times(const rp_timeline_analysis *s, rp_report *report)
 /* The length of the hot steps together, or with no steps that of the window. */
 static double steady_duration_ns(const rp_timeline_analysis *s)
 {
-    return s->steps.list.count ? hot_duration_ns(&s->steps)
+    return s->steps.list.count ? rp_hot_duration_ns(&s->steps)
                                : rp_amount(rp_between(s->window.start_ns, s->window.end_ns));
 }
 

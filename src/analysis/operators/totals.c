@@ -1,6 +1,5 @@
 #include "analysis/operators/totals.h"
 
-#include "analysis/operators/replays.h"
 #include "capture/slices.h"
 
 #include <math.h>
@@ -126,7 +125,7 @@ static rp_error *sum_work(rp_work_totals *totals, const rp_work_analysis *work,
             add_ns(&totals->unlaunched_ns, ns);
         else
             add_launched(totals, work, &w, slice, sites);
-        if (rp_is_replayed(window, span) && (!w.call || w.call->id < rp_slice_count(t)))
+        if ((!w.call || w.call->id < rp_slice_count(t)) && rp_is_replayed(window, span))
             add_ns(&totals->replayed_ns, ns);
         if ((is_hot || !work->steps->list.count) && rp_is_compute(w.category) &&
             !is_counted[span->place]) {

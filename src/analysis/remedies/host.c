@@ -228,12 +228,6 @@ static void close_stretches(graphing *c, launch_run *run)
     *run = (launch_run){.open.place = RP_NONE, .launches = run->launches};
 }
 
-static bool is_in_graph(const rp_run_graph *g, const rp_run_node *node)
-{
-    const rp_span *call = rp_span_call(g->capture, rp_slice_span(g->capture, node->slice));
-    return call && rp_call_kind_of(g->window->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
-}
-
 /* For how long the stream stood empty before some work, but for the thread's marks. */
 static double idle_before(const rp_run_survey *survey, const rp_run_node *work, rp_host_gap stretch)
 {
@@ -286,7 +280,8 @@ void rp_fix_launch_gaps(rp_remedy_pass *p)
         rp_host_gap stretch = rp_host_gap_before(p->survey, id);
         if (stretch.place != RP_NONE)
             extend_run(&c, &runs[stretch.place], node, stretch, least_long_ns);
-        if (node->gap_ns > gap_ns && node->before != RP_NONE && !is_in_graph(g, node)) {
+        if (node->gap_ns > gap_ns && node->before != RP_NONE &&
+            !rp_is_replayed(g->window, rp_slice_span(g->capture, node->slice))) {
             shorten_gap(p, id, RP_NO_GAP, gap_ns);
             queued_ns += rp_is_steady(p->survey, node) ? node->gap_ns : 0;
         }

@@ -7,19 +7,13 @@ typedef struct {
     uint32_t seen, graph;
 } replay;
 
-static bool is_replayed(const rp_window *w, const rp_span *kernel)
-{
-    const rp_span *call = rp_span_call(w->capture, kernel);
-    return call && rp_call_kind_of(w->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
-}
-
 static bool has_graphs(const rp_window *w)
 {
     const rp_capture *t = w->capture;
     for (size_t i = 0; i < rp_intern_count(&t->shapes); i++)
         if (((const rp_shape *)rp_intern_key(&t->shapes, i))->node != RP_UNKNOWN)
             return true;
-    return memchr(w->call_kinds, RP_CALL_GRAPH_LAUNCH, rp_intern_count(&t->names));
+    return rp_names_a_graph_launch(w);
 }
 
 rp_error *rp_compute_graphs(rp_timeline_analysis *s)
@@ -33,7 +27,7 @@ rp_error *rp_compute_graphs(rp_timeline_analysis *s)
     RP_NEED(replays);
     for (size_t i = 0; i < w->kernels.count; i++) {
         const rp_span *kernel = rp_window_kernel(w, i);
-        if (!is_replayed(w, kernel))
+        if (!rp_is_replayed(w, kernel))
             continue;
         replays[kernel->call].hash += rp_hash(&rp_span_shape(t, kernel)->kernel, sizeof(uint32_t));
         replays[kernel->call].size++;
@@ -41,7 +35,7 @@ rp_error *rp_compute_graphs(rp_timeline_analysis *s)
     for (size_t i = 0; i < w->kernels.count; i++) {
         const rp_span *kernel = rp_window_kernel(w, i);
         const rp_shape *shape = rp_span_shape(t, kernel);
-        replay *r = is_replayed(w, kernel) ? &replays[kernel->call] : NULL;
+        replay *r = rp_is_replayed(w, kernel) ? &replays[kernel->call] : NULL;
         if (r && !r->seen++)
             RP_NEED((r->graph = rp_intern_add(&graphs, r, offsetof(replay, seen))) != RP_NONE);
         if ((!r && shape->node == RP_UNKNOWN) || !rp_window_has_work(w, kernel) ||

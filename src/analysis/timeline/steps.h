@@ -4,6 +4,8 @@
 
 #include "analysis/timeline/window.h"
 
+#include <math.h>
+
 typedef enum {
     RP_STEPS_BY_SEQUENCE,
     RP_STEPS_BY_PROFILER,  /* PyTorch's ProfilerStep#N. */
@@ -47,6 +49,14 @@ uint32_t rp_step_of(const rp_steps *steps, const rp_capture *capture, const rp_s
 static inline bool rp_step_is_hot(const rp_steps *steps, uint32_t step)
 {
     return step != RP_NONE && step >= steps->cold.count;
+}
+
+/* The time of all hot steps together, or NaN. */
+static inline double rp_hot_duration_ns(const rp_steps *steps)
+{
+    return steps->list.count ? (double)(rp_vec_last(&steps->list)->end_ns -
+                                        steps->list.at[steps->cold.count].start_ns)
+                             : NAN;
 }
 
 /* step_marks.c: fills `list`, `source` and `mark` if the program marks its steps. */

@@ -67,6 +67,19 @@ static inline bool rp_window_has_work(const rp_window *window, const rp_span *sp
             rp_window_phase(window, rp_span_call(window->capture, span)) == RP_IN_WINDOW);
 }
 
+/* Whether the launch of a graph started some work. */
+static inline bool rp_is_replayed(const rp_window *window, const rp_span *work)
+{
+    const rp_span *call = rp_span_call(window->capture, work);
+    return call && rp_call_kind_of(window->call_kinds, call) == RP_CALL_GRAPH_LAUNCH;
+}
+
+static inline bool rp_names_a_graph_launch(const rp_window *window)
+{
+    return memchr(window->call_kinds, RP_CALL_GRAPH_LAUNCH,
+                  rp_intern_count(&window->capture->names));
+}
+
 /* `row` is one of the ranges in `operators`. */
 static inline rp_operator rp_window_operator(const rp_window *window, uint32_t row)
 {
