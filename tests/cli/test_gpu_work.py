@@ -309,6 +309,11 @@ class GraphCapture(TraceCase):
             self.rows(self.replay("gemm", "relu"), self.SQL, *self.capture(4)), self.WANTED
         )
 
+    def test_only_the_drivers_kernels_stand_for_copies(self):
+        for kernels in ["gemm", "memset_rows"], ["gemm", "memcpy32_post", "relu"]:
+            rows = self.rows(self.replay(*kernels), self.SQL, *self.capture(4))
+            self.assertCountEqual(rows, self.WANTED)
+
     def test_names_pair_kernels_that_ran_in_another_order(self):
         rows = self.rows(self.replay("relu", "gemm"), self.SQL, *self.capture(4, is_named=True))
         self.assertCountEqual(rows, self.WANTED)
@@ -321,8 +326,8 @@ class GraphCapture(TraceCase):
 
     def test_a_capture_that_does_not_fit_is_refused(self):
         for kernels, sizes, cause in [
-            (["gemm"], [4], "none of its graphs"),
-            (["relu", "gemm"], [4], "none of its graphs"),
+            (["gemm"], [4], "none of its 1 graph"),
+            (["relu", "gemm"], [4], "none of its 1 graph"),
             (["gemm", "relu"], [4, 8], "shapes differ"),
         ]:
             path = self.save(self.replay(*kernels))

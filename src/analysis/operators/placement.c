@@ -108,7 +108,7 @@ static rp_error *find_surroundings(rp_work_builder *b, uint32_t slice, rp_launch
     return NULL;
 }
 
-static rp_error *place_captured_work(rp_work_builder *b, const char **cause)
+static rp_error *place_captured_work(rp_work_builder *b, rp_buf *cause)
 {
     RP_AUTO(rp_vec_deinit) rp_replayed_list pairs = {0};
     const rp_capture *t = b->work->capture, *captured = b->options->graph_capture;
@@ -195,7 +195,7 @@ static rp_error *check_replays(rp_work_builder *b, const char *cause)
 rp_error *rp_place_work(rp_work_builder *b)
 {
     RP_AUTO(rp_vec_deinit) rp_twin_list twins = {0};
-    const char *cause = NULL;
+    RP_AUTO(rp_buf_deinit) rp_buf cause = {0};
     RP_TRY(rp_group_replays(b->window, &b->replays));
     bool has_other = b->options->graph_capture && b->replays.starts;
     RP_TRY(has_other ? place_captured_work(b, &cause) : NULL);
@@ -207,7 +207,7 @@ rp_error *rp_place_work(rp_work_builder *b)
                : NULL);
     RP_EACH (twin, &twins)
         b->site_of[twin->work] = awaits_twin;
-    RP_TRY(has_other ? check_replays(b, cause) : NULL);
+    RP_TRY(has_other ? check_replays(b, rp_buf_text(&cause)) : NULL);
     RP_TRY(b->replays.starts ? place_launched_work(b, GRAPH_LAUNCHES) : NULL);
     return place_twins(b, &twins);
 }

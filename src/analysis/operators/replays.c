@@ -192,8 +192,8 @@ static rp_error *read_graphs(matching *m)
 bool rp_stands_for_a_copy(const rp_capture *t, uint32_t slice)
 {
     const char *name = rp_slice_name(t, slice);
-    return rp_starts_with(name, "__amd_rocclr_") || rp_starts_with(name, "memcpy") ||
-           rp_starts_with(name, "memset");
+    return rp_starts_with(name, "__amd_rocclr_") || rp_equal(name, "memcpy32_post") ||
+           rp_equal(name, "memcpy128");
 }
 
 /* CUDA numbers a graph's nodes in the order of their capture. */
@@ -306,17 +306,22 @@ static rp_error *match_replay(matching *m, rp_replayed_list *pairs)
     return NULL;
 }
 
-static const char *explain_failure(const matching *m)
+static void explain_failure(const matching *m, rp_buf *cause)
 {
     if (!m->graphs.count)
-        return "no graph was captured in it, and it does not run the kernels of a replay with the "
-               "same grids and times; give a run without graphs of the same model and batch size "
-               "on the same kind of GPU, or profile the code that captures the graph";
-    if (m->ambiguous)
-        return "several of its graphs fit a replay, and their shapes differ; give a trace of the "
-               "one capture that was replayed";
-    return "none of its graphs has the kernels of a replay; give the capture of the same model and "
-           "batch size";
+        rp_buf_put(
+            cause,
+            "no graph was captured in it, and it does not run the kernels of a replay "
+            "with the same grids and times; give a run without graphs of the same model and batch "
+            "size on the same kind of GPU, or profile the code that captures the graph");
+    else if (m->ambiguous)
+        rp_buf_put(cause, "several of its graphs fit a replay, and their shapes differ; give a "
+                          "trace of the one capture that was replayed");
+    else
+        rp_buf_printf(cause,
+                      "none of its %zu graph%s has the kernels of a replay; give the capture of "
+                      "the same model and batch size",
+                      m->graphs.count, rp_plural(m->graphs.count));
 }
 
 rp_error *rp_group_replays(const rp_window *w, rp_groups *replays)
@@ -338,7 +343,7 @@ rp_error *rp_group_replays(const rp_window *w, rp_groups *replays)
 }
 
 rp_error *rp_match_replays(const rp_window *w, const rp_groups *replays, rp_host_scopes *capture,
-                           rp_replayed_list *pairs, const char **cause)
+                           rp_replayed_list *pairs, rp_buf *cause)
 {
     RP_AUTO(matching_deinit) matching m = {w, .capture = capture};
     RP_NEED(m.name_of_kernel = rp_indexes_new(rp_intern_count(&w->capture->kernels)));
@@ -349,6 +354,7 @@ rp_error *rp_match_replays(const rp_window *w, const rp_groups *replays, rp_host
         RP_TRY(list_replay(&m, rp_group_items(replays, call), rp_group_size(replays, call)));
         RP_TRY(match_replay(&m, pairs));
     }
-    *cause = explain_failure(&m);
+    explain_failure(&m, cause);
+    RP_NEED(!cause->failed);
     return NULL;
 }

@@ -27,6 +27,6 @@ int64_t rp_order_in_graph(const rp_capture *t, uint32_t slice);
  * gets what to tell the user if no replay gets operators.
  */
 rp_error *rp_match_replays(const rp_window *window, const rp_groups *replays,
-                           rp_host_scopes *capture, rp_replayed_list *pairs, const char **cause);
+                           rp_host_scopes *capture, rp_replayed_list *pairs, rp_buf *cause);
 
 #endif
